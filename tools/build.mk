@@ -1,0 +1,46 @@
+# The front of the build: hands make's variables on as plain text, and defines the project's own targets.
+# Compiling is left to a second make (tools/make/), which runs under a lock and on all cores.
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+# Not `?=`: conda's compilers put an unrelated BUILD in the environment.
+BUILD := build
+
+quote = '$(subst ','\'',$1)'
+
+# Make expands a command-line variable when it exports it, so `$(value)` takes its text under another name. Only the
+# command line counts, because names such as FILE and TIMEOUT turn up in environments by accident.
+OPTIONS := FILE ARGS NVCCFLAGS COST BACKEND JSON SEED TIMEOUT SKIP ONLY FILTER FILES
+MAKEOVERRIDES :=
+
+define forward_option
+ifeq ($$(origin $1),command line)
+unexport $1
+export WARPWISE_OPT_$1 := $$(value $1)
+else
+unexport WARPWISE_OPT_$1
+endif
+endef
+$(foreach option,$(OPTIONS),$(eval $(call forward_option,$(option))))
+
+export WARPWISE_ROOT := $(CURDIR)
+
+BUILD_DIR := $(call quote,$(value BUILD))
+WARPWISE := $(BUILD_DIR)/bin/warpwise
+
+.PHONY: setup tools sim cli test test-gpu lint format clean
+
+setup tools sim cli:
+	@bash tools/make/build.sh $(BUILD_DIR) $@
+
+test:
+	@bash tools/make/test.sh $(BUILD_DIR) cpu
+
+test-gpu:
+	@bash tools/make/test.sh $(BUILD_DIR) gpu
+
+lint format:
+	@bash tools/make/lint.sh $(BUILD_DIR) $@
+
+clean:
+	@bash tools/make/clean.sh $(BUILD_DIR)

@@ -1,0 +1,43 @@
+# What is built, and how. build.sh runs this under the build folder's lock, once set-up has written toolchain.mk.
+# Sources are found by wildcard. A folder that needs rules of its own puts them in tools/FOLDER/module.mk.
+
+include $(BUILD)/toolchain.mk
+include tools/make/flags.mk
+include tools/make/rules.mk
+
+.PHONY: setup tools sim cli trial tests
+setup: ;
+tools: sim cli trial
+sim: $(BUILD)/lib/libwarpwise_sim.so
+cli: $(BUILD)/bin/warpwise
+trial: $(BUILD)/lib/libwarpwise_trial.a
+
+SIMULATOR_OBJECTS := $(call objects_under,tools/checkers tools/machine tools/ptx)
+GRADER_OBJECTS := $(call objects_in,tools/grader tools/course tools/sandbox)
+
+$(BUILD)/lib/libwarpwise_sim.so: $(call inputs,sim,$(SIMULATOR_OBJECTS) $(call objects_under,tools/runtime) $(FMT_OBJECT))
+	$(call link,-shared -Xlinker -soname=$(@F) -Xlinker --no-undefined -Xlinker --exclude-libs=ALL $(BACKTRACE_LIBS))
+
+$(BUILD)/bin/warpwise: $(call inputs,cli,$(call objects_in,tools/cli) $(GRADER_OBJECTS) $(FMT_OBJECT))
+	$(call link)
+
+# fmt is in the archive so that a trial needs nothing else of ours.
+$(BUILD)/lib/libwarpwise_trial.a: $(call inputs,trial,$(call objects_in,tools/trial) $(FMT_OBJECT))
+	$(archive)
+
+# What tests may call directly. tools/runtime is left out because it interposes functions of libc.
+TESTABLE := $(BUILD)/lib/libwarpwise_testable.a
+$(TESTABLE): $(call inputs,testable,$(filter-out %/main.o,$(SIMULATOR_OBJECTS) $(GRADER_OBJECTS)) $(FMT_OBJECT))
+	$(archive)
+
+define test_suite
+tests: $(BUILD)/tests/$1
+$(BUILD)/tests/$1: $(call inputs,tests-$1,$(call objects_in,tests/$1 tests/support)) $(TESTABLE)
+	$$(call link,$$(CATCH2_LIBS) $$(BACKTRACE_LIBS))
+endef
+TEST_SUITES := $(filter-out support,$(patsubst tests/%/,%,$(sort $(dir $(wildcard tests/*/*.cpp)))))
+$(foreach suite,$(if $(SUITE),$(filter $(SUITE),$(TEST_SUITES)),$(TEST_SUITES)),$(eval $(call test_suite,$(suite))))
+tests: ;
+
+include $(wildcard tools/*/module.mk)
+include $(call files_under,$(BUILD)/obj,*.d)

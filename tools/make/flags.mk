@@ -1,0 +1,23 @@
+# The compiler's flags for each folder. The build and clang-tidy both read them here.
+
+LANGUAGE_FLAGS := -std=c++20 -Itools $(DEPENDENCY_INCLUDES) -pthread
+WARNING_FLAGS := -Wall -Wextra
+
+# The simulator must round exactly as the PTX says, and reads the same bytes as many types.
+CODE_FLAGS := -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=off -fno-strict-aliasing
+
+# A student waits for the first build, so only code that runs for each simulated instruction is fully optimised.
+FLAGS_tools/machine := -O3 $(SIMD)
+FLAGS_tools/checkers := -O3 $(SIMD)
+FLAGS_tools/ptx := -O1
+FLAGS_tools/runtime := -O1
+FLAGS_tools/setup := -O1
+FLAGS_tools/trial := -O1
+FLAGS_tests := -O0 -Itests
+FLAGS_tools := -O0
+
+# $(call folder_flags,PATH): the FLAGS_ of the nearest folder above PATH that has any.
+parent = $(patsubst %/,%,$(dir $1))
+folder_flags = $(or $(FLAGS_$1),$(if $(findstring /,$1),$(call folder_flags,$(call parent,$1))))
+
+compile_flags = $(LANGUAGE_FLAGS) $(WARNING_FLAGS) $(CODE_FLAGS) $(call folder_flags,$1) $(EXTRA_CXXFLAGS)

@@ -1,0 +1,40 @@
+# The functions and pattern rules that compile.mk and each module.mk are written with.
+# Every output is written under another name and then moved, so an interrupted build leaves no half file, and a
+# program that is running keeps the one it opened.
+
+include tools/make/functions.mk
+
+objects_of = $(patsubst %.cpp,$(BUILD)/obj/%.o,$1)
+objects_in = $(call objects_of,$(wildcard $(addsuffix /*.cpp,$1)))
+objects_under = $(call objects_of,$(call files_under,$1,*.cpp))
+
+# $(call inputs,NAME,OBJECTS): the prerequisites of a link, which must also happen again when a source is deleted.
+inputs = $2 $(call record,$1.inputs,$2 $(FMT_LIBS))
+
+FMT_OBJECT := $(call objects_of,$(FMT_SOURCE))
+
+# $(call link,FLAGS) and $(archive) are whole recipes.
+define link
+$(call step,$(@F))
+@$(CXX) $(EXTRA_CXXFLAGS) -o $@.tmp $(filter %.o %.a,$^) $1 $(FMT_LIBS) -pthread -ldl
+@mv -f $@.tmp $@
+endef
+
+define archive
+$(call step,$(@F))
+@rm -f $@.tmp && $(AR) qcs $@.tmp $(filter %.o,$^)
+@mv -f $@.tmp $@
+endef
+
+flags_record = $(call record,$(subst /,-,$(call parent,$1)).flags,$(TOOLCHAIN_ID) $(call compile_flags,$1))
+
+# Warnings are kept beside the object: a student never sees them, and `make lint` fails on them with no second compile.
+.SECONDEXPANSION:
+$(BUILD)/obj/%.o: %.cpp $$(call flags_record,$$*)
+	$(call step,$<)
+	@$(CXX) $(call compile_flags,$*) -MMD -MP -MT $@ -MF $@.deps -c $< -o $@.tmp 2> $(@:.o=.warnings) \
+	    || { cat $(@:.o=.warnings) >&2; exit 1; }
+	@mv -f $@.deps $(@:.o=.d) && mv -f $@.tmp $@
+
+$(BUILD)/records/%: ;
+.PRECIOUS: $(BUILD)/records/%

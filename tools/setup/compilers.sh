@@ -1,0 +1,96 @@
+# shellcheck shell=bash
+# Chooses a C++ compiler and an nvcc that work together. Sets cxx, nvcc, nvcc_version, cuda_include and cuda_lib.
+# Each is judged by compiling with it, since version numbers miss such things as a C library too new for the toolkit.
+
+readonly oldest_gcc=11 oldest_nvcc=12
+
+is_modern_cxx() {
+    "$1" -std=c++20 -fsyntax-only -x c++ - &> /dev/null <<END
+#include <version>
+#if _GLIBCXX_RELEASE < $oldest_gcc
+#error
+#endif
+END
+}
+
+# Sets cxx_candidates: the default compiler, then the numbered ones that distributions install beside it.
+find_cxx_candidates() {
+    local name names=(g++ g++-{15..11})
+    [[ -n ${CXX:-} ]] && names=("$CXX")
+    cxx_candidates=()
+    for name in "${names[@]}"; do
+        if have "$name" && is_modern_cxx "$name"; then
+            cxx_candidates+=("$(realpath --no-symlinks "$(command -v "$name")")")
+        fi
+    done
+    ((${#cxx_candidates[@]} > 0)) && return
+    have "${names[0]}" || die "The C++ compiler ${names[0]} was not found." "On Ubuntu, Debian or WSL: sudo apt install g++"
+    die "${names[0]} is too old: Warpwise needs g++ $oldest_gcc or later." \
+        "Install a newer one (sudo apt install g++-$oldest_gcc), or name it: make CXX=path"
+}
+
+version_of_nvcc() {
+    "$1" --version 2> /dev/null | sed -n 's/.*, V\([0-9.]*\).*/\1/p'
+}
+
+# try_nvcc PATH: on success sets nvcc and cxx, and on failure nvcc_problem.
+try_nvcc() {
+    local candidate=$1 compiler
+    nvcc_version=$(version_of_nvcc "$candidate") || true
+    if [[ -z $nvcc_version ]]; then
+        nvcc_problem="it does not run, or is not nvcc"
+        return 1
+    elif ((${nvcc_version%%.*} < oldest_nvcc)); then
+        nvcc_problem="it is version $nvcc_version, and Warpwise needs $oldest_nvcc or later"
+        return 1
+    fi
+    echo '__global__ void probe(int* p) { *p = 1; }' > "$scratch/probe.cu"
+    for compiler in "${cxx_candidates[@]}"; do
+        if "$candidate" -ccbin "$compiler" -arch=compute_75 -ptx "$scratch/probe.cu" -o "$scratch/probe.ptx" \
+            &> "$scratch/probe.log"; then
+            nvcc=$candidate cxx=$compiler
+            return
+        fi
+    done
+    nvcc_problem="it fails with $compiler: $(grep -m 1 -i error "$scratch/probe.log" || head -n 1 "$scratch/probe.log")"
+    return 1
+}
+
+# nvcc finds its toolkit from the path it was started by, so links are resolved.
+resolve_program() {
+    realpath "$(command -v "$1")"
+}
+
+choose_nvcc() {
+    local name
+    local -r advice="If g++ is too new for it, install an older one beside it (sudo apt install g++-13)."
+    if [[ -n ${NVCC:-} ]]; then
+        have "$NVCC" || die "NVCC=$NVCC was not found."
+        try_nvcc "$(resolve_program "$NVCC")" || die "Cannot use $NVCC: $nvcc_problem" "$advice"
+        return
+    fi
+    for name in nvcc "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc"; do
+        have "$name" || continue
+        try_nvcc "$(resolve_program "$name")" && return
+        say "Not using $(command -v "$name"): $nvcc_problem"
+    done
+    fetch_x86_64 cuda "Install the CUDA toolkit (no GPU is needed), then run make again."
+    try_nvcc "$PWD/.deps/cuda/bin/nvcc" || die "Cannot use the downloaded nvcc: $nvcc_problem" "$advice"
+}
+
+# Toolkits are laid out in several ways, so nvcc is asked. Debian's has its files in the system's own folders.
+locate_toolkit() {
+    local plan folder
+    plan=$("$nvcc" -ccbin "$cxx" --dryrun -c "$scratch/probe.cu" 2>&1)
+    folder=$(sed -n 's/^#\$ INCLUDES= *"-I\([^"]*\)".*/\1/p' <<< "$plan")
+    cuda_include=$(realpath --canonicalize-missing "${folder:-/usr/include}")
+    [[ -f $cuda_include/cuda_runtime_api.h ]] || die "The headers of $nvcc are not in $cuda_include."
+    folder=$(sed -n 's/^#\$ LIBRARIES=.*"-L\([^"]*\)".*/\1/p' <<< "$plan")
+    cuda_lib=$(realpath --canonicalize-missing "${folder:-/usr/lib/$("$cxx" -dumpmachine)}")
+}
+
+choose_compilers() {
+    find_cxx_candidates
+    choose_nvcc
+    locate_toolkit
+}

@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# configure.sh FOLDER: chooses the compilers and libraries, fetches what is missing, and writes the result for the
+# build (FOLDER/toolchain.mk) and for the grader (FOLDER/toolchain.json).
+set -euo pipefail
+source tools/setup/messages.sh
+source tools/setup/fingerprint.sh
+source tools/setup/fetch.sh
+source tools/setup/compilers.sh
+source tools/setup/libraries.sh
+
+build=$1
+
+# Words for a recipe: quoted for the shell, then for make. Paths inside the checkout become relative.
+make_words() {
+    local word
+    for word; do printf ' %q' "${word#"$PWD"/}"; done | sed 's/\$/$$/g; s/\\\?#/\\#/g'
+}
+
+json_string() {
+    local text=${1//\\/\\\\}
+    printf '"%s"' "${text//\"/\\\"}"
+}
+
+json_array() {
+    local word separator=''
+    printf '['
+    for word; do
+        printf '%s%s' "$separator" "$(json_string "$word")"
+        separator=', '
+    done
+    printf ']'
+}
+
+# Changes whenever objects built earlier can no longer be trusted. Their flags are tracked apart from this.
+toolchain_id() {
+    {
+        echo "$cxx $nvcc_version"
+        "$cxx" --version
+        [[ $simd != *native* ]] || print_processor_features
+        local folder
+        for folder in "${include_folders[@]}"; do cat "$folder/../.pins"; done
+    } | sha256sum | cut -c 1-16
+}
+
+print_makefile() {
+    cat <<END
+# Written by tools/setup/configure.sh.
+TOOLCHAIN_ID := $(toolchain_id)
+CXX :=$(make_words "$cxx")
+NVCC :=$(make_words "$nvcc")
+SIMD := $simd
+DEPENDENCY_INCLUDES :=$(make_words "${includes[@]}")
+GCC_INCLUDE :=$(make_words "$("$cxx" -print-file-name=include)")
+FMT_SOURCE := $fmt_source
+FMT_LIBS :=$(make_words "${fmt_libs[@]}")
+CATCH2_LIBS :=$(make_words "${catch2_libs[@]}")
+BACKTRACE_LIBS :=$(make_words "${backtrace_libs[@]}")
+END
+}
+
+print_json() {
+    cat <<END
+{
+  "nvcc": $(json_string "$nvcc"),
+  "nvcc_version": $(json_string "$nvcc_version"),
+  "cuda_include": $(json_string "$cuda_include"),
+  "cuda_lib": $(json_string "$cuda_lib"),
+  "cxx": $(json_string "$cxx"),
+  "trial_cxxflags": $(json_array -std=c++20 -pthread "-I$PWD/tools" "${includes[@]}"),
+  "trial_ldflags": $(json_array "${catch2_libs[@]}" "${fmt_libs[@]}" -pthread -ldl)
+}
+END
+}
+
+# write_file NAME FUNCTION: a grader that is reading the old file never sees half of the new one.
+write_file() {
+    "$2" > "$build/$1.tmp"
+    mv -f "$build/$1.tmp" "$build/$1"
+}
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+say "Setting up..."
+choose_compilers
+choose_libraries
+simd=${SIMD--march=native}
+
+includes=()
+for folder in "${include_folders[@]}" "$cuda_include"; do
+    # Naming the system's own folder would put it before libstdc++'s, which breaks #include_next.
+    [[ $folder == /usr/include ]] || includes+=(-isystem "$folder")
+done
+
+write_file toolchain.mk print_makefile
+write_file toolchain.json print_json
+say "Using nvcc $nvcc_version and ${cxx##*/} $("$cxx" -dumpversion)."

@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# Finds each C++ library, or fetches it. Sets include_folders, fmt_source and the arrays fmt_libs, catch2_libs and
+# backtrace_libs. A copy in .deps/ wins over an installed one, so that a choice once made stays.
+
+# is_installed HEADER CONDITION [LIBRARY...]: the header is there, its version macros meet the condition, and the
+# libraries link.
+is_installed() {
+    local header=$1 condition=$2
+    printf '#include <%s>\n#if !(%s)\n#error\n#endif\n' "$header" "$condition" |
+        "$cxx" -std=c++20 -E -x c++ - &> /dev/null || return 1
+    (($# == 2)) || echo 'int main() {}' | "$cxx" -x c++ - -o "$scratch/probe" "${@:3}" &> /dev/null
+}
+
+# needs_pinned NAME HEADER CONDITION [LIBRARY...]
+needs_pinned() {
+    is_fetched "$1" || ! is_installed "${@:2}"
+}
+
+use_pinned() {
+    fetch "$1"
+    include_folders+=("$PWD/.deps/$1/include")
+}
+
+choose_header_library() {
+    if needs_pinned "$@"; then use_pinned "$1"; fi
+}
+
+choose_fmt() {
+    fmt_source='' fmt_libs=(-lfmt)
+    if needs_pinned fmt fmt/core.h 'FMT_VERSION >= 90100' -lfmt; then
+        use_pinned fmt
+        fmt_source=tools/setup/fmt_library.cpp fmt_libs=()
+    fi
+}
+
+choose_catch2() {
+    catch2_libs=(-lCatch2Main -lCatch2)
+    if needs_pinned catch2 catch2/catch_version_macros.hpp 'CATCH_VERSION_MAJOR == 3 && CATCH_VERSION_MINOR >= 4' \
+        "${catch2_libs[@]}"; then
+        fetch_x86_64 catch2 "Install Catch2 3.4 or later, then run make again."
+        use_pinned catch2
+        catch2_libs=("$PWD"/.deps/catch2/lib/libCatch2{Main,}.a)
+    fi
+}
+
+choose_backtrace() {
+    backtrace_libs=(-lbacktrace)
+    is_installed backtrace.h 1 -lbacktrace ||
+        die "libbacktrace was not found. The simulator needs it to name the lines of host code." \
+            "It comes with g++ on Ubuntu and Debian. Elsewhere, install the package libbacktrace or libbacktrace-devel."
+}
+
+choose_libraries() {
+    include_folders=()
+    choose_backtrace
+    choose_fmt
+    choose_catch2
+    choose_header_library nlohmann_json nlohmann/json_fwd.hpp \
+        'NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR >= 11'
+    choose_header_library cli11 CLI/Version.hpp 'CLI11_VERSION_MAJOR == 2 && CLI11_VERSION_MINOR >= 1'
+    choose_header_library tomlplusplus toml++/toml.h 'TOML_LIB_MAJOR == 3 && TOML_LIB_MINOR >= 3'
+}
