@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034,SC2154 # A part of configure.sh, with which it shares variables.
 # Chooses a C++ compiler and an nvcc that work together. Sets cxx, nvcc, nvcc_version, cuda_include and cuda_lib.
 # Each is judged by compiling with it, since version numbers miss such things as a C library too new for the toolkit.
 

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034,SC2154 # A part of configure.sh, with which it shares variables.
 # Finds each C++ library, or fetches it. Sets include_folders, fmt_source and the arrays fmt_libs, catch2_libs and
 # backtrace_libs. A copy in .deps/ wins over an installed one, so that a choice once made stays.
 

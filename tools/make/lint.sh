@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# lint.sh FOLDER lint|format: runs every linter, or rewrites files in the project's format. FILES= narrows both.
+# The linters are always the pinned ones, because their findings differ from version to version.
+set -euo pipefail
+source tools/make/common.sh
+source tools/setup/fetch.sh
+
+readonly clang_format=.deps/clang-format/clang_format/data/bin/clang-format
+readonly clang_tidy=.deps/clang-tidy/clang_tidy/data/bin/clang-tidy
+readonly shellcheck=.deps/shellcheck/bin/shellcheck
+
+# The files and folders that FILES= names, or else all that hold code.
+list_files() {
+    local place places=()
+    if [[ -n ${WARPWISE_OPT_FILES:-} ]]; then
+        # shellcheck disable=SC2206 # FILES is a list of patterns.
+        places=($WARPWISE_OPT_FILES)
+    else
+        for place in .ci bench common exercises lessons solutions tests tools; do
+            if [[ -d $place ]]; then places+=("$place"); fi
+        done
+    fi
+    realpath --canonicalize-existing --relative-base=. -- "${places[@]}" |
+        xargs --delimiter '\n' -I '{}' find '{}' -type f | sort --unique
+}
+
+sort_files() {
+    local files file
+    files=$(list_files) || die "FILES= names something that is not there."
+    formatted=() compiled=() scripts=()
+    while IFS= read -r file; do
+        case $file in
+            # Test data, whose line numbers and oddities are the point.
+            tests/*.cu | tests/*/corpus/*) ;;
+            # It compiles only against the pinned fmt.
+            tools/setup/fmt_library.cpp) formatted+=("$file") ;;
+            tools/*.cpp | tests/*.cpp) formatted+=("$file") compiled+=("$file") ;;
+            *.cpp | *.h | *.cu | *.cuh) formatted+=("$file") ;;
+            *.sh | .ci/run) scripts+=("$file") ;;
+        esac
+    done <<< "$files"
+}
+
+fetch_linter() {
+    fetch_x86_64 "$1" "Run make lint and make format on an x86-64 machine."
+}
+
+check_format() {
+    ((${#formatted[@]} > 0)) || return 0
+    local untidy=() file
+    for file in "${formatted[@]}"; do
+        "$clang_format" --dry-run --Werror "$file" 2> /dev/null || untidy+=("$file")
+    done
+    ((${#untidy[@]} > 0)) || return 0
+    say "Not formatted. To mend: make format FILES=\"${untidy[*]}\""
+    return 1
+}
+
+check_scripts() {
+    ((${#scripts[@]} == 0)) || "$shellcheck" --external-sources "${scripts[@]}" >&2
+}
+
+check_warnings() {
+    local file status=0
+    for file in "${compiled[@]}"; do
+        if grep --quiet 'warning:' "$build/obj/${file%.cpp}.warnings"; then
+            cat "$build/obj/${file%.cpp}.warnings" >&2
+            status=1
+        fi
+    done
+    return "$status"
+}
+
+check_tidy() {
+    lock "$build/records/lint.lock"
+    run_make "Running clang-tidy..." tools/make/lint.mk --keep-going "CLANG_TIDY=$clang_tidy" "SOURCES=${compiled[*]}"
+}
+
+# One linter's failure does not hide the findings of the next.
+lint() {
+    local failed=() objects
+    fetch_linter clang-format
+    fetch_linter shellcheck
+    check_format || failed+=(clang-format)
+    check_scripts || failed+=(shellcheck)
+    if ((${#compiled[@]} > 0)); then
+        fetch_linter clang-tidy
+        objects=("${compiled[@]/#/$build/obj/}")
+        bash tools/make/build.sh "$build" "${objects[@]/%.cpp/.o}"
+        check_warnings || failed+=(compiler-warnings)
+        check_tidy || failed+=(clang-tidy)
+    fi
+    ((${#failed[@]} == 0)) || die "Lint failed: ${failed[*]}"
+    say "Lint is clean."
+}
+
+format() {
+    fetch_linter clang-format
+    ((${#formatted[@]} == 0)) || "$clang_format" -i "${formatted[@]}"
+}
+
+choose_build_folder "$1"
+sort_files
+case $2 in
+    lint) lint ;;
+    format) format ;;
+esac
