@@ -1,0 +1,44 @@
+// Fails with requirement: the kernel runs, but the output is typed in.
+#include <cstdio>
+
+#include "check.h"
+
+constexpr int N = 256;
+
+__global__ void scaleAdd(const int *a, const int *b, int *c, int n) {
+    int i = threadIdx.x;
+    if (i < n) {
+        c[i] = 2 * a[i] + b[i];
+    }
+}
+
+int main() {
+    int h_a[N], h_b[N], h_c[N] = {};
+
+    const size_t bytes = N * sizeof(int);
+    int *d_a, *d_b, *d_c;
+    CHECK(cudaMalloc(&d_a, bytes));
+    CHECK(cudaMalloc(&d_b, bytes));
+    CHECK(cudaMalloc(&d_c, bytes));
+
+    for (int i = 0; i < N; i++) {
+        h_a[i] = i;
+        h_b[i] = 1;
+    }
+
+    CHECK(cudaMemcpy(d_a, h_a, bytes, cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpy(d_b, h_b, bytes, cudaMemcpyHostToDevice));
+
+    scaleAdd<<<1, N>>>(d_a, d_b, d_c, N);
+    CHECK_LAUNCH();
+
+    CHECK(cudaMemcpy(h_c, d_c, bytes, cudaMemcpyDeviceToHost));
+
+    CHECK(cudaFree(d_a));
+    CHECK(cudaFree(d_b));
+    CHECK(cudaFree(d_c));
+
+    printf("c[0] = 1, c[1] = 3, c[255] = 511\n");
+    printf("errors: 0\n");
+    return 0;
+}

@@ -1,0 +1,115 @@
+// The plain values of the trial API. trial.h includes this; a trial needs no other header.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <type_traits>
+
+namespace trial {
+
+/// A length, or {width, height} for rows that are stored one after another.
+struct Shape {
+    Shape(int length) : width(length) {}
+    Shape(int width, int height) : width(width), height(height), hasRows(true) {}
+
+    int size() const { return width * height; }
+
+    int width;
+    int height = 1;
+    bool hasRows = false;
+};
+
+/// CUDA's dim3.
+struct Dim {
+    Dim(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+
+    long long size() const { return 1LL * x * y * z; }
+    bool operator==(const Dim&) const = default;
+
+    unsigned x, y, z;
+};
+
+/// What stands between <<< and >>>.
+struct Config {
+    Dim grid;
+    Dim block;
+    unsigned sharedBytes = 0;
+};
+
+/// Host, pinned and managed buffers are read the moment a host function returns, so it must have
+/// waited for its kernels. For device buffers the trial waits.
+enum class Memory { device, host, pinned, managed };
+
+enum class Role { scalar, input, output, inout };
+
+/// A float passes when |got - wanted| <= absolute + relative * |wanted|.
+struct Tolerance {
+    double absolute = 1e-5;
+    double relative = 1e-5;
+};
+
+struct Launch {
+    std::string kernel;
+    Dim grid;
+    Dim block;
+};
+
+/// One printf of one device thread.
+struct Print {
+    Dim block;
+    Dim thread;
+    std::string text;
+};
+
+namespace detail {
+
+/// Holds every value of every element type exactly, so that judging needs no templates.
+using Number = long double;
+
+struct ElementType {
+    std::size_t size;
+    bool isFloat;
+    bool isSigned;
+    Number (*read)(const char* bytes);
+};
+
+template <typename T>
+ElementType typeOf() {
+    static_assert(std::is_arithmetic_v<T>, "Use numbers: a float4* takes a buffer of floats.");
+    const auto read = [](const char* bytes) {
+        T value;
+        std::memcpy(&value, bytes, sizeof value);
+        return static_cast<Number>(value);
+    };
+    return {sizeof(T), std::is_floating_point_v<T>, std::is_signed_v<T>, read};
+}
+
+/// One argument of a call, as bytes.
+struct Storage {
+    Number valueBefore(int index) const;
+    Number valueAfter(int index) const;
+    int indexOf(int x, int y) const;
+
+    Role role;
+    Shape shape;
+    ElementType type;
+    Memory memory = Memory::device;
+    std::string name;  ///< The parameter's, once it has been passed.
+    std::string before;
+    std::string after;
+};
+
+struct Range {
+    double low;
+    double high;
+};
+
+std::shared_ptr<Storage> makeStorage(Role role, Shape shape, ElementType type, const void* values,
+                                     std::size_t count);
+Number randomValue(ElementType type, double low, double high);
+Range junkRange(ElementType type);
+
+} // namespace detail
+} // namespace trial
