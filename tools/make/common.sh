@@ -3,6 +3,9 @@
 
 source tools/setup/messages.sh
 
+# One name for the checkout, whichever link it was entered by.
+cd -P . || exit
+
 # The make that started us must not lend its flags or its job slots to the ones that we start.
 unset MAKEFLAGS MFLAGS MAKELEVEL
 

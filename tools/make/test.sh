@@ -41,7 +41,7 @@ run_catch2_shard() {
 
 run_shell_test() {
     local result=$1 file=$2 name=$3
-    if bash tests/setup/harness.sh "$file" "$name" &> "$result.log"; then
+    if bash tools/make/shell_test.sh "$file" "$name" &> "$result.log"; then
         echo "1 0 0" > "$result.counts"
     else
         echo "FAILED: $name in $file" >> "$result.log"
@@ -51,7 +51,7 @@ run_shell_test() {
 
 # start_job FUNCTION ARGUMENTS...: runs it in the background, once a core is free.
 start_job() {
-    ((started < slots)) || wait -n || true
+    while (($(jobs -rp | wc -l) >= slots)); do wait -n || true; done
     started=$((started + 1))
     "$1" "$results/$started" "${@:2}" < /dev/null &
 }

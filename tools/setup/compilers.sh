@@ -25,7 +25,8 @@ find_cxx_candidates() {
         fi
     done
     ((${#cxx_candidates[@]} > 0)) && return
-    have "${names[0]}" || die "The C++ compiler ${names[0]} was not found." "On Ubuntu, Debian or WSL: sudo apt install g++"
+    have "${names[0]}" ||
+        die "The C++ compiler ${names[0]} was not found." "On Ubuntu, Debian or WSL: sudo apt install g++"
     die "${names[0]} is too old: Warpwise needs g++ $oldest_gcc or later." \
         "Install a newer one (sudo apt install g++-$oldest_gcc), or name it: make CXX=path"
 }
@@ -75,6 +76,9 @@ choose_nvcc() {
         try_nvcc "$(resolve_program "$name")" && return
         say "Not using $(command -v "$name"): $nvcc_problem"
     done
+    # nvcc pastes its own path into shell commands, between double quotes.
+    [[ $PWD != *[\$\`\"\\]* ]] || die "nvcc cannot run from $PWD." \
+        "Rename the folder, so that its path has no dollar sign, backtick, double quote or backslash."
     fetch_x86_64 cuda "Install the CUDA toolkit (no GPU is needed), then run make again."
     try_nvcc "$PWD/.deps/cuda/bin/nvcc" || die "Cannot use the downloaded nvcc: $nvcc_problem" "$advice"
 }

@@ -13,7 +13,11 @@ build=$1
 # Words for a recipe: quoted for the shell, then for make. Paths inside the checkout become relative.
 make_words() {
     local word
-    for word; do printf ' %q' "${word#"$PWD"/}"; done | sed 's/\$/$$/g; s/\\\?#/\\#/g'
+    for word; do
+        word=${word#"$PWD"/}
+        [[ $word =~ ^[[:alnum:]_./+-]+$ ]] || word=${word@Q}
+        printf ' %s' "$word"
+    done | sed 's/\$/$$/g; s/#/\\#/g'
 }
 
 json_string() {

@@ -3,7 +3,7 @@
 
 readonly pins_file=tools/setup/pins.txt
 # apt's own downloader and decompressor, which are there even where curl and zstd are not.
-apt_helper=/usr/lib/apt/apt-helper
+readonly apt_helper=/usr/lib/apt/apt-helper
 
 pins_of() {
     awk -v name="$1" '$1 == name { print $2, $3 }' "$pins_file"
@@ -22,7 +22,9 @@ url_of() {
 
 download() {
     local url=$1 file=$2 meter=--silent
-    if have curl; then
+    if [[ $url == /* ]]; then
+        cp "$url" "$file"
+    elif have curl; then
         [[ -t 2 ]] && meter=--progress-bar
         curl "$meter" --show-error --fail --location --retry 2 --connect-timeout 20 --speed-limit 100 --speed-time 60 \
             --output "$file" "$url"
@@ -83,20 +85,14 @@ print_bytes() {
     dd if="$1" skip="$2" count="$3" iflag=skip_bytes,count_bytes bs=1M status=none
 }
 
-decompress_zstd() {
-    if have zstd; then
-        zstd --decompress --stdout --quiet "$1"
-    elif have "$apt_helper"; then
-        "$apt_helper" cat-file "$1"
-    else
-        die "Set-up needs zstd to unpack what it downloaded." "Install it, then run make again."
-    fi
-}
-
 unpack_conda() {
-    local file=$1 folder=$2
+    local file=$1 folder=$2 decompress=(zstd --decompress --stdout --quiet)
+    if ! have zstd; then
+        have "$apt_helper" || die "Set-up needs zstd to unpack what it downloaded." "Install it, then run make again."
+        decompress=("$apt_helper" cat-file)
+    fi
     print_conda_payload "$file" > "$file.tar.zst" &&
-        decompress_zstd "$file.tar.zst" | tar --extract --ignore-zeros --no-same-owner --directory "$folder"
+        "${decompress[@]}" "$file.tar.zst" | tar --extract --ignore-zeros --no-same-owner --directory "$folder"
 }
 
 unpack_wheel() {
