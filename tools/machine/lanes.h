@@ -1,0 +1,75 @@
+// A warp's 32 lanes. The loops here and in their callers are written for the compiler to vectorise.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+namespace warpwise::machine {
+
+constexpr unsigned warpSize = 32;
+
+using LaneMask = uint32_t;
+constexpr LaneMask allLanes = 0xffffffffU;
+
+template <class T> using Lanes = std::array<T, warpSize>;
+
+constexpr LaneMask laneBit(unsigned lane) {
+    return LaneMask{1} << lane;
+}
+constexpr LaneMask firstLanes(unsigned count) {
+    return count >= warpSize ? allLanes : laneBit(count) - 1;
+}
+constexpr unsigned firstLane(LaneMask lanes) {
+    return static_cast<unsigned>(std::countr_zero(lanes));
+}
+constexpr unsigned countLanes(LaneMask lanes) {
+    return static_cast<unsigned>(std::popcount(lanes));
+}
+constexpr bool hasLane(LaneMask lanes, unsigned lane) {
+    return ((lanes >> lane) & 1U) != 0;
+}
+
+// laneBit as a table, since a load vectorises where a variable shift does not.
+template <class T>
+inline constexpr Lanes<T> laneBits = [] {
+    Lanes<T> bits{};
+    for (unsigned lane = 0; lane < warpSize; lane++) bits[lane] = laneBit(lane);
+    return bits;
+}();
+
+// for (unsigned lane : EachLane(mask))
+class EachLane {
+public:
+    explicit constexpr EachLane(LaneMask lanes) : left_(lanes) {}
+    constexpr EachLane begin() const { return *this; }
+    static constexpr EachLane end() { return EachLane(0); }
+    constexpr unsigned operator*() const { return firstLane(left_); }
+    constexpr void operator++() { left_ &= left_ - 1; }
+    constexpr bool operator==(const EachLane&) const = default;
+
+private:
+    LaneMask left_;
+};
+
+template <class T> inline void writeLanes(T* __restrict row, const T* __restrict values, LaneMask lanes) {
+    if (lanes == allLanes) {
+        for (unsigned i = 0; i < warpSize; i++) row[i] = values[i];
+        return;
+    }
+    for (unsigned i = 0; i < warpSize; i++) {
+        const T chosen = (laneBits<T>[i] & lanes) != 0 ? ~T{0} : T{0};
+        row[i] = (values[i] & chosen) | (row[i] & ~chosen);
+    }
+}
+
+constexpr uint64_t lowBits(unsigned count) {
+    return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
+}
+
+constexpr int64_t signExtend(uint64_t value, unsigned bits) {
+    return static_cast<int64_t>(value << (64 - bits)) >> (64 - bits);
+}
+
+} // namespace warpwise::machine

@@ -1,0 +1,145 @@
+// The device's address space. Every allocation and array lies far from the others, so an address that strays
+// still tells which one it was meant for.
+#pragma once
+
+#include "machine/source_map.h"
+
+#include <cstdlib>
+#include <deque>
+#include <functional>
+#include <memory>
+
+namespace warpwise::machine {
+
+// Linux maps nothing here on its own, so the host faults when it follows a device pointer.
+namespace address {
+constexpr uint64_t sharedWindow = 0x1e00'0000'0000;
+constexpr uint64_t functions = 0x1f00'0000'0000;
+constexpr uint64_t globalStart = 0x2000'0000'0000;
+constexpr uint64_t globalEnd = 0x5000'0000'0000;
+
+// Each shared array has a stretch of the 32-bit shared window to itself.
+constexpr unsigned sharedSlotBits = 20;
+constexpr uint64_t sharedMargin = 0x60000;
+constexpr uint64_t ofSharedArray(uint64_t index) {
+    return ((index + 1) << sharedSlotBits) + sharedMargin;
+}
+
+// Local arrays are neighbours in their frame, so a local address carries the number of its array:
+// 7 | array: 16 bits | frame / 16: 16 bits | offset in the frame, plus a margin: 28 bits.
+constexpr uint64_t localMargin = uint64_t{1} << 27;
+constexpr uint64_t ofLocalArray(uint64_t index) {
+    return index << 44;
+}
+constexpr uint64_t ofFrame(uint64_t stackOffset) {
+    return (uint64_t{7} << 60) + (stackOffset / 16 << 28) + localMargin;
+}
+constexpr uint64_t localArrayOf(uint64_t at) {
+    return (at >> 44) & 0xffff;
+}
+constexpr uint64_t frameOf(uint64_t at) {
+    return ((at >> 28) & 0xffff) * 16;
+}
+constexpr int64_t offsetInFrame(uint64_t at) {
+    return static_cast<int64_t>((at & (2 * localMargin - 1)) - localMargin);
+}
+
+constexpr bool isLocal(uint64_t at) {
+    return at >> 60 == 7;
+}
+// A 32-bit offset that wraps or grows past the window is still a stray shared address.
+constexpr bool isShared(uint64_t at) {
+    return at - (sharedWindow - (uint64_t{1} << 38)) < uint64_t{1} << 39;
+}
+constexpr bool isGlobal(uint64_t at) {
+    return at >= globalStart && at < globalEnd;
+}
+} // namespace address
+
+// Zeroed memory whose untouched pages cost nothing.
+template <class T> class ZeroedArray {
+public:
+    ZeroedArray() = default;
+    explicit ZeroedArray(size_t count) : items_(static_cast<T*>(std::calloc(count + 1, sizeof(T)))) {
+        if (!items_) throw std::bad_alloc();
+    }
+    T* data() const { return items_.get(); }
+    T& operator[](size_t index) const { return data()[index]; }
+
+private:
+    struct Free {
+        void operator()(T* items) const { std::free(items); }
+    };
+    std::unique_ptr<T, Free> items_;
+};
+
+// What is known of a byte. In shared and local memory, a value between these is the number of an Origin.
+using ByteState = uint8_t;
+constexpr ByteState unwritten = 0;
+constexpr ByteState written = 0xff;
+
+// How the source sees a stretch of memory.
+struct Description {
+    std::string name;
+    uint64_t elementSize = 0;
+    std::vector<uint64_t> dimensions;
+};
+
+// Finding a host line is slow, so it waits until a message needs it.
+using LazyLocation = std::function<LocationId()>;
+
+struct Region {
+    enum class Kind : uint8_t { device, managed, pinned, variable, heap, constant, parameter, shared, local };
+
+    Kind kind = Kind::device;
+    uint32_t id = 0;
+    uint64_t base = 0;
+    uint64_t size = 0;
+    uint8_t* data = nullptr;
+    ZeroedArray<uint8_t> storage; // empty when the data is the host's
+    ZeroedArray<ByteState> state;
+    bool fullyWritten = false; // lets loads skip the states
+    bool released = false;
+    bool kernelWrote = false;
+    Description description;
+    LazyLocation allocatedAt;
+    LazyLocation releasedAt;
+    std::shared_ptr<void> history; // an observer's record of it, dropped on release
+
+    bool isGlobal() const { return kind <= Kind::heap; }
+    bool isOnHost() const { return kind == Kind::managed || kind == Kind::pinned; }
+    bool holds(uint64_t at, uint64_t bytes) const { return at - base <= size && bytes <= size - (at - base); }
+
+    void markWritten(uint64_t offset, uint64_t bytes);
+    // The host's stores go unseen, so memory that it shares counts as written where the junk has gone.
+    void noticeHostWrites(uint64_t offset, uint64_t bytes);
+};
+
+// What fresh memory holds: huge as an int or a float, and unlike any data that a program would write.
+uint8_t junkByte(uint64_t offset);
+
+class AddressSpace {
+public:
+    Region& allocate(Region::Kind kind, uint64_t size);
+    // Lets the device reach memory that the host allocated.
+    Region& adopt(void* start, uint64_t size);
+    // A region outside the global space; its owner places and finds it.
+    Region& createUnlisted(Region::Kind kind, uint64_t size);
+    void release(Region& region);
+
+    // The region, perhaps released, that the address is in or strayed from. Null for the host's own memory.
+    Region* nearest(uint64_t at) const;
+    const std::map<uint64_t, Region*>& regions() const { return byBase_; }
+    uint64_t bytesInUse() const { return bytesInUse_; }
+
+private:
+    Region& create(Region::Kind kind, uint64_t size);
+    uint64_t place(uint64_t size);
+
+    std::deque<Region> regions_; // never shrinks: addresses are not reused, so a stale pointer stays stale
+    std::map<uint64_t, Region*> byBase_;
+    uint64_t nextBase_ = address::globalStart;
+    uint64_t bytesInUse_ = 0;
+};
+
+} // namespace warpwise::machine

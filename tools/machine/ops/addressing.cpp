@@ -1,0 +1,163 @@
+#include "machine/ops/addressing.h"
+
+namespace warpwise::machine::ops {
+namespace {
+
+Window wholeRegion(Region* region) {
+    if (region == nullptr) return {};
+    return {region, &region->description, region->base, region->released ? 0 : region->size};
+}
+
+Window localWindow(const Warp& warp, uint64_t at) {
+    const std::vector<Array>& arrays = warp.launch->image.localArrays();
+    const uint64_t index = address::localArrayOf(at);
+    const uint64_t frame = address::frameOf(at);
+    if (index >= arrays.size() || frame >= warp.stackBytes()) return {};
+    const Array& array = arrays[index];
+    const uint64_t size = index == 0 ? warp.stackBytes() - frame : array.size;
+    if (frame + array.offset + size > warp.stackBytes()) return {};
+    const uint64_t start = at - address::offsetInFrame(at) + array.offset;
+    return {warp.local, &array.description, start, size, static_cast<uint32_t>(frame + array.offset), warp.stackBytes()};
+}
+
+Fault::Kind classify(const Op& op, const Window& window, uint64_t at, unsigned size) {
+    constexpr uint64_t nearNull = uint64_t{1} << 22;
+    constexpr uint64_t endOfHostAddresses = uint64_t{1} << 48;
+    if (window.region == nullptr) {
+        if (at + nearNull < 2 * nearNull) return Fault::Kind::nullPointer;
+        const bool isOurs = address::isShared(at) || address::isGlobal(at) || at >= endOfHostAddresses;
+        return isOurs ? Fault::Kind::strayPointer : Fault::Kind::hostPointer;
+    }
+    if (window.region->released) return Fault::Kind::released;
+    if (!window.holds(at, size)) return Fault::Kind::outOfBounds;
+    return at % size != 0 || op.order.kind == AccessKind::load ? Fault::Kind::misaligned : Fault::Kind::readOnly;
+}
+
+bool isReadOnly(const Region& region) {
+    return region.kind == Region::Kind::constant || region.kind == Region::Kind::parameter;
+}
+
+} // namespace
+
+Window windowOf(Warp& warp, const Op& op, uint64_t at) {
+    if (address::isShared(at)) {
+        return wholeRegion(warp.block->sharedArray(((at - address::sharedWindow) >> address::sharedSlotBits) - 1));
+    }
+    if (address::isLocal(at)) return localWindow(warp, at);
+    const Region* recent = op.recentRegion;
+    if (recent == nullptr || recent->released || !recent->holds(at, 1)) {
+        op.recentRegion = warp.launch->device.memory.nearest(at);
+    }
+    return wholeRegion(op.recentRegion);
+}
+
+void reportFault(Warp& warp, const Op& op, unsigned lane, uint64_t at, unsigned size) {
+    const Window window = windowOf(warp, op, at);
+    Fault fault{classify(op, window, at, size), warp.siteOf(op), warp.threadOf(lane), at, size};
+    fault.region = window.region;
+    fault.description = window.description;
+    fault.arraySize = window.size;
+    fault.offset = static_cast<int64_t>(at - window.start);
+    warp.launch->tell(&Observer::onFault, fault);
+    warp.fuel -= 20;
+
+    if (fault.kind == Fault::Kind::released) return;
+    if (fault.kind == Fault::Kind::outOfBounds) {
+        const int64_t slack = window.region->isGlobal() ? 2 << 20 : limits::sharedBytesPerMultiprocessor;
+        if (fault.offset >= -slack && fault.offset < static_cast<int64_t>(window.size) + slack) return;
+    }
+    const bool isMisaligned = fault.kind == Fault::Kind::misaligned;
+    throw Outcome{isMisaligned ? Outcome::Kind::misalignedAddress : Outcome::Kind::illegalAddress, {}, {}, {}};
+}
+
+Accesses::Accesses(Warp& warp, const Op& op, unsigned size, const void* stored) : warp_(warp), op_(op), left_(warp.active) {
+    access_.warp = &warp;
+    access_.site = warp.siteOf(op);
+    access_.size = size;
+    access_.stored = static_cast<const uint8_t*>(stored);
+    if (warp.doubts.any()) requireDefined(warp, op, op.in[0], Use::address);
+}
+
+void Accesses::selectLanes(unsigned leader) {
+    const uint64_t* __restrict addresses = warp_.row<uint64_t>(op_.in[0]);
+    const uint64_t start = window_.start - op_.immediate;
+    const uint64_t last = window_.size - access_.size;
+    const uint32_t size = access_.size;
+    const uint32_t base = window_.offset;
+    const uint32_t stride = window_.laneStride;
+    const auto misalignment = static_cast<uint64_t>(op_.immediate);
+
+    uint64_t fitting = 0;
+    for (unsigned i = 0; i < warpSize; i++) {
+        const bool fits = (addresses[i] - start <= last) & (((addresses[i] + misalignment) & (size - 1)) == 0);
+        fitting |= laneBits<uint64_t>[i] & (fits ? ~uint64_t{0} : 0);
+    }
+    const LaneMask lanes = static_cast<LaneMask>(fitting) & left_;
+
+    uint32_t* __restrict offsets = access_.offsets.data();
+    const uint32_t first = static_cast<uint32_t>(addresses[leader] - start) + base + leader * stride;
+    uint32_t scattered = 0;
+    for (unsigned i = 0; i < warpSize; i++) {
+        const uint32_t offset = static_cast<uint32_t>(addresses[i] - start) + base + i * stride;
+        const uint32_t chosen = (laneBits<uint32_t>[i] & lanes) != 0 ? ~0U : 0U;
+        offsets[i] = (offset & chosen) | (first & ~chosen);
+        scattered |= (offset ^ (first + i * size)) & chosen;
+    }
+    access_.lanes = lanes;
+    access_.run = scattered == 0 && (lanes & (lanes + 1)) == 0 ? countLanes(lanes) : 0;
+}
+
+const Access* Accesses::next() {
+    while (left_ != 0) {
+        const unsigned leader = firstLane(left_);
+        const uint64_t at = warp_.row<uint64_t>(op_.in[0])[leader] + op_.immediate;
+        window_ = windowOf(warp_, op_, at);
+        if (!window_.holds(at, access_.size) || (at & (access_.size - 1)) != 0 ||
+            (op_.order.kind != AccessKind::load && isReadOnly(*window_.region))) {
+            reportFault(warp_, op_, leader, at, access_.size);
+            faulted_ |= laneBit(leader);
+            left_ &= left_ - 1;
+            continue;
+        }
+        access_.continuesRequest = access_.region != nullptr;
+        access_.region = window_.region;
+        selectLanes(leader);
+        left_ &= ~access_.lanes;
+        if (op_.order.isAtomic || op_.order.isVolatile) warp_.polled = at;
+        warp_.fuel -= access_.run != 0 ? 10 : 10 + countLanes(access_.lanes);
+        if (window_.laneStride == 0) warp_.launch->tell(&Observer::onAccess, access_);
+        return &access_;
+    }
+    return nullptr;
+}
+
+Doubt doubtOfMemory(Warp& warp, const Op& op, const Window& window, unsigned lane, uint32_t offset, unsigned size) {
+    Region& region = *window.region;
+    region.noticeHostWrites(offset, size);
+    Doubt doubt;
+    for (unsigned byte = 0; byte < size; byte++) {
+        const ByteState state = region.state[offset + byte];
+        if (state == written) continue;
+        doubt.bits |= uint64_t{0xff} << (8 * byte);
+        if (state == unwritten && !region.isOnHost()) region.data[offset + byte] = junkByte(offset + byte);
+        else if (state != unwritten) doubt.origin = state;
+    }
+    const Site site = warp.siteOf(op);
+    if (doubt.bits == 0 || doubt.origin != 0) return doubt;
+    if (site.trusted()) return {};
+
+    Origins& origins = warp.launch->origins;
+    const Region* named = region.isGlobal() ? &region : nullptr;
+    if (const auto known = origins.find(Origin::Cause::memory, site.location(), named)) return {doubt.bits, *known};
+    Origin origin;
+    origin.location = site.location();
+    origin.reader = warp.threadOf(lane);
+    origin.region = named;
+    origin.memory = region.kind;
+    origin.description = *window.description;
+    origin.offset = offset - window.offset - lane * window.laneStride;
+    origin.size = size;
+    return {doubt.bits, origins.add(std::move(origin))};
+}
+
+} // namespace warpwise::machine::ops

@@ -1,0 +1,200 @@
+// The common arithmetic instructions again, for all lanes at once. A test holds each equal to its Scalar.
+#include "machine/ops/vectorised.h"
+
+#include "machine/ops/arithmetic.h"
+#include "machine/ops/float_formats.h"
+#include "machine/warp.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpwise::machine::ops {
+namespace {
+
+using U32 = uint32_t;
+using S32 = int32_t;
+using U64 = uint64_t;
+using S64 = int64_t;
+
+template <class T> using Bits = std::conditional_t<sizeof(T) == 8, U64, U32>;
+
+template <class T> Bits<T> bitsOfResult(T value) {
+    if constexpr (std::is_same_v<T, float>) return value == value ? std::bit_cast<U32>(value) : canonicalNan;
+    else return std::bit_cast<Bits<T>>(value);
+}
+
+template <class Function, class Result, class... Sources, size_t... Index>
+const Op* mapLanes(Warp& warp, const Op& op, std::index_sequence<Index...>) {
+    const std::tuple rows{warp.row<const Sources>(op.in[Index])...};
+    if constexpr (std::is_same_v<Result, bool>) {
+        using Widest = Bits<std::common_type_t<Sources...>>;
+        Widest holds = 0;
+        for (unsigned i = 0; i < warpSize; i++) {
+            holds |= laneBits<Widest>[i] & (Function()(std::get<Index>(rows)[i]...) ? ~Widest{0} : Widest{0});
+        }
+        warp.writePredicate(op.out[0], static_cast<LaneMask>(holds));
+    } else {
+        alignas(64) Lanes<Bits<Result>> results;
+        for (unsigned i = 0; i < warpSize; i++) results[i] = bitsOfResult(Function()(std::get<Index>(rows)[i]...));
+        writeLanes(warp.row<Bits<Result>>(op.out[0]), results.data(), warp.active);
+    }
+    return &op + 1;
+}
+
+template <class Function, class Result, class... Sources> Handler handlerOf(Result (Function::*)(Sources...) const) {
+    return [](Warp& warp, const Op& op) {
+        return mapLanes<Function, Result, Sources...>(warp, op, std::index_sequence_for<Sources...>());
+    };
+}
+
+template <class Function> Handler lanewise(Function) {
+    return handlerOf(&Function::operator());
+}
+
+template <class Function> Handler onPredicates(Function) {
+    return [](Warp& warp, const Op& op) {
+        const LaneMask second = op.inputCount > 1 ? warp.predicate(op.in[1]) : 0;
+        warp.writePredicate(op.out[0], Function()(warp.predicate(op.in[0]), second));
+        return &op + 1;
+    };
+}
+
+template <class T> const Op* select(Warp& warp, const Op& op) {
+    alignas(64) Lanes<T> results;
+    std::memcpy(results.data(), warp.row<T>(op.in[1]), sizeof results);
+    writeLanes(results.data(), warp.row<T>(op.in[0]), warp.predicate(op.in[2]));
+    writeLanes(warp.row<T>(op.out[0]), results.data(), warp.active);
+    return &op + 1;
+}
+
+// Doubles divide 32-bit integers exactly, and unlike integers they divide many at a time.
+U32 quotient(U32 a, U32 b) {
+    return static_cast<U32>(static_cast<double>(a) / static_cast<double>(std::max(b, 1U)));
+}
+
+U32 signedQuotient(S32 a, S32 b) {
+    const auto magnitude = [](S32 x) { return x < 0 ? 0 - static_cast<U32>(x) : static_cast<U32>(x); };
+    const U32 result = quotient(magnitude(a), magnitude(b));
+    return (a ^ b) < 0 ? 0 - result : result;
+}
+
+class Table {
+public:
+    Table() {
+        addIntegers<U32, S32>("32");
+        addIntegers<U64, S64>("64");
+        addFloats<float>("f32");
+        addFloats<double>("f64");
+        addMixedWidths();
+        addDivisions();
+        add("mov", "pred", onPredicates([](U32 a, U32) { return a; }));
+        add("not", "pred", onPredicates([](U32 a, U32) { return ~a; }));
+        add("and", "pred", onPredicates([](U32 a, U32 b) { return a & b; }));
+        add("or", "pred", onPredicates([](U32 a, U32 b) { return a | b; }));
+        add("xor", "pred", onPredicates([](U32 a, U32 b) { return a ^ b; }));
+    }
+
+    HandlerTable handlers;
+
+private:
+    // Both lists are separated by spaces.
+    void add(std::string_view names, std::string_view types, Handler handler) {
+        const auto first = [](std::string_view list) { return list.substr(0, list.find(' ')); };
+        const auto rest = [&](std::string_view list) { return list.substr(std::min(first(list).size() + 1, list.size())); };
+        for (; !names.empty(); names = rest(names)) {
+            for (std::string_view left = types; !left.empty(); left = rest(left)) {
+                handlers[std::string(first(names)) + "." + std::string(first(left))] = handler;
+            }
+        }
+    }
+
+    template <class T> void addOrdering(const std::string& type) {
+        add("setp.lt", type, lanewise([](T a, T b) { return a < b; }));
+        add("setp.le", type, lanewise([](T a, T b) { return a <= b; }));
+        add("setp.gt", type, lanewise([](T a, T b) { return a > b; }));
+        add("setp.ge", type, lanewise([](T a, T b) { return a >= b; }));
+    }
+
+    template <class U, class S> void addIntegers(const std::string& size) {
+        constexpr U32 width = 8 * sizeof(U);
+        const std::string bits = "b" + size, isUnsigned = "u" + size, isSigned = "s" + size;
+        const std::string numbers = isUnsigned + " " + isSigned;
+        // A 16-bit value may ride in a 32-bit row wherever its upper bits cannot reach the lower ones.
+        const std::string wrapping = numbers + (width == 32 ? " u16 s16" : "");
+        const std::string logical = bits + (width == 32 ? " b16" : "");
+        const std::string any = wrapping + " " + logical + " f" + size;
+        add("mov", any, lanewise([](U a) { return a; }));
+        add("selp", any, select<U>);
+        add("add", wrapping, lanewise([](U a, U b) { return a + b; }));
+        add("sub", wrapping, lanewise([](U a, U b) { return a - b; }));
+        add("mul.lo", wrapping, lanewise([](U a, U b) { return a * b; }));
+        add("mad.lo", wrapping, lanewise([](U a, U b, U c) { return a * b + c; }));
+        add("neg", isSigned, lanewise([](U a) { return 0 - a; }));
+        add("and", logical, lanewise([](U a, U b) { return a & b; }));
+        add("or", logical, lanewise([](U a, U b) { return a | b; }));
+        add("xor", logical, lanewise([](U a, U b) { return a ^ b; }));
+        add("not", logical, lanewise([](U a) { return ~a; }));
+        add("shl", logical, lanewise([](U a, U32 n) { return n < width ? a << (U{n} % width) : U{0}; }));
+        add("shr", bits + " " + isUnsigned, lanewise([](U a, U32 n) { return n < width ? a >> (U{n} % width) : U{0}; }));
+        add("shr", isSigned, lanewise([](S a, U32 n) { return a >> U{std::min(n, width - 1)}; }));
+        add("min", isSigned, lanewise([](S a, S b) { return a < b ? a : b; }));
+        add("max", isSigned, lanewise([](S a, S b) { return a > b ? a : b; }));
+        add("min", isUnsigned, lanewise([](U a, U b) { return a < b ? a : b; }));
+        add("max", isUnsigned, lanewise([](U a, U b) { return a > b ? a : b; }));
+        add("setp.eq", numbers + " " + bits, lanewise([](U a, U b) { return a == b; }));
+        add("setp.ne", numbers + " " + bits, lanewise([](U a, U b) { return a != b; }));
+        addOrdering<S>(isSigned);
+        addOrdering<U>(isUnsigned);
+    }
+
+    template <class F> void addFloats(const std::string& type) {
+        add("add add.rn", type, lanewise([](F a, F b) { return a + b; }));
+        add("sub sub.rn", type, lanewise([](F a, F b) { return a - b; }));
+        add("mul mul.rn", type, lanewise([](F a, F b) { return a * b; }));
+        add("div.rn", type, lanewise([](F a, F b) { return a / b; }));
+        add("fma.rn", type, lanewise([](F a, F b, F c) { return std::fma(a, b, c); }));
+        add("sqrt.rn", type, lanewise([](F a) { return std::sqrt(a); }));
+        add("setp.eq", type, lanewise([](F a, F b) { return a == b; }));
+        add("setp.neu", type, lanewise([](F a, F b) { return a != b; }));
+        add("cvt.rn." + type, "s32", lanewise([](S32 a) { return static_cast<F>(a); }));
+        addOrdering<F>(type);
+    }
+
+    void addMixedWidths() {
+        add("mul.wide", "s32", lanewise([](S32 a, S32 b) { return S64{a} * b; }));
+        add("mul.wide", "u32", lanewise([](U32 a, U32 b) { return U64{a} * b; }));
+        add("mad.wide", "s32", lanewise([](S32 a, S32 b, U64 c) { return static_cast<U64>(S64{a} * b) + c; }));
+        add("mad.wide", "u32", lanewise([](U32 a, U32 b, U64 c) { return U64{a} * b + c; }));
+        add("mul.hi", "s32", lanewise([](S32 a, S32 b) { return static_cast<S32>(S64{a} * b >> 32); }));
+        add("mul.hi", "u32", lanewise([](U32 a, U32 b) { return static_cast<U32>(U64{a} * b >> 32); }));
+        add("cvt.s64 cvt.u64", "s32", lanewise([](S32 a) { return S64{a}; }));
+        add("cvt.s64 cvt.u64", "u32", lanewise([](U32 a) { return U64{a}; }));
+        add("cvt.s32 cvt.u32", "s64 u64", lanewise([](U64 a) { return static_cast<U32>(a); }));
+        add("cvt.u16", "u32", lanewise([](U32 a) { return a & 0xffff; }));
+        add("cvt.u32", "u16", lanewise([](U32 a) { return a & 0xffff; }));
+        add("cvt.u32 cvt.u16", "u8", lanewise([](U32 a) { return a & 0xff; }));
+        add("setp.eq", "s16 u16 b16", lanewise([](U32 a, U32 b) { return ((a ^ b) & 0xffff) == 0; }));
+        add("setp.ne", "s16 u16 b16", lanewise([](U32 a, U32 b) { return ((a ^ b) & 0xffff) != 0; }));
+    }
+
+    void addDivisions() {
+        add("div", "u32", lanewise([](U32 a, U32 b) { return b == 0 ? ~0U : quotient(a, b); }));
+        add("rem", "u32", lanewise([](U32 a, U32 b) { return b == 0 ? ~0U : a - b * quotient(a, b); }));
+        add("div", "s32", lanewise([](S32 a, S32 b) { return b == 0 ? ~0U : signedQuotient(a, b); }));
+        add("rem", "s32", lanewise([](S32 a, S32 b) { return b == 0 ? ~0U : a - b * signedQuotient(a, b); }));
+    }
+};
+
+} // namespace
+
+const HandlerTable& vectorisedHandlers() {
+    static const auto* const table = new Table(); // never destroyed: kernels may still run while the program exits
+    return table->handlers;
+}
+
+Handler vectorised(std::string_view opcode) {
+    const auto found = vectorisedHandlers().find(opcode);
+    return found == vectorisedHandlers().end() ? nullptr : found->second;
+}
+
+} // namespace warpwise::machine::ops

@@ -1,0 +1,14 @@
+// The opcodes that have a Handler for all lanes at once.
+#pragma once
+
+#include "machine/program.h"
+
+namespace warpwise::machine::ops {
+
+using HandlerTable = std::map<std::string, Handler, std::less<>>;
+
+const HandlerTable& vectorisedHandlers();
+// Null for an opcode that has none.
+Handler vectorised(std::string_view opcode);
+
+} // namespace warpwise::machine::ops

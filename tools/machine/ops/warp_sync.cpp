@@ -1,0 +1,178 @@
+// Shuffles, votes, matches and __syncwarp. Lanes meet when they name the same mask in the same kind of operation,
+// even at different lines.
+#include "machine/launch.h"
+#include "machine/ops/ops.h"
+
+#include <algorithm>
+
+namespace warpwise::machine::ops {
+namespace {
+
+struct Result {
+    uint64_t value = 0;
+    bool flag = false;
+    Doubt doubt;
+};
+
+// The lanes that wait at some warp operation, with their operands read out of their own frames.
+class Meeting {
+public:
+    explicit Meeting(Warp& warp) : warp_(warp) {}
+
+    void admit(Site site, LaneMask lanes) {
+        warp_.switchTo(*site.context);
+        const Op& op = *site.op;
+        for (const unsigned lane : EachLane(lanes)) {
+            sites_[lane] = site;
+            for (unsigned i = 0; i < op.inputCount; i++) inputs_[i][lane] = warp_.read(op.in[i], lane);
+            doubts_[lane] = op.inputCount > 1 ? warp_.doubts.get(*site.context, op.in[1], lane) : Doubt{};
+        }
+        present_ |= lanes;
+    }
+
+    // Performs each operation whose lanes have all come, or with `force` every one. Returns the lanes that may go on.
+    LaneMask hold(bool force) {
+        LaneMask done = 0;
+        for (LaneMask left = present_; left != 0;) {
+            const unsigned leader = firstLane(left);
+            const LaneMask mask = maskOf(leader);
+            LaneMask party = 0;
+            for (const unsigned lane : EachLane(left)) {
+                if (maskOf(lane) == mask && operationOf(lane) == operationOf(leader)) party |= laneBit(lane);
+            }
+            left &= ~party;
+            const LaneMask absent = mask & warp_.alive & ~party;
+            if (absent != 0 && !force && (party & ~mask) == 0) continue;
+            for (const unsigned lane : EachLane(party & ~mask)) report(MaskMistake::Kind::omitsCaller, lane, 0);
+            if (absent != 0 && (party & ~mask) == 0) report(MaskMistake::Kind::namesAbsentLanes, leader, absent);
+            perform(party);
+            done |= party;
+        }
+        return done;
+    }
+
+private:
+    LaneMask maskOf(unsigned lane) const { return static_cast<LaneMask>(inputs_[0][lane]); }
+    WarpOperation operationOf(unsigned lane) const { return static_cast<WarpOperation>(sites_[lane].op->mode.variant); }
+
+    void report(MaskMistake::Kind kind, unsigned lane, LaneMask absent) const {
+        warp_.launch->tell(&Observer::onMaskMistake, MaskMistake{kind, sites_[lane], warp_.threadOf(lane), maskOf(lane), absent});
+    }
+
+    Doubt doubtOfAbsentLane(unsigned lane, unsigned source) const {
+        if (sites_[lane].trusted()) return {};
+        Origins& origins = warp_.launch->origins;
+        const LocationId location = sites_[lane].location();
+        if (const auto known = origins.find(Origin::Cause::absentLane, location, nullptr)) return {~uint64_t{0}, *known};
+        Origin origin;
+        origin.cause = Origin::Cause::absentLane;
+        origin.location = location;
+        origin.reader = warp_.threadOf(lane);
+        origin.offset = source;
+        origin.mask = maskOf(lane);
+        return {~uint64_t{0}, origins.add(std::move(origin))};
+    }
+
+    Result shuffle(unsigned lane, LaneMask party) const {
+        const auto self = static_cast<int>(lane);
+        const auto distance = static_cast<int>(inputs_[2][lane] & 31);
+        const auto segment = static_cast<int>((inputs_[3][lane] >> 8) & 31);
+        const int bound = (self & segment) | (static_cast<int>(inputs_[3][lane] & 31) & ~segment);
+        const int candidates[] = {self - distance, self + distance, self ^ distance, (self & segment) | (distance & ~segment)};
+        const int candidate = candidates[static_cast<unsigned>(operationOf(lane))];
+        const bool inRange = operationOf(lane) == WarpOperation::shuffleUp ? candidate >= bound : candidate <= bound;
+        const unsigned source = inRange ? candidate : lane;
+        if (!hasLane(party, source)) return {0, inRange, doubtOfAbsentLane(lane, source)};
+        return {inputs_[1][source], inRange, doubts_[source]};
+    }
+
+    Result voteOrMatch(unsigned lane, LaneMask party) const {
+        const bool isVote = operationOf(lane) < WarpOperation::matchAny;
+        const uint64_t wanted = isVote ? 1 : inputs_[1][lane];
+        LaneMask agreeing = 0;
+        Doubt doubt;
+        for (const unsigned other : EachLane(party)) {
+            if (inputs_[1][other] == wanted) agreeing |= laneBit(other);
+            if (doubts_[other].bits == 0) continue;
+            doubt.bits |= operationOf(lane) == WarpOperation::voteBallot ? laneBit(other) : allLanes;
+            doubt.origin = doubts_[other].origin;
+        }
+        const bool all = agreeing == party;
+        switch (operationOf(lane)) {
+        case WarpOperation::voteAll: return {all ? 1U : 0U, false, doubt};
+        case WarpOperation::voteAny: return {agreeing != 0 ? 1U : 0U, false, doubt};
+        case WarpOperation::voteUniform: return {all || agreeing == 0 ? 1U : 0U, false, doubt};
+        case WarpOperation::matchAll: return {all ? party : 0, all, doubt};
+        default: return {agreeing, false, doubt};
+        }
+    }
+
+    void perform(LaneMask party) {
+        const unsigned leader = firstLane(party);
+        const WarpOperation operation = operationOf(leader);
+        warp_.fuel -= 3 * countLanes(party);
+        if (operation == WarpOperation::sync) {
+            warp_.launch->tell(&Observer::onWarpSync, warp_, party);
+            return;
+        }
+        const bool isShuffle = operation <= WarpOperation::shuffleIndex;
+        const bool sameForAll = !isShuffle && operation != WarpOperation::matchAny;
+        if (isShuffle) warp_.launch->tell(&Observer::onShuffle, sites_[leader]);
+        Result result;
+        for (const unsigned lane : EachLane(party)) {
+            if (!sameForAll || lane == leader) result = isShuffle ? shuffle(lane, party) : voteOrMatch(lane, party);
+            const auto [op, context] = sites_[lane];
+            if (context != warp_.context) warp_.switchTo(*context);
+            warp_.write(op->out[0], lane, result.value);
+            if (op->outputCount > 1) warp_.write(op->out[1], lane, result.flag ? 1 : 0);
+            if (result.doubt.bits == 0 && !warp_.doubts.any()) continue;
+            castDoubt(warp_, *context, op->out[0], lane, result.doubt);
+            if (op->outputCount > 1) warp_.doubts.clear(*context, op->out[1], laneBit(lane));
+        }
+    }
+
+    Warp& warp_;
+    LaneMask present_ = 0;
+    Lanes<Site> sites_;
+    std::array<Lanes<uint64_t>, 4> inputs_;
+    Lanes<Doubt> doubts_;
+};
+
+bool holdMeeting(Warp& warp, bool force) {
+    const auto isWaiting = [](const Group& group) { return group.state == Group::State::atWarpSync; };
+    if (std::ranges::none_of(warp.waiting, isWaiting)) return false;
+    Meeting meeting(warp);
+    for (const Group& group : warp.waiting) {
+        if (isWaiting(group)) meeting.admit(group.site, group.lanes);
+    }
+    const LaneMask done = meeting.hold(force);
+    for (size_t i = 0; i < warp.waiting.size(); i++) {
+        const Group group = warp.waiting[i];
+        if (!isWaiting(group) || (group.lanes & done) == 0) continue;
+        warp.waiting[i].lanes &= ~done;
+        warp.suspend({group.site.op + 1, group.site.context}, group.lanes & done);
+    }
+    std::erase_if(warp.waiting, [](const Group& group) { return group.lanes == 0; });
+    return done != 0;
+}
+
+} // namespace
+
+const Op* warpSync(Warp& warp, const Op& op) {
+    for (unsigned i = 0; warp.doubts.any() && i < op.inputCount; i++) {
+        if (i != 1) requireDefined(warp, op, op.in[i], Use::address);
+    }
+    warp.suspend(warp.siteOf(op), warp.active, Group::State::atWarpSync);
+    completeWarpSyncs(warp);
+    return suspended;
+}
+
+bool completeWarpSyncs(Warp& warp) {
+    return holdMeeting(warp, false);
+}
+
+bool forceWarpSyncs(Warp& warp) {
+    return holdMeeting(warp, true);
+}
+
+} // namespace warpwise::machine::ops
