@@ -16,8 +16,8 @@
 
 inline void exitOnCudaError(cudaError_t error, const char *what, const char *file, int line) {
     if (error != cudaSuccess) {
-        std::fprintf(stderr, "%s:%d: %s failed: %s (%s)\n", file, line, what,
-                     cudaGetErrorString(error), cudaGetErrorName(error));
+        std::fprintf(stderr, "%s:%d: %s failed: %s (%s)\n", file, line, what, cudaGetErrorString(error),
+                     cudaGetErrorName(error));
         std::exit(EXIT_FAILURE);
     }
 }

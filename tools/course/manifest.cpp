@@ -1,0 +1,227 @@
+#include "course/manifest.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <toml++/toml.h>
+
+#include "course/vocabulary.h"
+
+namespace warpwise {
+namespace {
+
+constexpr long long currentFormat = 1;
+
+template <typename T>
+constexpr const char* typeName = std::is_same_v<T, bool>          ? "true or false"
+                                 : std::is_same_v<T, std::string> ? "text in quotes"
+                                 : std::is_same_v<T, double>      ? "a number"
+                                                                  : "a whole number";
+
+/// A TOML table whose keys are all known, and whose values are checked as they are read.
+class Table {
+public:
+    Table(const toml::table& table, fs::path file, const std::vector<std::string>& keys)
+        : table_(table), file_(std::move(file)) {
+        for (const auto& entry : table) {
+            const std::string key(entry.first.str());
+            if (std::ranges::find(keys, key) == keys.end()) reject(key, "is no key here. Use: " + join(keys, ", "));
+        }
+    }
+
+    [[noreturn]] void reject(const std::string& key, const std::string& problem) const {
+        const toml::node* node = table_.get(key);
+        const auto line = (node != nullptr ? node->source() : table_.source()).begin.line;
+        throw std::runtime_error(file_.string() + ":" + std::to_string(line) + ": " + key + " " + problem + ".");
+    }
+
+    template <typename T>
+    std::optional<T> find(const std::string& key) const {
+        const toml::node* node = table_.get(key);
+        return node == nullptr ? std::nullopt : std::optional(valueOf<T>(*node, key));
+    }
+
+    template <typename T>
+    T need(const std::string& key) const {
+        if (!table_.contains(key)) reject(key, "is missing");
+        return *find<T>(key);
+    }
+
+    template <typename T>
+    std::vector<T> list(const std::string& key) const {
+        std::vector<T> values;
+        for (const toml::node* node : elements(key)) values.push_back(valueOf<T>(*node, key));
+        return values;
+    }
+
+    fs::path existingFile(const std::string& key) const {
+        fs::path path = file_.parent_path() / need<std::string>(key);
+        if (!fs::is_regular_file(path)) reject(key, "names " + path.filename().string() + ", which does not exist");
+        return path;
+    }
+
+    std::optional<Table> table(const std::string& key, const std::vector<std::string>& keys) const {
+        const toml::node* node = table_.get(key);
+        return node == nullptr ? std::nullopt : std::optional(tableOf(*node, key, keys));
+    }
+
+    std::vector<Table> tables(const std::string& key, const std::vector<std::string>& keys) const {
+        std::vector<Table> found;
+        for (const toml::node* node : elements(key)) found.push_back(tableOf(*node, key, keys));
+        return found;
+    }
+
+private:
+    template <typename T>
+    T valueOf(const toml::node& node, const std::string& key) const {
+        const std::optional<T> value = node.value<T>();
+        if (!value || node.is_boolean() != std::is_same_v<T, bool>) reject(key, std::string("takes ") + typeName<T>);
+        return *value;
+    }
+
+    Table tableOf(const toml::node& node, const std::string& key, const std::vector<std::string>& keys) const {
+        if (!node.is_table()) reject(key, "must be a table");
+        return {*node.as_table(), file_, keys};
+    }
+
+    std::vector<const toml::node*> elements(const std::string& key) const {
+        std::vector<const toml::node*> nodes;
+        const toml::node* node = table_.get(key);
+        if (node == nullptr) return nodes;
+        if (!node->is_array()) reject(key, "must be a list");
+        for (const toml::node& element : *node->as_array()) nodes.push_back(&element);
+        return nodes;
+    }
+
+    const toml::table& table_;
+    fs::path file_;
+};
+
+/// The format is checked first, since a newer one would otherwise show as unknown keys.
+toml::table parse(const fs::path& file) {
+    toml::table table;
+    try {
+        table = toml::parse(readFile(file));
+    } catch (const toml::parse_error& error) {
+        throw std::runtime_error(file.string() + ":" + std::to_string(error.source().begin.line) + ": " +
+                                 std::string(error.description()));
+    }
+    if (table["format"].value_exact<std::int64_t>() != currentFormat) {
+        throw std::runtime_error(file.string() +
+                                 ": this version of Warpwise reads manifests that start with format = " +
+                                 std::to_string(currentFormat) + ".");
+    }
+    return table;
+}
+
+ExpectedOutput outputOf(const Table& table) {
+    const auto tolerance = table.find<double>("tolerance");
+    if (tolerance && !(*tolerance >= 0 && *tolerance < 1)) table.reject("tolerance", "must be from 0 up to 1");
+    try {
+        return {readFile(table.existingFile("file")), tolerance};
+    } catch (const std::invalid_argument& problem) {
+        table.reject("file", std::string("has a mistake: ") + problem.what());
+    }
+}
+
+Variant variantOf(const Table& table) {
+    Variant variant;
+    variant.shows = table.list<std::string>("shows");
+    for (const std::string& kind : variant.shows) {
+        if (!isFindingKind(kind)) table.reject("shows", "has \"" + kind + "\", which is no kind of finding");
+    }
+    variant.exitCode = table.find<int>("exit_code").value_or(0);
+    const bool mayNotEnd = std::ranges::count(variant.shows, "hang") + std::ranges::count(variant.shows, "limit") +
+                               std::ranges::count(variant.shows, "barrier-divergence") >
+                           0;
+    variant.runsOnGpu = table.find<bool>("gpu").value_or(true) && !mayNotEnd;
+    if (const auto output = table.table("output", {"file", "tolerance"})) variant.output = outputOf(*output);
+    return variant;
+}
+
+Requirement requirementOf(const Table& table) {
+    Requirement requirement{
+        .that = table.need<std::string>("that"),
+        .count = table.need<std::string>("count"),
+        .kernel = table.find<std::string>("kernel").value_or(""),
+        .atLeast = table.find<long long>("at_least"),
+        .atMost = table.find<long long>("at_most"),
+        .advice = table.need<std::string>("advice"),
+    };
+    if (!isCount(requirement.count)) table.reject("count", "is none of the counts in docs/authoring.md");
+    if (!requirement.kernel.empty() && !isCountOfLaunches(requirement.count)) {
+        table.reject("kernel", "cannot narrow " + requirement.count);
+    }
+    if (!requirement.atLeast && !requirement.atMost) table.reject("at_least", "or at_most is missing");
+    if (requirement.atLeast && requirement.atMost && *requirement.atLeast > *requirement.atMost) {
+        table.reject("at_least", "is above at_most");
+    }
+    return requirement;
+}
+
+} // namespace
+
+Lesson loadLesson(const fs::path& folder) {
+    const fs::path file = folder / "lesson.toml";
+    const toml::table document = parse(file);
+    const Table table(
+        document, file,
+        {"format", "title", "program", "managed_memory", "shows", "exit_code", "gpu", "output", "variants"});
+
+    Lesson lesson{.title = table.need<std::string>("title"),
+                  .program = table.existingFile("program"),
+                  .usesManagedMemory = table.find<bool>("managed_memory").value_or(false),
+                  .variants = {variantOf(table)}};
+    if (!lesson.variants[0].output) table.reject("output", "is missing");
+    for (const Table& entry : table.tables("variants", {"name", "flags", "shows", "exit_code", "gpu", "output"})) {
+        Variant variant = variantOf(entry);
+        variant.name = entry.need<std::string>("name");
+        variant.flags = shellWords(entry.need<std::string>("flags"));
+        for (const Variant& earlier : lesson.variants) {
+            if (earlier.name == variant.name) entry.reject("name", "is empty or used twice");
+            if (earlier.flags == variant.flags) entry.reject("flags", "is empty or the same as another variant's");
+        }
+        lesson.variants.push_back(std::move(variant));
+    }
+    return lesson;
+}
+
+Exercise loadExercise(const fs::path& folder) {
+    const fs::path file = folder / "exercise.toml";
+    const toml::table document = parse(file);
+    const Table table(document, file, {"format", "file", "functions", "output", "require"});
+
+    Exercise exercise;
+    exercise.file = folder / table.need<std::string>("file"); // A student may have deleted it.
+    exercise.skeleton = folder / ".skeleton" / exercise.file.filename();
+    if (!fs::is_regular_file(exercise.skeleton)) table.reject("file", "needs an untouched copy in .skeleton/");
+
+    for (const std::string& text : table.list<std::string>("functions")) {
+        try {
+            exercise.functions.push_back(parseSignature(text));
+        } catch (const std::invalid_argument& problem) {
+            table.reject("functions", "has \"" + text + "\": " + problem.what());
+        }
+    }
+    if (fs::exists(folder / "trials.cpp")) exercise.trials = folder / "trials.cpp";
+    if (exercise.functions.empty() == exercise.trials.has_value()) {
+        table.reject("functions", "and trials.cpp go together, and one of them is missing");
+    }
+
+    const auto output = table.table("output", {"file", "tolerance", "lines_from_kernel"});
+    if (!output) table.reject("output", "is missing");
+    exercise.output = outputOf(*output);
+    exercise.linesFromKernel = output->list<long long>("lines_from_kernel");
+    for (const long long number : exercise.linesFromKernel) {
+        if (!exercise.output->line(number)) {
+            output->reject("lines_from_kernel", "has " + std::to_string(number) + ", which is no line of output");
+        }
+    }
+
+    for (const Table& entry : table.tables("require", {"that", "count", "kernel", "at_least", "at_most", "advice"})) {
+        exercise.requirements.push_back(requirementOf(entry));
+    }
+    return exercise;
+}
+
+} // namespace warpwise

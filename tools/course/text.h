@@ -1,0 +1,32 @@
+// Small helpers for files and text.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpwise {
+
+namespace fs = std::filesystem;
+
+/// Both throw std::system_error.
+std::string readFile(const fs::path& path);
+void writeFile(const fs::path& path, std::string_view bytes);
+
+/// Lines without their ends, which may be LF or CRLF, and without a leading byte order mark.
+std::vector<std::string> linesOf(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string trim(std::string_view text);
+std::string trimEnd(std::string_view text);
+std::string replaceAll(std::string text, std::string_view from, std::string_view to);
+bool contains(std::string_view text, std::string_view part);
+
+/// "1 trial", "6 trials".
+std::string counted(long long count, std::string_view noun);
+
+/// Splits at white space as a shell does, honouring quotes and backslashes, but expands nothing.
+std::vector<std::string> shellWords(std::string_view text);
+
+} // namespace warpwise

@@ -1,0 +1,47 @@
+#include "course/vocabulary.h"
+
+#include <set>
+
+namespace warpwise {
+namespace {
+
+using Names = std::set<std::string_view>;
+
+// clang-format off
+const Names findingKinds = {
+    "out-of-bounds", "misaligned", "uninitialized-read", "race", "barrier-divergence", "warp-mask",
+    "host-pointer-on-device", "device-pointer-on-host", "use-after-free", "bad-free", "leak", "bad-copy",
+    "failed-launch", "missing-sync", "hang",
+    "compile-error", "crash", "wrong-output", "wrong-result", "requirement", "over-budget", "limit", "unsupported",
+};
+
+const Names countsOfLaunches = {
+    "launches", "threads", "blocks", "streams", "largest_block", "smallest_block", "prints",
+    "storing_threads", "most_stores_by_a_thread", "global_loads", "global_stores", "shared_loads", "shared_stores",
+    "constant_loads", "global_atomics", "shared_atomics", "compare_and_swaps", "barriers", "shuffles",
+    "cost.global_load_requests", "cost.global_load_sectors", "cost.global_store_requests", "cost.global_store_sectors",
+    "cost.shared_load_wavefronts", "cost.shared_store_wavefronts", "cost.global_atomics", "cost.shared_atomics",
+    "cost.barriers", "cost.divergent_branches",
+};
+
+const Names countsOfTheHost = {
+    "allocations.device", "allocations.managed", "allocations.pinned",
+    "bytes.to-device", "bytes.to-host", "bytes.on-device", "bytes.on-host",
+};
+// clang-format on
+
+} // namespace
+
+bool isFindingKind(std::string_view name) {
+    return findingKinds.contains(name);
+}
+
+bool isCount(std::string_view name) {
+    return isCountOfLaunches(name) || countsOfTheHost.contains(name) || name.starts_with("calls.cu");
+}
+
+bool isCountOfLaunches(std::string_view name) {
+    return countsOfLaunches.contains(name);
+}
+
+} // namespace warpwise

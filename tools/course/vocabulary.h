@@ -1,0 +1,16 @@
+// The names that manifests and trials may use. Checking them keeps a typing error from passing as a count of zero.
+#pragma once
+
+#include <string_view>
+
+namespace warpwise {
+
+bool isFindingKind(std::string_view name);
+bool isCount(std::string_view name);
+
+/// Whether the count can be narrowed to one kernel.
+bool isCountOfLaunches(std::string_view name);
+
+constexpr std::string_view costPrefix = "cost.";
+
+} // namespace warpwise
