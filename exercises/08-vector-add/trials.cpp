@@ -13,8 +13,8 @@ static void tryScaleAdd(unsigned threads, int n) {
     expect(c, [&](int i) { return 2 * a[i] + b[i]; });
     const long long workers = run.count("storing_threads");
     require(workers >= n,
-            "The results are right, but " + std::to_string(workers) + " of the " +
-                std::to_string(threads) + " threads wrote all " + std::to_string(n) + " of them.",
+            "The results are right, but " + std::to_string(workers) + " of the " + std::to_string(threads) +
+                " threads wrote all " + std::to_string(n) + " of them.",
             "Every thread runs the whole kernel. Which one element should this thread compute?");
 }
 

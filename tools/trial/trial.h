@@ -40,8 +40,7 @@ template <typename T>
 class Buffer {
 public:
     Buffer(Role role, Shape shape, const std::vector<T>& values)
-        : storage_(detail::makeStorage(role, shape, detail::typeOf<T>(), values.data(),
-                                       values.size())) {}
+        : storage_(detail::makeStorage(role, shape, detail::typeOf<T>(), values.data(), values.size())) {}
 
     /// Hands the function another kind of pointer than the default, which is device memory.
     Buffer in(Memory memory) const {
@@ -118,8 +117,7 @@ struct Argument {
 
     template <typename T>
         requires std::is_arithmetic_v<T>
-    Argument(T number)
-        : storage(detail::makeStorage(Role::scalar, 1, detail::typeOf<T>(), &number, 1)) {}
+    Argument(T number) : storage(detail::makeStorage(Role::scalar, 1, detail::typeOf<T>(), &number, 1)) {}
 
     std::shared_ptr<detail::Storage> storage;
 };
@@ -190,7 +188,6 @@ void require(bool holds, const std::string& message, const std::string& advice =
 void requireResultsFromKernel(const Run& run);
 
 /// Fails with `over-budget`, at the costliest line, if a cost of the optimised build is too high.
-void budget(const Run& run, const std::string& cost, long long limit,
-            const std::string& advice = "");
+void budget(const Run& run, const std::string& cost, long long limit, const std::string& advice = "");
 
 } // namespace trial

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <type_traits>
 
 namespace trial {
@@ -51,6 +52,8 @@ struct Tolerance {
 };
 
 struct Launch {
+    static auto fields(auto& launch) { return std::tie(launch.kernel, launch.grid, launch.block); }
+
     std::string kernel;
     Dim grid;
     Dim block;
@@ -58,6 +61,8 @@ struct Launch {
 
 /// One printf of one device thread.
 struct Print {
+    static auto fields(auto& print) { return std::tie(print.block, print.thread, print.text); }
+
     Dim block;
     Dim thread;
     std::string text;
@@ -96,7 +101,7 @@ struct Storage {
     Shape shape;
     ElementType type;
     Memory memory = Memory::device;
-    std::string name;  ///< The parameter's, once it has been passed.
+    std::string name; ///< The parameter's, once it has been passed.
     std::string before;
     std::string after;
 };
@@ -106,8 +111,8 @@ struct Range {
     double high;
 };
 
-std::shared_ptr<Storage> makeStorage(Role role, Shape shape, ElementType type, const void* values,
-                                     std::size_t count);
+std::shared_ptr<Storage> makeStorage(Role role, Shape shape, ElementType type, const void* values, std::size_t count);
+void seedRandomValues(unsigned long long seed);
 Number randomValue(ElementType type, double low, double high);
 Range junkRange(ElementType type);
 

@@ -1,0 +1,13 @@
+# The processes that stand between a trial and the student's code. Grading needs them as it needs the trial library.
+
+trial: $(BUILD)/bin/warpwise-launcher $(BUILD)/bin/warpwise-probe $(BUILD)/lib/libwarpwise_caller.a
+
+$(BUILD)/bin/warpwise-%: $(BUILD)/obj/tools/trial/children/%.o
+	$(call link)
+.PRECIOUS: $(BUILD)/obj/%.o
+
+$(BUILD)/lib/libwarpwise_caller.a: $(call objects_of,tools/trial/children/caller.cpp)
+	$(archive)
+
+# The rest of the library has a main() and talks to a grader.
+$(TESTABLE): $(call objects_of,$(addprefix tools/trial/,comparison.cpp pattern.cpp picture.cpp values.cpp))
