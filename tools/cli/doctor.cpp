@@ -1,0 +1,76 @@
+// `make doctor`: what this machine has, tried for real, and what to do about anything that is wrong.
+#include <unistd.h>
+
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "grader/gpu.h"
+#include "grader/run.h"
+#include "grader/terminal.h"
+#include "sandbox/scratch.h"
+
+namespace warpwise {
+namespace {
+
+constexpr const char* testProgram = R"(#include <cstdio>
+__global__ void greet() { printf("thread %d\n", threadIdx.x); }
+int main() {
+    greet<<<1, 1>>>();
+    cudaError_t error = cudaGetLastError();
+    if (error == cudaSuccess) error = cudaDeviceSynchronize();
+    if (error != cudaSuccess) printf("%s\n", cudaGetErrorString(error));
+}
+)";
+
+/// Why a small kernel does not run there, or nothing.
+std::string troubleWith(Backend backend, const Installation& installation) {
+    const Scratch scratch;
+    writeFile(scratch / "test.cu", testProgram);
+    const Report report = runFile(installation, scratch / "test.cu", {.backend = backend});
+    if (!report.error.empty()) return report.error;
+    if (report.hasErrors()) return report.findings[0].message;
+    return report.out == "thread 0\n" ? "" : "It printed: " + report.out;
+}
+
+} // namespace
+
+int doctorCommand(const Installation& installation, const Options& /*options*/) {
+    const Style style = Style::of(STDOUT_FILENO);
+    const auto row = [](const std::string& mark, const char* subject, const std::string& text) {
+        constexpr std::size_t textColumn = 19;
+        fmt::print("  {}  {:<11}{}", mark, subject, paragraph(text, textColumn).substr(textColumn));
+    };
+    const std::string ok = style.good("ok  ");
+    const std::string none = style.faint("--  ");
+
+    row(ok, "compiler",
+        fmt::format("nvcc {} ({}), with {}", installation.nvccVersion, installation.nvcc, installation.cxx));
+    const std::string simulatorTrouble = troubleWith(Backend::sim, installation);
+    if (simulatorTrouble.empty()) {
+        row(ok, "simulator", "ran a test kernel, as a device of compute capability 7.5");
+    } else {
+        row(style.bad("FAIL"), "simulator",
+            "A test kernel failed. Try make clean, then make doctor.\n" + simulatorTrouble);
+    }
+
+    const GpuSearch search = findGpu(installation);
+    const bool hasDriver = !search.driverVersion.empty();
+    row(hasDriver ? ok : none, "driver", hasDriver ? "runs programs up to CUDA " + search.driverVersion : "none found");
+    std::string gpuTrouble;
+    if (search.gpu) {
+        gpuTrouble = troubleWith(Backend::gpu, installation);
+        const std::string name = fmt::format("{}, compute capability {}.{}", search.gpu->name,
+                                             search.gpu->capability / 10, search.gpu->capability % 10);
+        row(gpuTrouble.empty() ? ok : style.bad("FAIL"), "GPU",
+            name + (gpuTrouble.empty() ? ", ran a test kernel"
+                                       : ": a test kernel failed. BACKEND=sim avoids it.\n" + gpuTrouble));
+    } else if (search.problem.empty()) {
+        row(none, "GPU", "none found, and none needed: the simulator runs every lesson");
+    } else {
+        row(style.caution("note"), "GPU", search.problem + " Until then, the simulator runs every lesson.");
+    }
+    row(none, "sandbox", "limits on time, memory and output, but no confinement: run only code that you trust");
+    return simulatorTrouble.empty() && gpuTrouble.empty() ? 0 : 1;
+}
+
+} // namespace warpwise

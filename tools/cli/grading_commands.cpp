@@ -1,0 +1,165 @@
+// run, run-NN, check-NN and check.
+#include <unistd.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "cli/screen.h"
+#include "grader/check.h"
+#include "grader/json.h"
+#include "grader/run.h"
+#include "grader/terminal.h"
+
+namespace warpwise {
+namespace {
+
+int exitStatusOf(Verdict verdict) {
+    return std::array{0, 1, 2}[static_cast<int>(verdict)];
+}
+
+void writeJson(const Options& options, const Report& report) {
+    if (options.json.empty()) return;
+    std::error_code leftToWriteFile;
+    fs::create_directories(fs::path(options.json).parent_path(), leftToWriteFile);
+    writeFile(options.json, renderJson(report));
+}
+
+/// Does the work, and writes its report as JSON whatever becomes of it.
+Report reported(const Options& options, Screen& screen, const std::function<Report(const Settings&)>& work) {
+    std::error_code absent;
+    if (fs::path(options.json).extension() == ".cu" || fs::equivalent(options.json, options.file, absent)) {
+        throw std::runtime_error("JSON=" + options.json + " would overwrite a source file. Name another.");
+    }
+    // If this run is interrupted, an earlier pass must not be taken for its result.
+    if (fs::is_regular_file(options.json, absent)) {
+        writeJson(options, reportOf([](Report& report) { report.error = "The run did not finish."; }));
+    }
+    return reportOf([&](Report& report) {
+        Settings settings = settingsFrom(options);
+        settings.console = screen.console();
+        report = work(settings);
+    });
+}
+
+std::string asTyped(const std::string& path) {
+    const bool isPlain = path.find_first_of(" \t'\"\\$`&|;<>()*?[]#~!{}") == std::string::npos;
+    return isPlain ? path : "'" + replaceAll(path, "'", "'\\''") + "'";
+}
+
+std::string afterPass(const Installation& installation, const Unit& unit, const Style& style) {
+    std::string text = "  " + style.good("Passed.");
+    const fs::path explanation = unit.solutionFolder() / "README.md";
+    if (fs::exists(explanation)) text += " Compare your answer with " + installation.shown(explanation);
+    const std::vector<Unit> units = unitsOf(installation.root);
+    const auto next = std::ranges::upper_bound(units, unit.name, {}, &Unit::name);
+    if (next != units.end()) text += "\n  Next: " + installation.shown(next->lessonFolder() / "README.md");
+    return text + "\n";
+}
+
+std::string nextStep(const Installation& installation, const Unit& unit, const Options& options, const Report& report,
+                     const Style& style) {
+    if (report.verdict() == Verdict::pass) return "\n" + afterPass(installation, unit, style);
+    if (report.verdict() == Verdict::error)
+        return "\n  There is no verdict on your answer: neither a pass nor a fail.\n";
+
+    const std::string command =
+        "make check-" + unit.number() + (options.file.empty() ? "" : " FILE=" + printable(asTyped(options.file)));
+    if (report.isUntouched) {
+        return fmt::format("\n  The lesson is {}. When you have had a go, {} again.\n",
+                           installation.shown(unit.lessonFolder() / "README.md"), command);
+    }
+    const bool failedATrial = std::ranges::any_of(report.findings, [](const Finding& f) { return !f.trial.empty(); });
+    return failedATrial ? fmt::format("\n  {} SEED={} repeats this run.\n", command, *report.seed) : "";
+}
+
+int checkOne(const Installation& installation, const Options& options) {
+    Screen screen;
+    const Style style = Style::of(STDOUT_FILENO);
+    std::optional<Unit> unit;
+    const Report report = reported(options, screen, [&](const Settings& settings) {
+        unit = findUnit(installation.root, options.lesson);
+        if (!settings.nvccFlags.empty() || !settings.arguments.empty()) {
+            throw std::runtime_error(
+                "Exercises are graded the same way for everyone: NVCCFLAGS= and ARGS= are for make run.");
+        }
+        const auto file = options.file.empty() ? std::nullopt : std::optional<fs::path>(options.file);
+        return checkExercise(installation, *unit, file, settings);
+    });
+    screen.write(Stream::out, renderCheck(report, style));
+    if (!report.file.empty()) screen.write(Stream::out, nextStep(installation, *unit, options, report, style));
+    writeJson(options, report);
+    return exitStatusOf(report.verdict());
+}
+
+std::string summaryOf(const Report& report, const Style& style) {
+    if (report.verdict() == Verdict::pass) return style.good("pass ") + "  (" + nameOf(report.backend) + ")";
+    std::string reason = split(report.error, '\n')[0];
+    if (reason.empty() && !report.findings.empty()) {
+        const Finding& first = report.findings[0];
+        reason = first.title;
+        if (!first.locations.empty())
+            reason += fmt::format(" at {}:{}", first.locations[0].file, first.locations[0].line);
+    }
+    return (report.verdict() == Verdict::fail ? style.bad("FAIL ") : style.caution("error")) + "  " + printable(reason);
+}
+
+bool isNotStarted(const Unit& unit) {
+    try {
+        return isUntouched(loadExercise(unit.exerciseFolder()));
+    } catch (const std::runtime_error&) {
+        return false; // Checking it will put the reason in its row.
+    }
+}
+
+int checkAll(const Installation& installation, const Options& options) {
+    if (!options.file.empty() || !options.json.empty()) {
+        throw std::runtime_error("FILE= and JSON= go with one exercise, as in: make check-08 FILE=answer.cu");
+    }
+    Screen screen;
+    const Style style = Style::of(STDOUT_FILENO);
+    Settings settings = settingsFrom(options);
+    settings.console = screen.console();
+
+    const std::vector<Unit> units = unitsOf(installation.root);
+    std::vector<std::string> unsolved;
+    for (const Unit& unit : units) {
+        std::string summary = style.faint("not started");
+        bool passed = false;
+        if (!isNotStarted(unit)) {
+            const Report report = checkExercise(installation, unit, std::nullopt, settings);
+            summary = summaryOf(report, style);
+            passed = report.verdict() == Verdict::pass;
+        }
+        if (!passed) unsolved.push_back(unit.number());
+        screen.write(Stream::out, fmt::format("  {:<24}{}\n", unit.label(), summary));
+    }
+    const std::string next = unsolved.empty() ? "" : " Next: make check-" + unsolved[0];
+    screen.write(Stream::out,
+                 fmt::format("\n  {} of {} pass.{}\n", units.size() - unsolved.size(), units.size(), next));
+    return exitStatusOf(unsolved.empty() ? Verdict::pass : Verdict::fail);
+}
+
+} // namespace
+
+int runCommand(const Installation& installation, const Options& options) {
+    Screen screen;
+    const Report report = reported(options, screen, [&](const Settings& settings) {
+        if (options.lesson.empty() == options.file.empty()) {
+            throw std::runtime_error("Name either a lesson or a file: make run-08, or make run FILE=my.cu");
+        }
+        return options.lesson.empty() ? runFile(installation, options.file, settings)
+                                      : runLesson(installation, findUnit(installation.root, options.lesson), settings);
+    });
+    screen.write(Stream::err, renderRun(report, Style::of(STDERR_FILENO)));
+    writeJson(options, report);
+    return exitStatusOf(report.verdict());
+}
+
+int checkCommand(const Installation& installation, const Options& options) {
+    return options.lesson.empty() ? checkAll(installation, options) : checkOne(installation, options);
+}
+
+} // namespace warpwise

@@ -1,0 +1,169 @@
+#include "grader/check.h"
+
+#include <algorithm>
+#include <random>
+
+#include "grader/judge_cache.h"
+#include "grader/requirements.h"
+#include "grader/trials.h"
+
+namespace warpwise {
+namespace {
+
+class Grading {
+public:
+    Grading(const Installation& installation, const Exercise& exercise, const Submission& submission,
+            const Settings& settings, Report& report)
+        : exercise_(exercise),
+          submission_(submission),
+          settings_(settings),
+          report_(report),
+          compiler_(installation, submission, {}),
+          caller_(exercise, compiler_, settings) {
+        if (exercise.trials) judge_ = std::async(std::launch::async, judgeFor, *exercise.trials, std::cref(compiler_));
+    }
+
+    void onSimulator() {
+        const bool countsCosts = settings_.countsCosts || std::ranges::any_of(exercise_.requirements, needsCosts);
+        if (countsCosts) compiler_.start(Target::costs);
+        if (!step("compiles", compiler_.build(Target::findings).problems)) return;
+
+        const Execution execution = runProgram(Target::findings);
+        record(execution);
+        if (execution.log.truncated.contains("launch")) report_.add(tooManyLaunches());
+        const bool ranWell = judgeProgram(execution, "");
+        if (execution.wasCutShort()) return;
+
+        judgeTrials(Target::findings, "");
+        // A program that broke on the way has not had its chance to meet the requirements.
+        if (!hasErrors(execution.findings)) judgeRequirements(execution.log, countsCosts, ranWell);
+    }
+
+    void onGpu(const Gpu& gpu) {
+        const bool confirms = report_.backend == Backend::both;
+        const std::string where = confirms ? " on the GPU" : "";
+        compiler_.useGpu(gpu);
+        const std::vector<Finding>& problems = compiler_.build(Target::gpu).problems;
+        if ((!confirms || !problems.empty()) && !step("compiles" + where, problems)) return;
+
+        const Execution execution = runProgram(Target::gpu);
+        if (!confirms) record(execution);
+        judgeProgram(execution, where);
+        if (!execution.wasCutShort()) judgeTrials(Target::gpu, where);
+    }
+
+private:
+    bool step(const std::string& text, const std::vector<Finding>& findings) {
+        for (const Finding& finding : findings) report_.add(finding);
+        report_.steps.push_back({!hasErrors(findings), text});
+        return report_.steps.back().passed;
+    }
+
+    bool step(const std::string& text, const std::optional<Finding>& finding) {
+        return step(text, finding ? std::vector{*finding} : std::vector<Finding>{});
+    }
+
+    Execution runProgram(Target target, bool tampers = false) {
+        const Job job{{compiler_.build(target).program()}, target, allowanceForCheck(settings_), tampers};
+        return execute(job, submission_, settings_.console);
+    }
+
+    void record(const Execution& execution) {
+        report_.exitCode = execution.outcome.exitCode;
+        report_.out = execution.outcome.out;
+        report_.err = execution.outcome.err;
+        report_.launches = execution.log.launches;
+    }
+
+    bool judgeProgram(const Execution& execution, const std::string& where) {
+        const bool isClean = step("runs without a mistake" + where, execution.findings);
+        if (execution.wasCutShort() || execution.outcome.exitCode != 0) return false;
+        return step("prints the expected output" + where, judgeOutput(*exercise_.output, execution.outcome.out)) &&
+               isClean;
+    }
+
+    void judgeTrials(Target target, const std::string& where) {
+        if (!exercise_.trials) return;
+        if (const std::vector<Finding> missing = caller_.missingFunctions(target); !missing.empty()) {
+            step("has the functions that the trials call", missing);
+            return;
+        }
+        const TrialsOutcome trials =
+            runTrials(judge_.get(), caller_, target, *report_.seed, allowanceForCheck(settings_));
+        const std::string success = "passes " + counted(trials.calls, "trial") + " with fresh inputs";
+        step((trials.passed() ? success : trials.lastCall) + where, trials.findings);
+    }
+
+    /// Stops at the first that fails, since later ones tend to build on it.
+    void judgeRequirements(const SimulatorLog& log, bool countsCosts, bool ranWell) {
+        const SimulatorLog costs = countsCosts ? countCosts() : SimulatorLog{};
+        for (const Requirement& requirement : exercise_.requirements) {
+            if (!step(requirement.that, judgeRequirement(requirement, needsCosts(requirement) ? costs : log))) return;
+        }
+        if (ranWell && !exercise_.linesFromKernel.empty()) {
+            step("prints what a kernel computed",
+                 judgeOrigin(exercise_, runProgram(Target::findings, true).outcome.out));
+        }
+    }
+
+    SimulatorLog countCosts() {
+        std::vector<Finding> problems = compiler_.build(Target::costs).problems;
+        Execution execution;
+        if (problems.empty()) {
+            execution = runProgram(Target::costs);
+            problems = execution.findings;
+            report_.launches = execution.log.launches;
+        }
+        if (!problems.empty()) step("runs when optimised", problems);
+        return execution.log;
+    }
+
+    const Exercise& exercise_;
+    const Submission& submission_;
+    const Settings& settings_;
+    Report& report_;
+    Compiler compiler_;
+    TrialCaller caller_;
+    std::shared_future<fs::path> judge_;
+};
+
+/// Short enough to type again.
+unsigned freshSeed() {
+    return 1000 + std::random_device{}() % 999000;
+}
+
+} // namespace
+
+Report checkExercise(const Installation& installation, const Unit& unit, const std::optional<fs::path>& file,
+                     const Settings& settings) {
+    return reportOf([&](Report& report) {
+        report.lesson = unit.label();
+        report.backend = settings.backend.value_or(Backend::sim);
+        const Exercise exercise = loadExercise(unit.exerciseFolder());
+        const fs::path answer = file.value_or(exercise.file);
+        report.file = installation.shown(answer);
+
+        const Submission submission(installation, answer);
+        if (submission.problem()) return report.add(*submission.problem());
+        report.seed = settings.seed ? *settings.seed : freshSeed();
+        report.isUntouched = isUntouched(exercise, submission.text());
+        report.todos = todosIn(submission.text());
+
+        Grading grading(installation, exercise, submission, settings, report);
+        if (settings.backend != Backend::gpu) grading.onSimulator();
+        // What failed on the simulator may never end, and a GPU cannot always be stopped.
+        if (report.verdict() != Verdict::pass) return;
+        const std::optional<Gpu> gpu = chooseGpu(installation, settings.backend, unit.usesManagedMemory(), report);
+        if (!gpu) return;
+        if (settings.backend == Backend::gpu) {
+            report.notes.emplace_back(
+                "With BACKEND=gpu only results are compared. Bounds, races, leaks and the exercise's requirements take "
+                "the simulator: leave BACKEND out for the whole verdict.");
+        } else {
+            report.backend = Backend::both;
+        }
+        grading.onGpu(*gpu);
+    });
+}
+
+} // namespace warpwise

@@ -1,0 +1,74 @@
+// Builds a submission for the simulator or a GPU. Each build happens once, and builds run side by side.
+#pragma once
+
+#include <future>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "grader/gpu.h"
+#include "grader/nvcc_flags.h"
+#include "grader/submission.h"
+#include "sandbox/process.h"
+
+namespace warpwise {
+
+using Arguments = std::vector<std::string>;
+
+enum class Target {
+    findings, ///< -G, for the simulator: it keeps every access and branch of the source.
+    costs,    ///< Optimised, for the simulator: it is what a GPU would run.
+    gpu,
+};
+
+struct Build {
+    Target target;
+    fs::path folder;
+    std::vector<Finding> problems{};
+    bool needsNewerGpu = false;
+    std::string warnings{};
+
+    fs::path object() const { return folder / "program.o"; }
+    fs::path program() const { return folder / "program"; }
+
+    /// One of the files that nvcc makes on the way, such as ".ptx".
+    fs::path intermediate(const std::string& extension) const;
+};
+
+class Compiler {
+public:
+    Compiler(const Installation& installation, const Submission& submission, Arguments userFlags);
+
+    /// Target::gpu needs this first.
+    void useGpu(const Gpu& gpu) { gpuFlag_ = gpu.architectureFlag; }
+
+    void start(Target target);
+    const Build& build(Target target);
+
+    /// Links objects and archives with the build's CUDA runtime.
+    Outcome link(const Build& build, const Arguments& inputs, const fs::path& program) const;
+
+    /// Runs a compiler or another of the toolchain's programs, with its messages in English.
+    Outcome runTool(const Arguments& arguments) const;
+
+    /// Compiles a small source of the grader's own into an object beside it.
+    fs::path compileGlue(const fs::path& source, const std::string& text) const;
+
+    const Installation& installation() const { return installation_; }
+    const Submission& submission() const { return submission_; }
+
+private:
+    Build make(Target target) const;
+    Outcome runNvcc(Arguments arguments, Target target) const;
+    Outcome assembleFor(const std::string& architecture) const;
+    Outcome linkForSimulator(Arguments inputs, const fs::path& program) const;
+
+    const Installation& installation_;
+    const Submission& submission_;
+    Arguments userFlags_;
+    SimulatorFlags simulatorFlags_;
+    std::string gpuFlag_;
+    std::map<Target, std::shared_future<Build>> builds_; // Last, so that its threads end before the rest goes.
+};
+
+} // namespace warpwise

@@ -1,0 +1,21 @@
+// Turns what a compiler or a linker said into findings that a beginner can act on.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/submission.h"
+#include "sandbox/process.h"
+
+namespace warpwise {
+
+/// At least one finding. Throws if the machine is at fault, not the file.
+std::vector<Finding> explainFailure(const Outcome& compiler, const Submission& submission);
+
+/// The names that a linker could not find, each once.
+std::vector<std::string> undefinedNames(const std::string& linkerOutput);
+
+/// Whether a name is a C function of CUDA or of one of NVIDIA's libraries.
+bool isVendorFunction(const std::string& name);
+
+} // namespace warpwise

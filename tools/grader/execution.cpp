@@ -1,0 +1,134 @@
+#include "grader/execution.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "grader/json.h"
+
+namespace warpwise {
+namespace {
+
+/// After one of these the simulator ends the program itself, so the exit status says nothing more.
+constexpr std::array fatalKinds = {"hang", "unsupported", "crash", "device-pointer-on-host"};
+constexpr int simulatorExitStatus = 70;
+constexpr double secondsBeforeProgress = 2;
+
+struct Death {
+    const char* what;
+    const char* advice;
+};
+
+const std::map<int, Death> deaths = {
+    {SIGSEGV, {"a segmentation fault", "Does host code follow a null, freed or device pointer, or overrun an array?"}},
+    {SIGBUS, {"a bus error", "Does host code follow a bad pointer, or touch managed memory while a kernel runs?"}},
+    {SIGABRT, {"an abort", "Did an assertion fail, or was an exception never caught?"}},
+    {SIGFPE, {"an arithmetic fault", "Is an integer divided by zero?"}},
+    {SIGILL, {"an illegal instruction", "Does a function end without returning its value?"}},
+};
+
+std::vector<std::string> lastLines(const std::string& text) {
+    constexpr std::size_t bytesShown = 600;
+    return linesOf(std::string_view(text).substr(text.size() - std::min(text.size(), bytesShown)));
+}
+
+Finding exceeding(Exceeded limit, const Limits& limits) {
+    const auto tooMuch = [](const char* title, const char* verb, std::size_t bytes, const char* advice) {
+        return Finding{"limit", title, fmt::format("The program {} more than {} MiB.", verb, bytes / mebibyte), advice};
+    };
+    switch (limit) {
+        case Exceeded::time:
+            return {"hang", "out of time", fmt::format("The program was still running after {:g} s.", limits.seconds),
+                    "Is there a loop or a wait that never ends? If it is only slow, TIMEOUT=seconds gives it longer."};
+        case Exceeded::output:
+            return tooMuch("too much output", "printed", limits.outputBytes, "Does a loop that prints ever end?");
+        case Exceeded::memory:
+            return tooMuch("too much memory", "used", limits.memoryBytes, "Is a size wrong, or does a loop allocate?");
+        case Exceeded::fileSize:
+            return tooMuch("file too large", "wrote a file of", limits.fileBytes, "Does a loop that writes ever end?");
+        default:
+            return {"limit", "too many processes",
+                    fmt::format("The program started more than {} processes.", limits.processes)};
+    }
+}
+
+std::optional<Finding> endingOf(const Execution& execution, const Job& job) {
+    const Outcome& outcome = execution.outcome;
+    const bool explained =
+        std::ranges::any_of(fatalKinds, [&](const char* kind) { return hasKind(execution.findings, kind); });
+    if (outcome.exceeded == Exceeded::time && explained) return std::nullopt;
+    if (outcome.exceeded != Exceeded::nothing) return exceeding(outcome.exceeded, job.allowance.limits);
+    if (outcome.exitCode == 0 || (explained && (outcome.exitCode == simulatorExitStatus || outcome.signal != 0))) {
+        return std::nullopt;
+    }
+
+    Finding finding{"crash", "the program failed", fmt::format("It exited with status {}.", outcome.exitCode)};
+    if (outcome.signal != 0) {
+        const auto known = deaths.find(outcome.signal);
+        const Death death = known != deaths.end() ? known->second : Death{strsignal(outcome.signal), ""};
+        finding = {"crash", "the program crashed", fmt::format("It ended with {}.", death.what), death.advice};
+    }
+    if (!job.isInteractive) finding.excerpt = lastLines(outcome.err);
+    return finding;
+}
+
+SimulatorLog readLog(const fs::path& file) {
+    return fs::is_regular_file(file) ? parseLog(readFile(file)) : SimulatorLog{};
+}
+
+Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, const Console& console) {
+    Command command{.arguments = job.arguments, .limits = job.allowance.limits};
+    command.environment = {{"WARPWISE_LOG", log}, {"WARPWISE_STEP_SCALE", fmt::format("{}", job.allowance.stepScale)}};
+    if (job.target == Target::costs) command.environment["WARPWISE_COST"] = "1";
+    if (job.tampers) command.environment["WARPWISE_TAMPER"] = "1";
+    if (!job.inUsersFolder) {
+        command.folder = scratch / "work";
+        fs::create_directories(command.folder);
+    }
+    if (job.isInteractive) {
+        command.input = console.input;
+        command.lineBuffered = console.isTerminal;
+        command.onOutput = console.show;
+    }
+    if (console.progress) {
+        command.onTick = [&console, &job, log](double seconds) {
+            if (seconds < secondsBeforeProgress) return;
+            const std::string kernel = readLog(log).progress;
+            console.progress(fmt::format("Running for {:.0f} of at most {:g} s{}", seconds,
+                                         job.allowance.limits.seconds, kernel.empty() ? "" : ": " + kernel));
+        };
+    }
+    return command;
+}
+
+} // namespace
+
+bool Execution::wasCutShort() const {
+    return outcome.exceeded != Exceeded::nothing || hasKind(findings, "hang") || hasKind(findings, "unsupported");
+}
+
+Execution execute(const Job& job, const Submission& submission, const Console& console) {
+    const fs::path logFile = submission.scratch() / "simulator.log";
+    fs::remove(logFile);
+    Execution execution{runProcess(commandFor(job, logFile, submission.scratch(), console)), readLog(logFile), {}};
+    if (!execution.log.failure.empty()) throw std::runtime_error("The simulator failed: " + execution.log.failure);
+    if (execution.outcome.exitCode == 127 && contains(execution.outcome.err, "error while loading shared libraries")) {
+        throw std::runtime_error("The program could not be loaded: " + trim(execution.outcome.err));
+    }
+
+    for (Launch& launch : execution.log.launches) {
+        for (LineCost& line : launch.lines) line.location = submission.locate({line.location})[0];
+    }
+    execution.findings = execution.log.findings;
+    for (Finding& finding : execution.findings) {
+        finding.locations = submission.locate(finding.locations);
+        finding.message = submission.inOwnTerms(finding.message);
+    }
+    if (const auto ending = endingOf(execution, job)) execution.findings.push_back(*ending);
+    return execution;
+}
+
+} // namespace warpwise

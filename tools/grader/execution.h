@@ -1,0 +1,37 @@
+// One run of a process that holds a student's code, and what went wrong in it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/compiler.h"
+#include "grader/settings.h"
+#include "grader/simulator_log.h"
+
+namespace warpwise {
+
+struct Job {
+    Arguments arguments;
+    Target target;
+    Allowance allowance;
+    bool tampers = false;
+    /// With the console's input and output. Otherwise it has no input, and runs unseen.
+    bool isInteractive = false;
+    /// Otherwise it runs in the scratch folder.
+    bool inUsersFolder = false;
+};
+
+struct Execution {
+    /// Whether it was ended from outside, so that its output and its counts are incomplete.
+    bool wasCutShort() const;
+
+    Outcome outcome;
+    SimulatorLog log;
+    /// The simulator's, and then how the process ended, unless that was well.
+    std::vector<Finding> findings;
+};
+
+/// Throws if the simulator itself failed.
+Execution execute(const Job& job, const Submission& submission, const Console& console);
+
+} // namespace warpwise

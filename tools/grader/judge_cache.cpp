@@ -1,0 +1,56 @@
+#include "grader/judge_cache.h"
+
+#include <set>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+namespace warpwise {
+namespace {
+
+/// Of everything that the judge is made from. Times of files play no part, so a stale judge cannot be picked.
+std::size_t fingerprintOf(const fs::path& trials, const fs::path& library, const Installation& installation) {
+    std::set<fs::path> files = {trials, library};
+    for (const fs::path& folder : {trials.parent_path(), installation.root / "tools/trial"}) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+            if (entry.path().extension() == ".h") files.insert(entry.path());
+        }
+    }
+    std::string summary =
+        installation.cxx + join(installation.trialCompileFlags, " ") + join(installation.trialLinkFlags, " ");
+    for (const fs::path& file : files) summary += fmt::format(" {}", std::hash<std::string>{}(readFile(file)));
+    return std::hash<std::string>{}(summary);
+}
+
+/// Several checks may store the same judge at once, and a build folder may be read-only.
+void tryToStore(const fs::path& judge, const fs::path& cached) {
+    const fs::path partial = cached.string() + "." + judge.parent_path().filename().string();
+    std::error_code failed;
+    fs::create_directories(cached.parent_path(), failed);
+    if (fs::copy_file(judge, partial, failed)) fs::rename(partial, cached, failed);
+    fs::remove(partial, failed);
+}
+
+} // namespace
+
+fs::path judgeFor(const fs::path& trials, const Compiler& compiler) {
+    const Installation& installation = compiler.installation();
+    const fs::path library = installation.build / "lib/libwarpwise_trial.a";
+    fs::path cached =
+        installation.build / "judges" / fmt::format("{:016x}", fingerprintOf(trials, library, installation));
+    if (fs::exists(cached)) return cached;
+
+    fs::path judge = compiler.submission().scratch() / "judge";
+    Arguments command = {installation.cxx};
+    command.insert(command.end(), installation.trialCompileFlags.begin(), installation.trialCompileFlags.end());
+    command.insert(command.end(), {"-s", "-o", judge, trials, library});
+    command.insert(command.end(), installation.trialLinkFlags.begin(), installation.trialLinkFlags.end());
+    const Outcome outcome = compiler.runTool(command);
+    if (!outcome.succeeded()) {
+        throw std::runtime_error(installation.shown(trials) + " does not compile:\n" + outcome.err.substr(0, 4000));
+    }
+    tryToStore(judge, cached);
+    return judge;
+}
+
+} // namespace warpwise

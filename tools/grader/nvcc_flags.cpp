@@ -1,0 +1,64 @@
+#include "grader/nvcc_flags.h"
+
+#include <algorithm>
+#include <set>
+
+#include "course/text.h"
+
+namespace warpwise {
+namespace {
+
+using Names = std::set<std::string>;
+
+const Names architectureOptions = {"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code"};
+const Names droppedOptions = {"-rdc", "--relocatable-device-code", "-cudart", "--cudart", "-o", "-dopt", "--dopt"};
+const Names droppedSwitches = {"-G", "--device-debug", "-lineinfo", "--generate-line-info", "-dc", "-dlto"};
+const Names hostOptions = {"-Xcompiler", "--compiler-options"};
+const Names linkerOptions = {"-Xlinker", "--linker-options"};
+
+std::string nameOf(const std::string& flag) {
+    return flag.substr(0, flag.find('='));
+}
+
+bool isVendorLibrary(const std::string& flag) {
+    return (flag.starts_with("-lcu") && !flag.starts_with("-lcur") && !flag.starts_with("-lcups")) ||
+           flag.starts_with("-lcurand") || flag.starts_with("-lnv") || flag.starts_with("-lnpp") || flag == "-lnccl";
+}
+
+} // namespace
+
+SimulatorFlags sortForSimulator(const std::vector<std::string>& flags) {
+    SimulatorFlags sorted;
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+        const std::string name = nameOf(flags[i]);
+        const auto takeValue = [&] {
+            if (name != flags[i]) return flags[i].substr(name.size() + 1);
+            return i + 1 < flags.size() ? flags[++i] : "";
+        };
+        if (architectureOptions.contains(name) || droppedOptions.contains(name)) {
+            takeValue();
+        } else if (hostOptions.contains(name)) {
+            // Such as -fopenmp, which the link needs too.
+            const std::string value = takeValue();
+            sorted.compile.insert(sorted.compile.end(), {name, value});
+            for (const std::string& part : shellWords(replaceAll(value, ",", " "))) sorted.link.push_back(part);
+        } else if (linkerOptions.contains(name)) {
+            sorted.link.push_back("-Wl," + takeValue());
+        } else if (droppedSwitches.contains(name)) {
+            continue;
+        } else if (name.starts_with("-l") || name.starts_with("-L")) {
+            const std::string flag = name.size() == 2 ? name + takeValue() : flags[i];
+            if (!isVendorLibrary(flag)) sorted.link.push_back(flag);
+        } else {
+            sorted.compile.push_back(flags[i]);
+        }
+    }
+    return sorted;
+}
+
+bool namesArchitecture(const std::vector<std::string>& flags) {
+    return std::ranges::any_of(flags,
+                               [](const std::string& flag) { return architectureOptions.contains(nameOf(flag)); });
+}
+
+} // namespace warpwise

@@ -1,0 +1,19 @@
+// Sorts a user's NVCCFLAGS, which were written for a GPU, for a build that runs on the simulator.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warpwise {
+
+struct SimulatorFlags {
+    std::vector<std::string> compile;
+    std::vector<std::string> link; ///< For the host's compiler, which does the linking.
+};
+
+/// Drops what the simulator decides itself: the architecture, debug code, separate compilation and CUDA's libraries.
+SimulatorFlags sortForSimulator(const std::vector<std::string>& flags);
+
+bool namesArchitecture(const std::vector<std::string>& flags);
+
+} // namespace warpwise

@@ -1,0 +1,78 @@
+#include "grader/report.h"
+
+#include <algorithm>
+
+namespace warpwise {
+namespace {
+
+/// The grader's own kinds, which follow from whatever the simulator or the compiler found.
+constexpr std::array<std::string_view, 6> consequences = {"limit",        "crash",       "wrong-output",
+                                                          "wrong-result", "requirement", "over-budget"};
+
+std::pair<Severity, long> rankOf(const Finding& finding) {
+    const auto* found = std::ranges::find(consequences, finding.kind);
+    return {finding.severity, found == consequences.end() ? -1 : found - consequences.begin()};
+}
+
+bool isSameMistake(const Finding& a, const Finding& b) {
+    const bool elsewhereSameLines = a.trial != b.trial && !a.locations.empty() && a.locations == b.locations;
+    return a.kind == b.kind && a.severity == b.severity &&
+           (elsewhereSameLines || (a.message == b.message && a.locations == b.locations));
+}
+
+std::string dimensionsText(const Dimensions& size) {
+    if (size[1] == 1 && size[2] == 1) return std::to_string(size[0]);
+    const std::string depth = size[2] == 1 ? "" : ", " + std::to_string(size[2]);
+    return "(" + std::to_string(size[0]) + ", " + std::to_string(size[1]) + depth + ")";
+}
+
+} // namespace
+
+Verdict Report::verdict() const {
+    if (!error.empty() || hasKind(findings, "unsupported")) return Verdict::error;
+    const bool fails = std::ranges::any_of(findings, [&](const Finding& finding) {
+        return finding.severity == Severity::error && std::ranges::count(shownOnPurpose, finding.kind) == 0;
+    });
+    return fails || !std::ranges::all_of(steps, &Step::passed) ? Verdict::fail : Verdict::pass;
+}
+
+bool Report::hasErrors() const {
+    return warpwise::hasErrors(findings);
+}
+
+void Report::add(const Finding& finding) {
+    if (std::ranges::any_of(findings, [&](const Finding& known) { return isSameMistake(known, finding); })) return;
+    findings.insert(std::ranges::upper_bound(findings, rankOf(finding), {}, rankOf), finding);
+}
+
+Report reportOf(const std::function<void(Report&)>& work) {
+    Report report;
+    try {
+        work(report);
+    } catch (const std::exception& problem) {
+        report.error = problem.what();
+    }
+    return report;
+}
+
+bool hasErrors(const std::vector<Finding>& findings) {
+    return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
+}
+
+bool hasKind(const std::vector<Finding>& findings, std::string_view kind) {
+    return std::ranges::count(findings, kind, &Finding::kind) > 0;
+}
+
+std::string nameOf(Verdict verdict) {
+    return std::array{"pass", "fail", "error"}[static_cast<int>(verdict)];
+}
+
+std::string nameOf(Backend backend) {
+    return std::array{"sim", "gpu", "both"}[static_cast<int>(backend)];
+}
+
+std::string launchText(const std::string& kernel, const Dimensions& grid, const Dimensions& block) {
+    return kernel + "<<<" + dimensionsText(grid) + ", " + dimensionsText(block) + ">>>";
+}
+
+} // namespace warpwise

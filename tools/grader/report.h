@@ -1,0 +1,103 @@
+// The result of a run or a check. Every output format renders this, and nothing else.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/course.h"
+
+namespace warpwise {
+
+enum class Verdict { pass, fail, error };
+enum class Backend { sim, gpu, both };
+enum class Severity { error, warning };
+
+struct Location {
+    bool operator==(const Location&) const = default;
+
+    std::string file;
+    int line = 0;
+    std::string source{}; ///< The text of that line.
+};
+
+struct Finding {
+    std::string kind;
+    std::string title;
+    std::string message;
+    std::string advice{};
+    std::vector<Location> locations{};
+    std::vector<std::string> excerpt{}; ///< Lines to show as they are: a table, some output, a compiler's words.
+    Severity severity = Severity::error;
+    std::string trial{}; ///< The call in which it happened, unless that was the program's own run.
+};
+
+using Counts = std::map<std::string, long long>;
+using Dimensions = std::array<unsigned, 3>;
+
+struct LineCost {
+    Location location;
+    Counts cost;
+};
+
+struct Launch {
+    int id = 0;
+    std::string kernel;
+    Dimensions grid{};
+    Dimensions block{};
+    long long stream = 0;
+    Counts activity;
+    Counts cost; ///< Empty unless costs were counted.
+    std::vector<LineCost> lines;
+};
+
+struct Step {
+    bool passed;
+    std::string text;
+};
+
+struct Report {
+    Verdict verdict() const;
+    bool hasErrors() const;
+
+    /// Keeps the findings in order: errors before warnings, and causes before their consequences. A mistake that
+    /// several runs meet is kept once.
+    void add(const Finding& finding);
+
+    std::string lesson; ///< "08 vector-add"; empty for a file that belongs to none.
+    std::string file;
+    Backend backend = Backend::sim;
+    std::string gpuName;
+    std::optional<unsigned> seed;
+
+    std::vector<Step> steps;
+    std::vector<Finding> findings;
+    std::vector<std::string> shownOnPurpose; ///< Kinds of finding that do not fail this run.
+    std::vector<std::string> notes;
+    std::string error; ///< Why there is no verdict on the program: a fault of the grader, or a wrong command.
+
+    std::optional<int> exitCode;
+    std::string out;
+    std::string err;
+    std::vector<Launch> launches;
+
+    bool isUntouched = false;
+    std::vector<Todo> todos;
+};
+
+/// Lets `work` fill in a report. If it throws, the report has the reason, and the verdict `error`.
+Report reportOf(const std::function<void(Report&)>& work);
+
+bool hasErrors(const std::vector<Finding>& findings);
+bool hasKind(const std::vector<Finding>& findings, std::string_view kind);
+
+std::string nameOf(Verdict verdict);
+std::string nameOf(Backend backend);
+
+/// "add<<<8, 128>>>" or "add<<<(2, 3), (16, 16)>>>".
+std::string launchText(const std::string& kernel, const Dimensions& grid, const Dimensions& block);
+
+} // namespace warpwise

@@ -1,0 +1,15 @@
+// `make run` and `make run-NN`: build a program, run it, and report what went wrong.
+#pragma once
+
+#include "grader/installation.h"
+#include "grader/report.h"
+#include "grader/settings.h"
+
+namespace warpwise {
+
+Report runFile(const Installation& installation, const fs::path& file, const Settings& settings);
+
+/// Passes with the findings that the lesson, or the variant that settings.nvccFlags picks, sets out to show.
+Report runLesson(const Installation& installation, const Unit& unit, const Settings& settings);
+
+} // namespace warpwise

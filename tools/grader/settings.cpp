@@ -1,0 +1,41 @@
+#include "grader/settings.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace warpwise {
+namespace {
+
+/// Leaves the machine enough to go on working.
+std::size_t memoryUpTo(std::size_t wanted) {
+    const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return std::min(wanted, installed / 4 * 3);
+}
+
+/// A shorter time leaves the step budget alone, so that it changes no verdict but that of the clock.
+Allowance withTime(Limits limits, const Settings& settings) {
+    const double usual = limits.seconds;
+    limits.seconds = settings.seconds.value_or(usual);
+    return {limits, std::max(1.0, limits.seconds / usual)};
+}
+
+} // namespace
+
+Allowance allowanceForRun(const Settings& settings) {
+    // The simulated device has 4 GiB, the checkers keep up to 6 times that, and the host has its own copies.
+    return withTime({.seconds = 60, .outputBytes = 16 * mebibyte, .memoryBytes = memoryUpTo(32 * gibibyte)}, settings);
+}
+
+Allowance allowanceForCheck(const Settings& settings) {
+    return withTime(
+        {.seconds = 20, .outputBytes = mebibyte, .memoryBytes = memoryUpTo(4 * gibibyte), .fileBytes = 256 * mebibyte},
+        settings);
+}
+
+Limits limitsForCompilers() {
+    return {
+        .seconds = 300, .outputBytes = 4 * mebibyte, .memoryBytes = memoryUpTo(4 * gibibyte), .fileBytes = gibibyte};
+}
+
+} // namespace warpwise

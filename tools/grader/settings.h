@@ -1,0 +1,44 @@
+// What the user asked for, and the limits that follow from it. docs/grading.md states them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/report.h"
+#include "sandbox/process.h"
+
+namespace warpwise {
+
+/// The user's side of a run. Without one, a run has no input and shows nothing.
+struct Console {
+    std::optional<int> input;
+    bool isTerminal = false;
+    std::function<void(Stream, std::string_view)> show;
+    std::function<void(const std::string&)> progress;
+};
+
+struct Settings {
+    std::optional<Backend> backend{}; ///< Chosen by what the machine has, if absent.
+    std::optional<unsigned> seed{};
+    std::optional<double> seconds{};
+    bool countsCosts = false;
+    std::vector<std::string> arguments{};
+    std::vector<std::string> nvccFlags{};
+    Console console{};
+};
+
+/// How much a student's process may use.
+struct Allowance {
+    Limits limits;
+    double stepScale = 1;
+};
+
+Allowance allowanceForRun(const Settings& settings);
+Allowance allowanceForCheck(const Settings& settings);
+Limits limitsForCompilers();
+
+constexpr std::size_t sourceLimit = mebibyte;
+
+} // namespace warpwise

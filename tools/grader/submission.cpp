@@ -1,0 +1,103 @@
+#include "grader/submission.h"
+
+#include <unistd.h>
+
+#include "grader/settings.h"
+
+namespace warpwise {
+namespace {
+
+struct Folder {
+    const char* inScratch;
+    const char* shownAs;
+};
+
+constexpr Folder source{"source/", ""};
+constexpr Folder beside{"beside/", ""};
+constexpr Folder common{"common/", "common/"};
+
+std::string safeNameFor(const fs::path& file) {
+    const std::string stem = shellSafe(file.stem()).substr(0, 100);
+    return (stem.empty() || stem[0] == '-' || stem[0] == '.' ? "_" : "") + stem + ".cu";
+}
+
+std::string lineOf(const fs::path& file, int number) {
+    std::error_code unreadable;
+    if (fs::file_size(file, unreadable) > sourceLimit) return "";
+    const std::vector<std::string> lines = linesOf(readFile(file));
+    return number >= 1 && number <= std::ssize(lines) ? lines[number - 1] : "";
+}
+
+} // namespace
+
+Submission::Submission(const Installation& installation, const fs::path& file)
+    : name_(file.filename()), copy_(scratch_ / source.inScratch / safeNameFor(file)) {
+    problem_ = load(file, installation.shown(file));
+    if (problem_) return;
+    fs::create_directory(copy_.parent_path());
+    writeFile(copy_, text_);
+    fs::create_directory_symlink(fs::absolute(file).parent_path(), (scratch_ / beside.inScratch).parent_path());
+    fs::create_directory_symlink(installation.root / "common", (scratch_ / common.inScratch).parent_path());
+}
+
+std::optional<Finding> Submission::load(const fs::path& file, const std::string& shown) {
+    const auto refusal = [&](const char* title, const char* what, const char* advice) {
+        return Finding{"compile-error", title, shown + " " + what, advice};
+    };
+    std::error_code unreadable;
+    if (!fs::exists(file, unreadable)) {
+        return refusal("missing file", "does not exist.",
+                       "Is the name right? A path starts from the course's top folder.");
+    }
+    if (!fs::is_regular_file(file)) return refusal("not a file", "is not an ordinary file.", "Name a .cu file.");
+    if (access(file.c_str(), R_OK) != 0) return refusal("unreadable file", "cannot be read.", "Who owns it?");
+    if (fs::file_size(file) > sourceLimit) {
+        return Finding{"limit", "file too large", shown + " is larger than 1 MiB.", "Is this really the source file?"};
+    }
+
+    text_ = readFile(file);
+    if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
+        return refusal("wrong encoding", "is saved as UTF-16, which nvcc cannot read.", "Save it as UTF-8.");
+    }
+    if (text_.find('\0') != std::string::npos) {
+        return refusal("not source code", "is a binary file, not text.", "Is it a compiled program, or an archive?");
+    }
+    if (trim(join(linesOf(text_), "")).empty()) return refusal("empty file", "is empty.", "Did your editor save it?");
+    return std::nullopt;
+}
+
+std::vector<std::string> Submission::includeFlags() const {
+    // -iquote, because with -I a student's program called `vector` would hide <vector>.
+    return {"-Xcompiler=-iquote" + (scratch_ / beside.inScratch).string(),
+            "-I" + (scratch_ / common.inScratch).string(),
+            "-Xcompiler=-fmacro-prefix-map=" + (scratch_ / source.inScratch).string() + "=",
+            "-Xcompiler=-fmacro-prefix-map=" + (scratch_ / beside.inScratch).string() + "="};
+}
+
+std::optional<Location> Submission::locate(const std::string& path, int line) const {
+    for (const Folder& folder : {source, beside, common}) {
+        if (path.starts_with((scratch_ / folder.inScratch).string())) {
+            return Location{inOwnTerms(path), line, lineOf(path, line)};
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Location> Submission::locate(const std::vector<Location>& places) const {
+    std::vector<Location> located;
+    for (const Location& place : places) {
+        // The simulator names only the user's own code, so any other path is a header that NVCCFLAGS led to.
+        located.push_back(locate(place.file, place.line).value_or(place));
+    }
+    return located;
+}
+
+std::string Submission::inOwnTerms(std::string text) const {
+    text = replaceAll(text, copy_.string(), name_);
+    for (const Folder& folder : {source, beside, common}) {
+        text = replaceAll(text, (scratch_ / folder.inScratch).string(), folder.shownAs);
+    }
+    return replaceAll(text, scratch_.path().string() + "/", "");
+}
+
+} // namespace warpwise

@@ -1,0 +1,45 @@
+// A student's file, copied to a scratch folder. nvcc hands paths to a shell, so it sees only this copy and links to
+// the folders that it needs. The original is read once, and never written.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "grader/installation.h"
+#include "grader/report.h"
+#include "sandbox/scratch.h"
+
+namespace warpwise {
+
+class Submission {
+public:
+    Submission(const Installation& installation, const fs::path& file);
+
+    /// Why the file is not worth compiling: it is missing, empty, binary or huge.
+    const std::optional<Finding>& problem() const { return problem_; }
+
+    const std::string& text() const { return text_; }
+    const Scratch& scratch() const { return scratch_; }
+    fs::path copy() const { return copy_; }
+
+    /// The flags with which the copy compiles as the original would.
+    std::vector<std::string> includeFlags() const;
+
+    /// A place that a tool named, in the student's terms. Nothing if it lies outside their files.
+    std::optional<Location> locate(const std::string& path, int line) const;
+    std::vector<Location> locate(const std::vector<Location>& places) const;
+
+    /// A tool's message, with the student's names for files.
+    std::string inOwnTerms(std::string text) const;
+
+private:
+    std::optional<Finding> load(const fs::path& file, const std::string& shown);
+
+    Scratch scratch_;
+    std::string name_;
+    fs::path copy_;
+    std::string text_;
+    std::optional<Finding> problem_;
+};
+
+} // namespace warpwise

@@ -1,0 +1,138 @@
+#include "grader/trial_calls.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "grader/entry_points.h"
+
+namespace warpwise {
+namespace {
+
+namespace wire = trial::wire;
+
+bool fits(const wire::Argument& argument, const Type& type) {
+    if ((argument.role == trial::Role::scalar) != (type.pointers == 0)) return false;
+    const std::optional<NumberType> number = numberTypeOf(type.base);
+    return !number || *number == NumberType{argument.elementSize, argument.isFloat, argument.isSigned};
+}
+
+/// Nothing unless the file holds a whole answer to this call. The student's code could have written anything there.
+std::optional<wire::Result> readResult(const fs::path& file, const wire::Call& call) {
+    if (!fs::is_regular_file(fs::symlink_status(file))) return std::nullopt;
+    try {
+        auto result = wire::decode<wire::Result>(readFile(file));
+        const auto hasSize = [](const std::string& buffer, const wire::Argument& argument) {
+            return buffer.size() == argument.bytes.size();
+        };
+        const bool isWhole = std::ranges::equal(result.buffers, call.arguments, hasSize);
+        return isWhole || !result.setupError.empty() ? std::optional(std::move(result)) : std::nullopt;
+    } catch (const std::length_error&) {
+        return std::nullopt;
+    }
+}
+
+std::optional<Finding> problemWith(const std::optional<wire::Result>& result, const std::string& function) {
+    if (!result) {
+        return Finding{"crash", "ended early", function + " ended the program instead of returning.",
+                       "Does it call exit()?"};
+    }
+    if (!result->setupError.empty()) throw std::runtime_error("A trial could not be set up: " + result->setupError);
+    if (!result->overrun.empty()) {
+        return Finding{"wrong-result", "overrun", function + " wrote past the end of " + result->overrun + ".",
+                       "How many bytes does the copy back move, and how many does the caller's array have?"};
+    }
+    if (!result->cudaError.empty()) {
+        return Finding{"crash", "CUDA error", "Running " + function + " ended in " + result->cudaError + ".",
+                       "Can it run with this launch, and does it leave the caller's memory allocated?"};
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+TrialCaller::TrialCaller(const Exercise& exercise, Compiler& compiler, const Settings& settings)
+    : exercise_(exercise), compiler_(compiler), settings_(settings) {}
+
+const Signature& TrialCaller::signatureOf(const wire::Call& call) const {
+    const auto signature = std::ranges::find(exercise_.functions, call.function, &Signature::name);
+    if (signature == exercise_.functions.end()) {
+        throw std::runtime_error("A trial calls " + call.function + ", which is not among exercise.toml's functions.");
+    }
+    if (signature->isKernel != call.isLaunch) {
+        throw std::runtime_error("A trial must use launch() for a kernel, and call() otherwise: " + signature->text);
+    }
+    if (!std::ranges::equal(call.arguments, signature->parameters, fits, {}, &Parameter::type)) {
+        throw std::runtime_error("A trial's arguments must have exactly the types of " + signature->text);
+    }
+    for (const wire::Argument& argument : call.arguments) {
+        if (call.isLaunch && argument.memory != trial::Memory::device) {
+            throw std::runtime_error("A trial that launches a kernel can give it only device memory.");
+        }
+    }
+    return *signature;
+}
+
+std::vector<Finding> TrialCaller::missingFunctions(Target target) {
+    const Build& build = compiler_.build(target);
+    std::vector<Finding> missing = build.problems;
+    if (!missing.empty()) return missing;
+    for (const Signature& signature : exercise_.functions) {
+        if (entries_.contains({target, signature.name})) continue;
+        const auto found = findFunction(compiler_, build, signature);
+        if (const Symbol* symbol = std::get_if<Symbol>(&found)) {
+            entries_[{target, signature.name}] = {*symbol, commandToCall(compiler_, build, signature, *symbol)};
+        } else {
+            missing.push_back(std::get<Finding>(found));
+        }
+    }
+    return missing;
+}
+
+CallOutcome TrialCaller::perform(wire::Call call, Target target, bool tampers) {
+    const Signature& signature = signatureOf(call);
+    CallOutcome outcome;
+    outcome.execution.findings = missingFunctions(target);
+    if (!outcome.execution.findings.empty()) return outcome;
+
+    const Entry& entry = entries_.at({target, signature.name});
+    call.function = entry.symbol.mangled;
+    for (std::size_t i = 0; i < call.arguments.size(); ++i) call.arguments[i].name = signature.parameters[i].name;
+    const fs::path callFile = compiler_.submission().scratch() / "call";
+    const fs::path resultFile = compiler_.submission().scratch() / "result";
+    fs::remove(callFile);
+    fs::remove(resultFile);
+    writeFile(callFile, wire::encode(call));
+
+    Job job{entry.command, target, allowanceForCheck(settings_), tampers};
+    job.arguments.insert(job.arguments.end(), {callFile, resultFile});
+    outcome.execution = execute(job, compiler_.submission(), settings_.console);
+    if (hasErrors(outcome.execution.findings)) return outcome;
+
+    std::optional<wire::Result> result = readResult(resultFile, call);
+    if (const auto problem = problemWith(result, signature.name)) {
+        outcome.execution.findings.push_back(*problem);
+    } else {
+        outcome.result = std::move(*result);
+    }
+    return outcome;
+}
+
+std::string TrialCaller::describe(const wire::Call& call) const {
+    const Signature& signature = signatureOf(call);
+    std::vector<std::string> numbers;
+    for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+        const wire::Argument& argument = call.arguments[i];
+        if (argument.role == trial::Role::scalar)
+            numbers.push_back(signature.parameters[i].name + " = " + argument.text);
+    }
+    const std::string callee =
+        call.isLaunch ? launchText(call.function, dimensionsOf(call.config.grid), dimensionsOf(call.config.block))
+                      : call.function;
+    return numbers.empty() ? callee : callee + " with " + join(numbers, ", ");
+}
+
+Dimensions dimensionsOf(const trial::Dim& dim) {
+    return {dim.x, dim.y, dim.z};
+}
+
+} // namespace warpwise

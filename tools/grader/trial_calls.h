@@ -1,0 +1,45 @@
+// Carries out one call that a trial asks for, in a process of its own.
+#pragma once
+
+#include <map>
+
+#include "grader/execution.h"
+#include "trial/wire.h"
+
+namespace warpwise {
+
+struct CallOutcome {
+    Execution execution;
+    trial::wire::Result result; ///< Complete unless the execution has errors.
+};
+
+class TrialCaller {
+public:
+    TrialCaller(const Exercise& exercise, Compiler& compiler, const Settings& settings);
+
+    /// Throws if the call does not fit the manifest, which is the trial's fault.
+    const Signature& signatureOf(const trial::wire::Call& call) const;
+
+    /// A finding for each function that the submission lacks.
+    std::vector<Finding> missingFunctions(Target target);
+
+    CallOutcome perform(trial::wire::Call call, Target target, bool tampers = false);
+
+    /// "scaleAdd<<<1, 256>>> with n = 200"
+    std::string describe(const trial::wire::Call& call) const;
+
+private:
+    struct Entry {
+        Symbol symbol;
+        Arguments command;
+    };
+
+    const Exercise& exercise_;
+    Compiler& compiler_;
+    const Settings& settings_;
+    std::map<std::pair<Target, std::string>, Entry> entries_;
+};
+
+Dimensions dimensionsOf(const trial::Dim& dim);
+
+} // namespace warpwise
