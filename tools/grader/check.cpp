@@ -77,7 +77,9 @@ private:
 
     bool judgeProgram(const Execution& execution, const std::string& where) {
         const bool isClean = step("runs without a mistake" + where, execution.findings);
-        if (execution.wasCutShort() || execution.outcome.exitCode != 0) return false;
+        // A program whose own self-check made it exit with 1 has printed something worth comparing.
+        const bool endedSilently = execution.outcome.exitCode != 0 && execution.outcome.out.empty();
+        if (execution.wasCutShort() || endedSilently) return false;
         return step("prints the expected output" + where, judgeOutput(*exercise_.output, execution.outcome.out)) &&
                isClean;
     }

@@ -62,7 +62,7 @@ const std::vector<Explanation> explanations = {
     {{"overloaded function \"atomic"},
      "An atomic takes an address, then a value: atomicAdd(&total, x). Does it exist for this type? atomicMax and "
      "atomicMin, for example, take no floats."},
-    {{"expression must have a constant value"},
+    {{"expression must have a constant value", "variable length array"},
      "The size of an array in a kernel must be known when it is compiled. Use a constexpr size, or extern __shared__ "
      "with a size given at the launch."},
     {{"initializer not allowed for __shared__"},

@@ -21,11 +21,14 @@ std::string safeNameFor(const fs::path& file) {
     return (stem.empty() || stem[0] == '-' || stem[0] == '.' ? "_" : "") + stem + ".cu";
 }
 
-std::string lineOf(const fs::path& file, int number) {
-    std::error_code unreadable;
-    if (fs::file_size(file, unreadable) > sourceLimit) return "";
-    const std::vector<std::string> lines = linesOf(readFile(file));
+std::string lineAt(const std::vector<std::string>& lines, int number) {
     return number >= 1 && number <= std::ssize(lines) ? lines[number - 1] : "";
+}
+
+std::vector<std::string> linesOfHeader(const fs::path& file) {
+    std::error_code unreadable;
+    const std::uintmax_t size = fs::file_size(file, unreadable);
+    return unreadable || size > sourceLimit ? std::vector<std::string>{} : linesOf(readFile(file));
 }
 
 } // namespace
@@ -62,7 +65,8 @@ std::optional<Finding> Submission::load(const fs::path& file, const std::string&
     if (text_.find('\0') != std::string::npos) {
         return refusal("not source code", "is a binary file, not text.", "Is it a compiled program, or an archive?");
     }
-    if (trim(join(linesOf(text_), "")).empty()) return refusal("empty file", "is empty.", "Did your editor save it?");
+    lines_ = linesOf(text_);
+    if (trim(join(lines_, "")).empty()) return refusal("empty file", "is empty.", "Did your editor save it?");
     return std::nullopt;
 }
 
@@ -75,9 +79,10 @@ std::vector<std::string> Submission::includeFlags() const {
 }
 
 std::optional<Location> Submission::locate(const std::string& path, int line) const {
+    if (path == copy_) return Location{name_, line, lineAt(lines_, line)};
     for (const Folder& folder : {source, beside, common}) {
         if (path.starts_with((scratch_ / folder.inScratch).string())) {
-            return Location{inOwnTerms(path), line, lineOf(path, line)};
+            return Location{inOwnTerms(path), line, lineAt(linesOfHeader(path), line)};
         }
     }
     return std::nullopt;
@@ -85,6 +90,7 @@ std::optional<Location> Submission::locate(const std::string& path, int line) co
 
 std::vector<Location> Submission::locate(const std::vector<Location>& places) const {
     std::vector<Location> located;
+    located.reserve(places.size());
     for (const Location& place : places) {
         // The simulator names only the user's own code, so any other path is a header that NVCCFLAGS led to.
         located.push_back(locate(place.file, place.line).value_or(place));

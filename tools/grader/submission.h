@@ -39,6 +39,7 @@ private:
     std::string name_;
     fs::path copy_;
     std::string text_;
+    std::vector<std::string> lines_;
     std::optional<Finding> problem_;
 };
 

@@ -7,9 +7,10 @@
 #include <sys/wait.h>
 
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <system_error>
 
@@ -120,14 +121,14 @@ std::optional<ProcessFacts> factsOf(const std::filesystem::path& folder) {
 
     // The second field is the program's name in brackets, and may itself hold anything.
     const char* afterName = std::strrchr(text.data(), ')');
-    constexpr const char* layout =
-        ") %*c %d %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %zu";
-    ProcessFacts facts;
-    if (afterName == nullptr || std::sscanf(text.data(), "%d", &facts.id) != 1 ||
-        std::sscanf(afterName, layout, &facts.parent, &facts.residentPages) != 2) {
-        return std::nullopt;
-    }
-    return facts;
+    if (afterName == nullptr) return std::nullopt;
+    const auto field = [&](int number) { // As proc(5) numbers them.
+        const char* at = afterName;
+        for (int i = 2; i < number && at != nullptr; ++i) at = std::strchr(at + 1, ' ');
+        return at == nullptr ? 0 : std::strtol(at, nullptr, 10);
+    };
+    return ProcessFacts{static_cast<pid_t>(std::strtol(text.data(), nullptr, 10)), static_cast<pid_t>(field(4)),
+                        static_cast<std::size_t>(field(24))};
 }
 
 } // namespace
@@ -192,7 +193,9 @@ Census Supervisor::census() const {
     std::multimap<pid_t, ProcessFacts> byParent;
     std::error_code error;
     for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
-        if (const auto facts = factsOf(entry->path())) byParent.emplace(facts->parent, *facts);
+        const bool isProcess = std::isdigit(static_cast<unsigned char>(entry->path().filename().c_str()[0])) != 0;
+        if (const auto facts = isProcess ? factsOf(entry->path()) : std::nullopt)
+            byParent.emplace(facts->parent, *facts);
     }
     Census census;
     for (std::vector<pid_t> parents{id_}; !parents.empty();) {

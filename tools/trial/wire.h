@@ -120,7 +120,7 @@ inline std::string_view takeBytes(std::string_view& bytes, std::size_t count) {
 template <typename T>
 void take(std::string_view& bytes, T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-        std::memcpy(&value, takeBytes(bytes, sizeof value).data(), sizeof value);
+        takeBytes(bytes, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     } else if constexpr (requires { value.size(); }) {
         std::size_t count = 0;
         take(bytes, count);

@@ -1,0 +1,265 @@
+// The course's self-check. Its test cases are made from the folders, one for each program, so that they spread over
+// the cores. Each is tagged with its lesson's number: make test ONLY=course FILTER='[08]'
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/interfaces/catch_interfaces_test_invoker.hpp>
+
+#include "course/documents.h"
+#include "course/vocabulary.h"
+#include "grader/check.h"
+#include "grader/requirements.h"
+#include "grader/run.h"
+#include "grader/terminal.h"
+#include "support/workbench.h"
+
+namespace warpwise::testing {
+namespace {
+
+using Names = std::set<std::string>;
+
+// ---- What a unit's folders hold
+
+std::vector<fs::path> wrongAnswersOf(const Unit& unit) {
+    return filesIn(unit.solutionFolder() / "wrong", ".cu");
+}
+
+std::vector<fs::path> rightAnswersOf(const Unit& unit) {
+    std::vector<fs::path> answers = filesIn(unit.solutionFolder(), ".cu");
+    for (const fs::path& folder : filesIn(unit.solutionFolder(), "")) {
+        if (folder.filename() == "wrong") continue;
+        for (const fs::path& answer : filesIn(folder, ".cu")) answers.push_back(answer);
+    }
+    return answers;
+}
+
+std::string statedKindOf(const fs::path& answer) {
+    constexpr std::string_view opening = "// Fails with ";
+    const std::string text = readFile(answer);
+    const std::string kind = text.starts_with(opening) ? split(text.substr(opening.size()), ':')[0] : "";
+    INFO("A wrong answer starts with a line such as: // Fails with out-of-bounds: there is no guard.");
+    REQUIRE(isFindingKind(kind));
+    return kind;
+}
+
+std::vector<Quotation> quotationsOf(const Unit& unit, const std::string& marker, const Variant& variant) {
+    std::vector<Quotation> found = Page(readFile(unit.lessonFolder() / "README.md")).quotations;
+    std::erase_if(found, [&](const Quotation& one) { return one.marker != marker || one.subject != variant.name; });
+    return found;
+}
+
+// ---- On the simulator
+
+void checkFolders(const Unit& unit) {
+    const Exercise exercise = loadExercise(unit.exerciseFolder());
+    {
+        INFO("A solution's folder has a README.md and one .cu, named as the exercise's file is.");
+        CHECK(filesIn(unit.solutionFolder(), ".cu") == std::vector{unit.solutionFolder() / exercise.file.filename()});
+        CHECK(fs::exists(unit.solutionFolder() / "README.md"));
+    }
+    {
+        INFO("It also needs a second right answer in other-style/, and three wrong ones in wrong/.");
+        CHECK(rightAnswersOf(unit).size() >= 2);
+        CHECK(wrongAnswersOf(unit).size() >= 3);
+    }
+    INFO("The skeleton tells the student what to do, in comments that start with // TODO:");
+    CHECK_FALSE(todosIn(readFile(exercise.skeleton)).empty());
+}
+
+void checkPages(const Unit& unit) {
+    const Lesson lesson = loadLesson(unit.lessonFolder());
+    for (const fs::path& folder : {unit.lessonFolder(), unit.exerciseFolder(), unit.solutionFolder()}) {
+        for (const fs::path& page : pagesUnder(folder)) checkPage(page);
+    }
+    const fs::path page = unit.lessonFolder() / "README.md";
+    for (const Quotation& quotation : Page(readFile(page)).quotations) {
+        if (quotation.marker == "quote") continue;
+        const auto variant = std::ranges::find(lesson.variants, quotation.subject, &Variant::name);
+        INFO("The marker at line " << quotation.line
+                                   << " must name a variant of lesson.toml, with an output to quote.");
+        REQUIRE(variant != lesson.variants.end());
+        if (quotation.marker == "report") continue;
+        REQUIRE(variant->output.has_value());
+        checkQuotation(page, quotation, misquotedLine(quotation.lines, *variant->output), "the expected output");
+    }
+}
+
+Report checkProgram(const Unit& unit, const Variant& variant, Backend backend) {
+    Report report = runLesson(installation(), unit, {.backend = backend, .nvccFlags = variant.flags});
+    INFO(describe(report));
+    INFO("If the program is right, bring lesson.toml and the expected output into line with it.");
+    REQUIRE(report.verdict() != Verdict::error);
+    CHECK(report.exitCode == variant.exitCode);
+    if (variant.output) {
+        const std::optional<Finding> difference = judgeOutput(*variant.output, report.out);
+        CHECK((difference ? difference->message + "\n" + join(difference->excerpt, "\n") : "").empty());
+    }
+    return report;
+}
+
+void checkVariant(const Unit& unit, const Variant& variant) {
+    const Report report = checkProgram(unit, variant, Backend::sim);
+    Names found;
+    for (const Finding& finding : report.findings) {
+        // A program that is not broken on purpose may not even earn a warning: students imitate it.
+        if (finding.severity == Severity::error || variant.name.empty()) found.insert(finding.kind);
+    }
+    Names declared(variant.shows.begin(), variant.shows.end());
+    if (variant.exitCode != 0) {
+        found.erase("crash");
+        declared.erase("crash");
+    }
+    const std::string shown = report.err + renderRun(report, {});
+    INFO("make run-" << unit.number() << " wrote:\n" << shown);
+    {
+        INFO("lesson.toml's `shows` must list exactly the kinds of error that the program has.");
+        CHECK(found == declared);
+    }
+    for (const Quotation& quotation : quotationsOf(unit, "report", variant)) {
+        checkQuotation(unit.lessonFolder() / "README.md", quotation, misquotedLine(quotation.lines, shown),
+                       "that report");
+    }
+}
+
+Report graded(const Unit& unit, const fs::path& answer, std::optional<Backend> backend) {
+    return checkExercise(installation(), unit, answer, {.backend = backend});
+}
+
+void checkSkeleton(const Unit& unit) {
+    const Report report = graded(unit, loadExercise(unit.exerciseFolder()).skeleton, Backend::sim);
+    INFO(describe(report));
+    INFO("A skeleton must compile, and must fail until its TODOs are done.");
+    CHECK(report.verdict() == Verdict::fail);
+    CHECK_FALSE(hasKind(report.findings, "compile-error"));
+}
+
+void checkRightAnswer(const Unit& unit, const fs::path& answer) {
+    const Report report = graded(unit, answer, Backend::sim);
+    INFO(describe(report));
+    INFO("If this answer is right, a trial or a requirement is too strict.");
+    CHECK(report.verdict() == Verdict::pass);
+}
+
+void checkWrongAnswer(const Unit& unit, const fs::path& answer) {
+    const Report report = graded(unit, answer, Backend::sim);
+    INFO(describe(report));
+    INFO("If it passes, add a trial or a requirement that catches it. Its first line states its first error's kind.");
+    CHECK(report.verdict() == Verdict::fail);
+    CHECK(firstError(report) == statedKindOf(answer));
+}
+
+// ---- On a GPU
+
+/// SKIP= takes lessons' numbers, and "managed" for all that use managed memory.
+void skipIfListed(const Unit& unit) {
+    const char* list = std::getenv("WARPWISE_OPT_SKIP");
+    for (const std::string& word : shellWords(replaceAll(list == nullptr ? "" : list, ",", " "))) {
+        if (word == "managed" ? unit.usesManagedMemory() : findUnit(unit.root, word).name == unit.name) {
+            SKIP(unit.name << " is left out by SKIP=" << word);
+        }
+    }
+}
+
+void checkVariantOnGpu(const Unit& unit, const Variant& variant) {
+    const Report rehearsal = runLesson(installation(), unit, {.backend = Backend::sim, .nvccFlags = variant.flags});
+    INFO("A program that may not end never goes to the GPU.");
+    REQUIRE_FALSE((hasKind(rehearsal.findings, "hang") || hasKind(rehearsal.findings, "limit")));
+    CHECK(checkProgram(unit, variant, Backend::gpu).backend == Backend::gpu);
+}
+
+void checkRightAnswerOnGpu(const Unit& unit, const fs::path& answer) {
+    const Report report = graded(unit, answer, std::nullopt);
+    INFO(describe(report));
+    CHECK(report.verdict() == Verdict::pass);
+    CHECK(nameOf(report.backend) == "both");
+}
+
+void checkWrongAnswerOnGpu(const Unit& unit, const fs::path& answer) {
+    const Report simulated = graded(unit, answer, std::nullopt);
+    INFO(describe(simulated));
+    CHECK(firstError(simulated) == statedKindOf(answer));
+    CHECK(nameOf(simulated.backend) == "sim");
+
+    // A GPU can confirm only wrong values, and only those of a program that is otherwise sound.
+    if (!firstError(simulated).starts_with("wrong-") || hasKind(simulated.findings, "uninitialized-read")) return;
+    const Report real = graded(unit, answer, Backend::gpu);
+    INFO(describe(real));
+    CHECK(firstError(real) == firstError(simulated));
+}
+
+// ---- Registration
+
+class Invoker : public Catch::ITestInvoker {
+public:
+    explicit Invoker(std::function<void()> body) : body_(std::move(body)) {}
+    void invoke() const override { body_(); }
+
+private:
+    std::function<void()> body_;
+};
+
+void addTest(const std::string& name, const std::string& tags, std::function<void()> body) {
+    const Catch::AutoReg registration(Catch::Detail::make_unique<Invoker>(std::move(body)), CATCH_INTERNAL_LINEINFO, {},
+                                      Catch::NameAndTags{name, tags});
+}
+
+std::vector<Variant> variantsOf(const Unit& unit) {
+    try {
+        return loadLesson(unit.lessonFolder()).variants;
+    } catch (const std::runtime_error&) {
+        return {}; // The test of its pages loads it again, and reports the reason.
+    }
+}
+
+void addTestsOf(const Unit& unit) {
+    const std::string tag = "[" + unit.number() + "]";
+    const auto add = [&](const std::string& name, const std::function<void()>& onSimulator,
+                         const std::function<void()>& onGpu = {}) {
+        addTest(unit.name + ": " + name, tag, onSimulator);
+        if (!onGpu) return;
+        addTest(unit.name + ": " + name + " on a GPU", tag + "[gpu]", [=] {
+            skipIfListed(unit);
+            onGpu();
+        });
+    };
+    const auto nameOfAnswer = [&](const fs::path& answer) {
+        return answer.lexically_relative(unit.solutionFolder()).string();
+    };
+
+    add("its folders are complete", [=] { checkFolders(unit); });
+    add("its pages match their files", [=] { checkPages(unit); });
+    add("the skeleton compiles and fails", [=] { checkSkeleton(unit); });
+    for (const Variant& variant : variantsOf(unit)) {
+        const std::function<void()> onGpu = [=] { checkVariantOnGpu(unit, variant); };
+        add((variant.name.empty() ? "the program" : "variant " + variant.name) + " runs as expected",
+            [=] { checkVariant(unit, variant); }, variant.runsOnGpu ? onGpu : nullptr);
+    }
+    for (const fs::path& answer : rightAnswersOf(unit)) {
+        add(
+            nameOfAnswer(answer) + " passes", [=] { checkRightAnswer(unit, answer); },
+            [=] { checkRightAnswerOnGpu(unit, answer); });
+    }
+    for (const fs::path& answer : wrongAnswersOf(unit)) {
+        add(
+            nameOfAnswer(answer) + " fails", [=] { checkWrongAnswer(unit, answer); },
+            [=] { checkWrongAnswerOnGpu(unit, answer); });
+    }
+}
+
+const std::size_t unitsFound = [] {
+    const std::vector<Unit> units = unitsOf(installation().root);
+    std::ranges::for_each(units, addTestsOf);
+    return units.size();
+}();
+
+TEST_CASE("The course has lessons, and no two share a number") {
+    Names numbers;
+    for (const Unit& unit : unitsOf(installation().root)) numbers.insert(unit.number());
+    CHECK(unitsFound > 0);
+    CHECK(numbers.size() == unitsFound);
+}
+
+} // namespace
+} // namespace warpwise::testing

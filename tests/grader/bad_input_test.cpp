@@ -1,0 +1,152 @@
+// Whatever a student hands in for exercise 08 gets a verdict and a plain message.
+#include <sys/stat.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "grader/check.h"
+#include "support/workbench.h"
+
+using namespace warpwise;
+using namespace warpwise::testing;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+constexpr const char* statement = "c[i] = 2 * a[i] + b[i];";
+constexpr const char* startOfMain = "int main() {";
+
+std::string solution() {
+    return readFile(installation().root / "solutions/08-vector-add/scale_add.cu");
+}
+
+Report checkFile(const fs::path& file, std::optional<double> seconds = {}) {
+    return checkExercise(installation(), findUnit(installation().root, "08"), file,
+                         {.backend = Backend::sim, .seconds = seconds});
+}
+
+Report checkText(const std::string& text, std::optional<double> seconds = {}) {
+    const Folder folder;
+    const fs::path file = folder.write("answer.cu", text);
+    Report report = checkFile(file, seconds);
+    CHECK(readFile(file) == text);
+    return report;
+}
+
+void expectFailure(const Report& report, const std::string& kind, const std::string& words) {
+    INFO(describe(report));
+    CHECK(report.verdict() == Verdict::fail);
+    CHECK(firstError(report) == kind);
+    CHECK_THAT(describe(report), ContainsSubstring(words));
+}
+
+void expectPass(const Report& report) {
+    INFO(describe(report));
+    CHECK(report.verdict() == Verdict::pass);
+}
+
+std::string withMainStarting(const std::string& code) {
+    return "#include <unistd.h>\n" + edited(solution(), startOfMain, startOfMain + code);
+}
+
+} // namespace
+
+TEST_CASE("A file that is missing, empty, binary, huge or no file fails") {
+    const Folder folder;
+    expectFailure(checkFile(folder / "absent.cu"), "compile-error", "does not exist");
+    expectFailure(checkFile(folder.path()), "compile-error", "not an ordinary file");
+    REQUIRE(mkfifo((folder / "pipe.cu").c_str(), 0600) == 0);
+    expectFailure(checkFile(folder / "pipe.cu"), "compile-error", "not an ordinary file");
+    expectFailure(checkText(""), "compile-error", "is empty");
+    expectFailure(checkText("\xEF\xBB\xBF \r\n"), "compile-error", "is empty");
+    expectFailure(checkText(std::string("\177ELF\0\0", 6)), "compile-error", "binary");
+    expectFailure(checkText(std::string("\xFF\xFEi\0", 4)), "compile-error", "UTF-16");
+    expectFailure(checkText(solution() + std::string(2 * mebibyte, '\n')), "limit", "larger than");
+}
+
+TEST_CASE("A file with no main fails") {
+    expectFailure(checkText("// Later.\n"), "compile-error", "int main()");
+}
+
+TEST_CASE("A changed signature shows the one expected") {
+    const auto [from, to] = GENERATE(table<const char*, const char*>({
+        {"int *c, int n", "int *c, float n"},
+        {"__global__ void scaleAdd(const int *a, const int *b, int *c, int n",
+         "extern \"C\" __global__ void scaleAdd(const int *a, const int *b, int *c, int n, int spare = 0"},
+        {"scaleAdd", "scale_add"},
+    }));
+    const Report report = checkText(edited(solution(), from, to));
+    expectFailure(report, "requirement", "scaleAdd");
+    CHECK_THAT(report.findings.at(0).message,
+               ContainsSubstring("__global__ void scaleAdd(const int *a, const int *b, int *c, int n)"));
+}
+
+TEST_CASE("An extern \"C\" kernel passes") {
+    expectPass(checkText(edited(solution(), "__global__", "extern \"C\" __global__")));
+}
+
+TEST_CASE("A template kernel in a namespace passes") {
+    const std::string wrapped = edited(solution(), "__global__ void scaleAdd(const int *a",
+                                       "namespace {\ntemplate <class T> __global__ void scaleAdd(const T *a");
+    expectPass(checkText(edited(wrapped, startOfMain, "}\nint main() {")));
+}
+
+TEST_CASE("CRLF, a byte order mark and non-ASCII comments change nothing") {
+    const auto asFromWindows = [](const std::string& text) { return "\xEF\xBB\xBF" + replaceAll(text, "\n", "\r\n"); };
+    expectPass(checkText(asFromWindows(solution() + "// größe 向量, and Latin-1: gr\xF6\xDF\n")));
+
+    const std::string unguarded = edited(solution(), "i < n", "true");
+    CHECK(checkText(asFromWindows(unguarded)).findings.at(0).locations ==
+          checkText(unguarded).findings.at(0).locations);
+    CHECK(checkText(asFromWindows(readFile(installation().root / "exercises/08-vector-add/.skeleton/scale_add.cu")))
+              .isUntouched);
+}
+
+TEST_CASE("An endless kernel is a hang") {
+    expectFailure(checkText(edited(solution(), statement, "while (n > 0) c[i] = 1;")), "hang", "while (n > 0)");
+}
+
+TEST_CASE("An endless loop on the host is a hang, even if it ignores the alarm") {
+    expectFailure(checkText(withMainStarting("\nfor (volatile int i = 0;;) i = 1;\n"), 2), "hang", "volatile int i");
+    expectFailure(
+        checkText("#include <csignal>\n" + withMainStarting("cudaFree(0); signal(SIGALRM, SIG_IGN); for (;;) pause();"),
+                  1),
+        "hang", "TIMEOUT=");
+}
+
+TEST_CASE("Endless output is a limit") {
+    expectFailure(checkText(withMainStarting("for (;;) puts(\"errors: 0\");")), "limit", "printed more than");
+}
+
+TEST_CASE("A crash or a failing exit status fails") {
+    expectFailure(checkText(withMainStarting("*(volatile int *)0 = 1;")), "crash", "answer.cu");
+    expectFailure(checkText(edited(solution(), "return 0;", "return 3;")), "crash", "status 3");
+}
+
+TEST_CASE("A wait on standard input ends at once") {
+    expectFailure(checkText(withMainStarting("if (getchar() == EOF) return 0;")), "wrong-output", "printed nothing");
+}
+
+TEST_CASE("Terminal escapes in output are shown, not obeyed") {
+    const Report report = checkText(withMainStarting(R"(puts("\033[2J\377");)"));
+    expectFailure(report, "wrong-output", R"(printed   \x1b[2J\xff)");
+}
+
+TEST_CASE("A kernel that damages its input fails") {
+    expectFailure(checkText(edited(solution(), statement, std::string(statement) + "const_cast<int *>(a)[i] = 1000;")),
+                  "wrong-result", "a is an input");
+}
+
+TEST_CASE("The same seed gives the same inputs, and another seed others") {
+    const fs::path answer = installation().root / "solutions/08-vector-add/wrong/fits_only_the_given_inputs.cu";
+    const auto pictureWith = [&](unsigned seed) {
+        const Settings settings{.backend = Backend::sim, .seed = seed};
+        return checkExercise(installation(), findUnit(installation().root, "08"), answer, settings)
+            .findings.at(0)
+            .excerpt;
+    };
+    const std::vector<std::string> first = pictureWith(1);
+    CHECK(pictureWith(1) == first);
+    CHECK(pictureWith(2) != first);
+}

@@ -1,0 +1,91 @@
+// What a beginner is told about code that does not build, or that the simulator cannot run.
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "grader/run.h"
+#include "support/workbench.h"
+
+using namespace warpwise;
+using namespace warpwise::testing;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+Report runText(const std::string& text, const std::vector<std::string>& flags = {}) {
+    const Folder folder;
+    return runFile(installation(), folder.write("my file.cu", text), {.backend = Backend::sim, .nvccFlags = flags});
+}
+
+} // namespace
+
+TEST_CASE("Common compile errors are explained, at their line") {
+    const auto [code, advice] = GENERATE(table<std::string, std::string>({
+        {"__global__ void k() {} int main() { k(); }", "launched, not called"},
+        {"void k() {} int main() { k<<<1, 1>>>(); }", "__global__ missing"},
+        {"__global__ int k() { return 1; }", "pointer parameter"},
+        {"int f(); __global__ void k() { f(); }", "only __device__ functions"},
+        {"int n; __global__ void k(int *p) { *p = n; }", "lives on the host"},
+        {"__global__ void k() { int i = threadIdx; }", "Did you mean .x?"},
+        {"__global__ void k() { int i = threadidx.x; }", "those capitals"},
+        {"__global__ void k(int n) { __shared__ int s[n]; }", "constexpr size"},
+        {"int main() { int *p; cudaMalloc(p, 4); }", "pointer's address"},
+        {"__global__ void k(float *p) { atomicMax(p, 1.0f); }", "take no floats"},
+        {"#include \"chek.h\"", "header's name"},
+        {"void f(); int main() { f(); }", "never defined"},
+        {"int f() { return threadIdx.x; } int main() { return f(); }", "only on the GPU"},
+    }));
+    const Report report = runText("// The mistake is on line 2.\n" + code + "\n");
+    INFO(describe(report));
+    CHECK(report.verdict() == Verdict::fail);
+    REQUIRE(firstError(report) == "compile-error");
+    CHECK_THAT(report.findings[0].advice, ContainsSubstring(advice));
+    CHECK(report.findings[0].locations == std::vector<Location>{{"my file.cu", 2, code}});
+}
+
+TEST_CASE("What only ptxas refuses does not compile") {
+    const Report report = runText(
+        "__global__ void k(float *p) { __shared__ float s[20480]; s[threadIdx.x] = 1; __syncthreads(); *p = s[5]; }\n"
+        "int main() {}\n");
+    INFO(describe(report));
+    REQUIRE(firstError(report) == "compile-error");
+    CHECK_THAT(report.findings[0].advice, ContainsSubstring("48 KB"));
+}
+
+TEST_CASE("Code for a newer GPU is told so") {
+    const Report report =
+        runText("__global__ void k(int *p) { *p = __reduce_add_sync(~0u, 1); }\nint main() {}\n", {"-arch=sm_80"});
+    INFO(describe(report));
+    REQUIRE(firstError(report) == "unsupported");
+    CHECK(report.findings[0].title == "needs a newer GPU");
+}
+
+TEST_CASE("Dynamic parallelism is unsupported") {
+    const Report report =
+        runText("__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() { b<<<1, 1>>>(); }\n",
+                {"-rdc=true"});
+    INFO(describe(report));
+    CHECK(report.verdict() == Verdict::error);
+    CHECK(firstError(report) == "unsupported");
+}
+
+TEST_CASE("A vendor's function is unsupported where it is reached, and harmless where it is not") {
+    const std::string program = "extern \"C\" int cublasCreate_v2(void **);\nint main() {\n"
+                                "    if (REACHED) cublasCreate_v2(nullptr);\n}\n";
+    CHECK(runText("volatile bool REACHED;" + program, {"-lcublas"}).verdict() == Verdict::pass);
+
+    const Report report = runText(program, {"-DREACHED=1", "-lcublas"});
+    INFO(describe(report));
+    CHECK(report.verdict() == Verdict::error);
+    REQUIRE(firstError(report) == "unsupported");
+    CHECK_THAT(report.findings[0].message, ContainsSubstring("cublasCreate"));
+    CHECK(report.findings[0].locations.at(0).line == 3);
+}
+
+TEST_CASE("A compiler that cannot run gives no verdict") {
+    Installation broken = installation();
+    broken.nvcc = "/no/such/nvcc";
+    const Folder folder;
+    CHECK(runFile(broken, folder.write("a.cu", "int main() {}"), {.backend = Backend::sim}).verdict() ==
+          Verdict::error);
+}
