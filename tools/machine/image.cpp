@@ -146,7 +146,7 @@ std::optional<uint64_t> Image::addressOf(std::string_view symbol) {
 uint64_t Image::addressOfShared(const ptx::Variable& variable) {
     if (variable.external) {
         sharedArrays_[dynamicSharedArray].description = describe(variable.name);
-        sharedArrays_[dynamicSharedArray].description.dimensions.clear();
+        sharedArrays_[dynamicSharedArray].description.dimensions = {0};
         return address::ofSharedArray(dynamicSharedArray);
     }
     const auto [entry, isNew] = sharedIndices_.try_emplace(variable.name, static_cast<uint32_t>(sharedArrays_.size()));

@@ -9,6 +9,7 @@ CODE_FLAGS := -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=off -fno-s
 # A student waits for the first build, so only code that runs for each simulated instruction is fully optimised.
 FLAGS_tools/machine := -O3 $(SIMD)
 FLAGS_tools/checkers := -O3 $(SIMD)
+FLAGS_tools/machine/compile := -O1
 FLAGS_tools/ptx := -O1
 FLAGS_tools/runtime := -O1
 FLAGS_tools/setup := -O1

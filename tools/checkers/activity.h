@@ -1,0 +1,29 @@
+// Counts what a launch did, so that a grader can tell whether it used what a lesson teaches.
+#pragma once
+
+#include "machine/events.h"
+
+namespace warpwise::checkers {
+
+struct Activity {
+    uint64_t storingThreads = 0, mostStoresByAThread = 0;
+    std::array<uint64_t, 3> global{}, shared{}; // by AccessKind
+    uint64_t constantLoads = 0, compareAndSwaps = 0, barriers = 0, shuffles = 0;
+};
+
+class ActivityCounter : public machine::Observer {
+public:
+    void onBlockStart(const machine::Block& block) override;
+    void onBlockEnd(const machine::Block& block) override;
+    void onAccess(const machine::Access& access) override;
+    void onBarrier(const machine::Block&, std::span<const machine::BarrierParty>, bool) override { activity_.barriers++; }
+    void onShuffle(machine::Site) override { activity_.shuffles++; }
+
+    const Activity& activity() const { return activity_; }
+
+private:
+    Activity activity_;
+    std::vector<machine::Lanes<uint32_t>> stores_; // by warp slot
+};
+
+} // namespace warpwise::checkers

@@ -1,0 +1,45 @@
+// The bytes of global memory that a piece of work touched, for judging it against the host and other streams.
+#pragma once
+
+#include "machine/events.h"
+
+namespace warpwise::checkers {
+
+struct Interval {
+    uint64_t start = 0;
+    uint64_t end = 0;
+};
+
+struct Touch {
+    machine::Region* region = nullptr;
+    machine::AccessKind kind = machine::AccessKind::load;
+    machine::LocationId location = machine::noLocation; // of a kernel's first such access
+    std::vector<Interval> intervals;                    // in order, and apart
+
+    bool writes() const { return kind != machine::AccessKind::load; }
+    // The first byte of `other` that it covers too.
+    std::optional<uint64_t> overlap(Interval other) const;
+};
+
+using Footprint = std::vector<Touch>;
+
+class FootprintRecorder : public machine::Observer {
+public:
+    // With one stream, only memory that the host shares is worth recording.
+    explicit FootprintRecorder(bool everyRegion) : everyRegion_(everyRegion) {}
+
+    void onAccess(const machine::Access& access) override;
+    Footprint footprint() const;
+
+private:
+    struct Bitmap {
+        Touch touch;
+        machine::ZeroedArray<uint64_t> bits; // one for each byte
+        Interval extent;
+    };
+
+    bool everyRegion_;
+    std::map<std::pair<uint32_t, machine::AccessKind>, Bitmap> bitmaps_;
+};
+
+} // namespace warpwise::checkers

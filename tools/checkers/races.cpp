@@ -1,0 +1,227 @@
+// Finds accesses that nothing orders. Each place remembers its last write and one read: the earliest that a later
+// write might still race with.
+#include "checkers/checker.h"
+#include "checkers/ordering.h"
+#include "checkers/race_wording.h"
+
+namespace warpwise::checkers {
+namespace {
+
+using namespace machine;
+
+// A place is a 4-byte word until something narrower touches the region.
+struct History {
+    unsigned shift = 2;
+    ZeroedArray<Stamp> writes;
+    ZeroedArray<Stamp> reads;
+    Stamp latestWrite = 0; // an array that a kernel only reads, or only writes, needs half the work
+    Stamp latestRead = 0;
+
+    History(uint64_t bytes, unsigned placeShift) : shift(placeShift), writes(bytes >> shift), reads(bytes >> shift) {}
+};
+
+History& historyOf(const Access& access, Stamp horizon) {
+    Region& region = *access.region;
+    const unsigned shift = std::min(firstLane(access.size), 2U);
+    const auto* known = static_cast<const History*>(region.history.get());
+    if (known == nullptr || shift < known->shift) {
+        auto finer = std::make_shared<History>(region.size, shift);
+        if (known != nullptr && std::max(known->latestRead, known->latestWrite) >= horizon) {
+            finer->latestWrite = known->latestWrite;
+            finer->latestRead = known->latestRead;
+            for (uint64_t place = 0; place < region.size >> shift; place++) {
+                const uint64_t coarse = place >> (known->shift - shift);
+                if (known->writes[coarse] >= horizon) finer->writes[place] = known->writes[coarse];
+                if (known->reads[coarse] >= horizon) finer->reads[place] = known->reads[coarse];
+            }
+        }
+        region.history = finer;
+    }
+    return *static_cast<History*>(region.history.get());
+}
+
+// One Access, checked against a region's History and then entered into it.
+class Inspection {
+public:
+    Inspection(const Access& access, const Ordering& ordering, bool isAtomic, const Launch& launch, LaunchFindings& findings)
+        : access_(access), ordering_(ordering), launch_(launch), findings_(findings),
+          view_(ordering.viewOf(*access.warp, !access.region->isGlobal())), history_(historyOf(access, view_.horizon)),
+          first_(view_.now | (isAtomic ? stamp::atomic : 0) | (access.site.location() <= stamp::locationBits ? access.site.location() : 0)),
+          places_(access.size >> history_.shift), hasWrites_(history_.latestWrite >= view_.horizon),
+          hasReads_(history_.latestRead >= view_.horizon) {}
+
+    void read() {
+        history_.latestRead = first_;
+        if (hasWrites_ && !allPlainlyOrdered(history_.writes)) {
+            forEachPlace([&](unsigned lane, uint32_t place) { checkAgainst(history_.writes[place], true, lane); });
+        }
+        Stamp* reads = history_.reads.data();
+        if (!view_.settles) {
+            forEachPlace([&](unsigned lane, uint32_t place) { reads[place] = readToKeep(reads[place], lane); });
+        } else if (isWholeRun()) {
+            Stamp* __restrict run = reads + (access_.offsets[0] >> history_.shift);
+            const Ordering::View view = view_;
+            const Stamp first = first_;
+            for (Stamp lane = 0; lane < warpSize; lane++) run[lane] = plainReadToKeep(view, run[lane], first + (lane << stamp::threadShift));
+        } else {
+            const Ordering::View view = view_;
+            forEachPlace([&](unsigned lane, uint32_t place) { reads[place] = plainReadToKeep(view, reads[place], mine(lane)); });
+        }
+    }
+
+    void write() {
+        history_.latestWrite = first_;
+        const bool isClear = access_.run != 0 && (!hasWrites_ || allPlainlyOrdered(history_.writes));
+        if (hasReads_) checkReaders();
+        Stamp* writes = history_.writes.data();
+        if (isClear && isWholeRun()) {
+            Stamp* __restrict run = writes + (access_.offsets[0] >> history_.shift);
+            const Stamp first = first_;
+            for (Stamp lane = 0; lane < warpSize; lane++) run[lane] = first + (lane << stamp::threadShift);
+            return;
+        }
+        forEachPlace([&](unsigned lane, uint32_t place) {
+            if (!isClear) checkAgainst(writes[place], true, lane);
+            writes[place] = mine(lane);
+        });
+    }
+
+private:
+    Stamp mine(unsigned lane) const { return first_ + (Stamp{lane} << stamp::threadShift); }
+    bool isWholeRun() const { return access_.run == warpSize && places_ == 1; }
+
+    template <class Visit> void forEachPlace(Visit visit) const {
+        const unsigned shift = history_.shift;
+        if (places_ == 1) {
+            for (const unsigned lane : EachLane(access_.lanes)) visit(lane, access_.offsets[lane] >> shift);
+            return;
+        }
+        for (const unsigned lane : EachLane(access_.lanes)) {
+            for (unsigned part = 0; part < places_; part++) visit(lane, (access_.offsets[lane] >> shift) + part);
+        }
+    }
+
+    bool allPlainlyOrdered(const ZeroedArray<Stamp>& stamps, Stamp forbiddenFlags = 0) const {
+        const Ordering::View view = view_;
+        const Stamp first = first_;
+        const auto isDoubtful = [&](Stamp earlier, Stamp lane) -> Stamp {
+            const bool hidesOthers = ((earlier & forbiddenFlags) != 0) & (earlier >= view.phase);
+            return !view.plainlyOrders(earlier, first + (lane << stamp::threadShift)) | hidesOthers ? 1 : 0;
+        };
+        Stamp doubtful = 0;
+        if (isWholeRun()) {
+            const Stamp* run = &stamps[access_.offsets[0] >> history_.shift];
+            for (Stamp lane = 0; lane < warpSize; lane++) doubtful |= isDoubtful(run[lane], lane);
+        } else {
+            forEachPlace([&](unsigned lane, uint32_t place) { doubtful |= isDoubtful(stamps[place], lane); });
+        }
+        return doubtful == 0;
+    }
+
+    // readToKeep, for a warp that only barriers have ordered.
+    static Stamp plainReadToKeep(const Ordering::View& view, Stamp earlier, Stamp now) {
+        const Stamp differs = earlier ^ now;
+        const Stamp flag = (differs & stamp::warpBits) != 0 ? stamp::otherWarpsToo : (differs & stamp::threadBits) != 0 ? stamp::otherLanesToo : 0;
+        const bool isForeign = (earlier >= view.horizon) & (earlier < view.resumed);
+        return earlier >= view.phase ? earlier | flag : isForeign ? earlier : now;
+    }
+
+    Stamp readToKeep(Stamp earlier, unsigned lane) const {
+        if (earlier < view_.horizon) return mine(lane);
+        if (ordering_.orders(earlier, *access_.warp, lane)) {
+            return ordering_.hidesUnorderedReaders(earlier, *access_.warp) ? earlier : mine(lane);
+        }
+        if (ordering_.blockOf(earlier) != access_.warp->block->index) return earlier;
+        return earlier | (((earlier ^ first_) & stamp::warpBits) != 0 ? stamp::otherWarpsToo : stamp::otherLanesToo);
+    }
+
+    void checkReaders() {
+        if (allPlainlyOrdered(history_.reads, stamp::otherLanesToo | stamp::otherWarpsToo)) return;
+        forEachPlace([&](unsigned lane, uint32_t place) {
+            const Stamp earlier = history_.reads[place];
+            if (checkAgainst(earlier, false, lane) || earlier < view_.horizon || (earlier & first_ & stamp::atomic) != 0) return;
+            if (ordering_.hidesUnorderedReaders(earlier, *access_.warp)) report(earlier, false, lane, false);
+        });
+    }
+
+    bool checkAgainst(Stamp earlier, bool wasWrite, unsigned lane) {
+        if (view_.plainlyOrders(earlier, mine(lane)) || (earlier & first_ & stamp::atomic) != 0) return false;
+        if (ordering_.orders(earlier, *access_.warp, lane)) return false;
+        report(earlier, wasWrite, lane, true);
+        return true;
+    }
+
+    bool storesWhatIsThere(unsigned lane) const {
+        const uint8_t* there = access_.region->data + access_.offsets[lane];
+        for (const unsigned before : EachLane(access_.lanes & firstLanes(lane))) { // their values are not yet in memory
+            if (access_.offsets[before] == access_.offsets[lane]) there = access_.stored + size_t{before} * access_.size;
+        }
+        return std::memcmp(there, access_.stored + size_t{lane} * access_.size, access_.size) == 0;
+    }
+
+    void report(Stamp earlier, bool wasWrite, unsigned lane, bool threadIsKnown) {
+        Race race;
+        race.earlier = {std::nullopt, static_cast<LocationId>(earlier & stamp::locationBits), wasWrite, (earlier & stamp::atomic) != 0};
+        race.later = {access_.warp->threadOf(lane), access_.site.location(), access_.kind() != AccessKind::load, (first_ & stamp::atomic) != 0};
+        race.sameValue = wasWrite && access_.stored != nullptr && !race.earlier.isAtomic && storesWhatIsThere(lane);
+        const auto [first, second] = std::minmax(race.earlier.location, race.later.location);
+        findings_.note({Kind::race, first, second, race.isTolerated()}, {}, [&] {
+            if (threadIsKnown) race.earlier.thread = ThreadId{ordering_.blockOf(earlier), stamp::threadOf(earlier)};
+            race.region = access_.region;
+            race.offset = access_.offsets[lane];
+            race.size = access_.size;
+            return wordRace(launch_, race);
+        });
+    }
+
+    const Access& access_;
+    const Ordering& ordering_;
+    const Launch& launch_;
+    LaunchFindings& findings_;
+    const Ordering::View view_;
+    History& history_;
+    const Stamp first_; // lane 0's
+    const unsigned places_;
+    const bool hasWrites_;
+    const bool hasReads_;
+};
+
+class RaceChecker : public Checker {
+public:
+    void onLaunchStart(const Launch&) override { ordering_.startLaunch(); }
+    void onBlockStart(const Block& block) override { ordering_.startBlock(block); }
+    void onBlockResume(const Block& block) override { ordering_.resumeBlock(block); }
+    void onBarrier(const Block& block, std::span<const BarrierParty>, bool) override { ordering_.barrier(block); }
+    void onWarpSync(const Warp& warp, LaneMask lanes) override { ordering_.warpSync(warp, lanes); }
+    void onFence(const Warp& warp, bool blockScope) override { ordering_.fence(warp, blockScope); }
+
+    void onAccess(const Access& access) override {
+        if (!access.region->isGlobal() && access.region->kind != Region::Kind::shared) return;
+        const bool isAtomic = countsAsAtomic(access);
+        if (isAtomic && access.kind() != AccessKind::store) ordering_.acquire(access);
+        if (!access.site.trusted()) {
+            Inspection inspection(access, ordering_, isAtomic, launch(), findings());
+            if (access.kind() == AccessKind::load) inspection.read();
+            else inspection.write();
+        }
+        if (isAtomic && access.kind() != AccessKind::load) ordering_.release(access);
+    }
+
+private:
+    // In shared memory, volatile is mostly the outdated trick of a warp in lockstep. After a fence it raises a flag.
+    bool countsAsAtomic(const Access& access) const {
+        const MemoryOrder& order = access.site.op->order;
+        if (!order.isVolatile) return order.isAtomic;
+        return access.region->isGlobal() || access.kind() == AccessKind::load || ordering_.hasFenced(*access.warp);
+    }
+
+    Ordering ordering_;
+};
+
+} // namespace
+
+std::unique_ptr<Checker> makeRaceChecker() {
+    return std::make_unique<RaceChecker>();
+}
+
+} // namespace warpwise::checkers

@@ -1,0 +1,76 @@
+// The calls that nvcc adds to a program, to register its device code as it starts; and the grader's two.
+#include "runtime/api/api.h"
+
+using namespace warpwise;
+using namespace warpwise::runtime;
+
+namespace {
+
+Modules::Module& moduleOf(void** handle) {
+    return *reinterpret_cast<Modules::Module*>(handle);
+}
+
+struct ManagedVariable {
+    void** hostPointer;
+    std::string name;
+};
+
+std::vector<ManagedVariable>& unplacedVariables() {
+    static std::vector<ManagedVariable> variables;
+    return variables;
+}
+
+} // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are nvcc's
+EXPORTED void** __cudaRegisterFatBinary(void* wrapper) {
+    return reinterpret_cast<void**>(&Runtime::instance().modules.addFatBinary(wrapper));
+}
+
+EXPORTED void __cudaRegisterFunction(void** handle, const char* hostFunction, char*, const char* name, int, uint3*, uint3*, dim3*, dim3*, int*) {
+    Runtime::instance().modules.addSymbol(moduleOf(handle), hostFunction, name);
+}
+
+EXPORTED void __cudaRegisterVar(void** handle, char* hostVariable, char*, const char* name, int, size_t, int, int) {
+    Runtime::instance().modules.addSymbol(moduleOf(handle), hostVariable, name);
+}
+
+EXPORTED void __cudaRegisterManagedVar(void** handle, void** hostPointer, char*, const char* name, int, size_t, int, int) {
+    moduleOf(handle).managedVariables.emplace_back(name);
+    unplacedVariables().push_back({hostPointer, name});
+}
+
+EXPORTED void __cudaRegisterFatBinaryEnd(void** handle) {
+    call(__func__, [&](Runtime& runtime) {
+        for (const auto& [hostPointer, name] : unplacedVariables()) {
+            machine::Region* region = runtime.modules.imageOf(moduleOf(handle)).variable(name);
+            if (region == nullptr) continue;
+            *hostPointer = region->data;
+            runtime.modules.addSymbol(moduleOf(handle), region->data, name.c_str());
+            runtime.guard.watch(*region);
+        }
+        unplacedVariables().clear();
+    });
+}
+
+EXPORTED char __cudaInitModule(void**) {
+    return 1;
+}
+
+// The module stays: work may still be queued, and it runs at the very end.
+EXPORTED void __cudaUnregisterFatBinary(void**) {}
+// NOLINTEND(bugprone-reserved-identifier)
+
+EXPORTED void warpwiseUnsupported(const char* name) {
+    call("__unsupported", [&](Runtime& runtime) {
+        runtime.stopProgram({checkers::Kind::unsupported, "not simulated", "The program calls " + std::string(name) + ", which the simulator does not have.",
+                             "This is no verdict on your program. It may run on a GPU.", {runtime.here()}});
+    }, AfterFault::works);
+}
+
+EXPORTED void warpwiseNameBuffer(const void* pointer, const char* name, size_t elementSize) {
+    call("__nameBuffer", [&](Runtime& runtime) {
+        machine::Region* region = runtime.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));
+        if (region != nullptr) region->description = {name, elementSize, {}};
+    });
+}

@@ -1,0 +1,13 @@
+// What is known of the host's own memory, which CUDA itself never checks.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+namespace warpwise::runtime {
+
+// The size that malloc or new was asked for, if the pointer is the start of a block and is still remembered.
+std::optional<size_t> sizeOfHeapBlock(const void* pointer);
+bool isOnThisStack(const void* pointer);
+
+} // namespace warpwise::runtime

@@ -1,0 +1,67 @@
+#include "runtime/host_trace.h"
+
+#include <backtrace.h>
+#include <link.h>
+#include <unordered_map>
+
+namespace warpwise::runtime {
+namespace {
+
+void ignoreError(void*, const char*, int) {} // without debug information, a finding has no host line
+
+backtrace_state* state() {
+    static backtrace_state* const shared = backtrace_create_state(nullptr, 1, ignoreError, nullptr);
+    return shared;
+}
+
+// The user's code is in the program itself. Libraries may have debug information too, but it is not the user's.
+bool isInProgram(uintptr_t address) {
+    const auto inFirstObject = [](dl_phdr_info* object, size_t, void* wanted) {
+        for (const ElfW(Phdr)* segment = object->dlpi_phdr; segment != object->dlpi_phdr + object->dlpi_phnum; segment++) {
+            const uintptr_t offset = *static_cast<uintptr_t*>(wanted) - (object->dlpi_addr + segment->p_vaddr);
+            if (segment->p_type == PT_LOAD && offset < segment->p_memsz) return 1;
+        }
+        return -1;
+    };
+    return dl_iterate_phdr(inFirstObject, &address) == 1;
+}
+
+machine::LocationId locate(uintptr_t address, machine::SourceMap& sources) {
+    struct Search {
+        machine::SourceMap& sources;
+        machine::LocationId found = machine::noLocation;
+    } search{sources};
+    const auto visitInlinedFrame = [](void* data, uintptr_t, const char* file, int line, const char*) {
+        auto& [map, found] = *static_cast<Search*>(data);
+        if (file == nullptr || line <= 0 || map.authorOf(file) != machine::Author::user) return 0;
+        found = map.intern(file, line);
+        return 1;
+    };
+    if (isInProgram(address)) backtrace_pcinfo(state(), address, visitInlinedFrame, ignoreError, &search);
+    return search.found;
+}
+
+} // namespace
+
+HostTrace HostTrace::capture() {
+    HostTrace trace;
+    const auto addFrame = [](void* data, uintptr_t address) {
+        auto& self = *static_cast<HostTrace*>(data);
+        self.frames_[self.count_++] = address;
+        return self.count_ == self.frames_.size() ? 1 : 0;
+    };
+    backtrace_simple(state(), 0, addFrame, ignoreError, &trace);
+    return trace;
+}
+
+machine::LocationId HostTrace::location(machine::SourceMap& sources) const {
+    static auto& known = *new std::unordered_map<uintptr_t, machine::LocationId>(); // still needed during exit
+    for (unsigned frame = 0; frame < count_; frame++) {
+        const auto [entry, isNew] = known.try_emplace(frames_[frame]);
+        if (isNew) entry->second = locate(frames_[frame], sources);
+        if (entry->second != machine::noLocation) return entry->second;
+    }
+    return machine::noLocation;
+}
+
+} // namespace warpwise::runtime

@@ -1,0 +1,133 @@
+#include "checkers/wording.h"
+#include "runtime/kernels.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <fmt/format.h>
+
+namespace warpwise::runtime {
+namespace {
+
+using checkers::Finding;
+using checkers::Kind;
+using machine::Outcome;
+
+machine::LaunchOptions optionsFor(Runtime& runtime, const machine::LaunchRequest& request) {
+    using Time = std::chrono::steady_clock;
+    machine::LaunchOptions options;
+    options.stepBudget = static_cast<uint64_t>(std::clamp(machine::limits::steps * runtime.settings.stepScale, 1.0, 1e18));
+    options.orderSeed = runtime.settings.orderSeed;
+    options.keepGoing = [&runtime, &request, lastReport = Time::now()](uint64_t blocksDone) mutable {
+        if (Time::now() - lastReport > std::chrono::seconds(1)) {
+            lastReport = Time::now();
+            runtime.log.progress(request.kernel->name, blocksDone, request.grid.count());
+        }
+        return !runtime.timeIsUp;
+    };
+    return options;
+}
+
+cudaError_t errorOf(Outcome::Kind kind) {
+    switch (kind) {
+    case Outcome::Kind::illegalAddress: return cudaErrorIllegalAddress;
+    case Outcome::Kind::misalignedAddress: return cudaErrorMisalignedAddress;
+    case Outcome::Kind::failedAssertion: return cudaErrorAssert;
+    case Outcome::Kind::trapped: return cudaErrorLaunchFailure;
+    default: return cudaSuccess;
+    }
+}
+
+// For the outcomes that no checker has explained.
+std::optional<Finding> findingOf(const Outcome& outcome, const machine::LaunchRequest& request) {
+    const std::string& kernel = request.kernel->name;
+    const std::string thread = checkers::threadName(request, outcome.thread);
+    const auto finding = [&](Kind kind, const char* title, std::string message, const char* advice) {
+        return Finding{kind, title, std::move(message), advice, outcome.locations};
+    };
+    switch (outcome.kind) {
+    case Outcome::Kind::failedAssertion:
+        return finding(Kind::crash, "failed assertion", fmt::format("In {}, {} found that assert({}) does not hold.", kernel, thread, outcome.detail),
+                       "That stops the kernel, and every later call fails. What values does this thread have here?");
+    case Outcome::Kind::trapped:
+        return finding(Kind::crash, "trap", fmt::format("In {}, {} stopped the kernel with a trap.", kernel, thread),
+                       "Every later call fails. What leads this thread here?");
+    case Outcome::Kind::deadlock:
+        return finding(Kind::barrierDivergence, "barrier that never fills",
+                       fmt::format("In {}, every thread of {} waits at a barrier that the others will never reach.", kernel,
+                                   checkers::blockName(request, outcome.thread.block)),
+                       "Do the barriers' numbers and thread counts match the threads that come?");
+    case Outcome::Kind::outOfSteps:
+        return finding(Kind::hang, "endless kernel", fmt::format("In {}, {} was still in this loop when the simulator's budget of steps ran out.", kernel, thread),
+                       "What makes the loop end, and can that happen for this thread? If it is only long, TIMEOUT= allows more.");
+    case Outcome::Kind::outOfTime:
+        return finding(Kind::hang, "out of time", fmt::format("Time ran out while {} was running.", kernel),
+                       "The simulator is far slower than a GPU. Would less data do? TIMEOUT= allows more seconds.");
+    case Outcome::Kind::tooMuchOutput:
+        return finding(Kind::limit, "too much output", fmt::format("{} printed more than {} MiB.", kernel, machine::limits::printedBytes >> 20),
+                       "Should only some threads print?");
+    case Outcome::Kind::unsupported:
+        return finding(Kind::unsupported, "not simulated", fmt::format("{} uses {}, which the simulator does not have.", kernel, outcome.detail),
+                       "This is no verdict on your program. It may run on a GPU.");
+    default: return std::nullopt;
+    }
+}
+
+// Changing every byte changes a value of any type and size.
+void tamperWith(const checkers::Footprint& footprint) {
+    for (const checkers::Touch& touch : footprint) {
+        if (!touch.writes() || touch.region->released) continue;
+        for (const auto [start, end] : touch.intervals) {
+            for (uint64_t offset = start; offset < end; offset++) touch.region->data[offset] += 0x11;
+        }
+    }
+}
+
+std::function<void()> printing(Runtime& runtime, machine::Launch& launch, uint64_t id) {
+    if (launch.printed.empty()) return nullptr;
+    return [&runtime, id, grid = launch.request.grid, block = launch.request.block, printed = std::move(launch.printed)] {
+        for (const auto& [thread, text] : printed) {
+            std::fwrite(text.data(), 1, text.size(), stdout);
+            runtime.log.print(id, grid.coordinatesOf(thread.block), block.coordinatesOf(thread.thread), text);
+        }
+    };
+}
+
+} // namespace
+
+WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, const Work& work) {
+    checkers::LaunchFindings findings;
+    checkers::ActivityCounter activity;
+    checkers::CostCounter costs;
+    checkers::FootprintRecorder footprint(runtime.queue.hasSeveralStreams() || runtime.settings.tampers);
+    machine::Launch launch(request, {&activity, &footprint});
+    if (runtime.settings.countsCosts) launch.observers.push_back(&costs);
+    for (const auto& checker : runtime.checkers) {
+        checker->attach(launch, findings);
+        launch.observers.push_back(checker.get());
+    }
+    runtime.doing = Runtime::Doing::kernel;
+    Outcome outcome = launch.run(optionsFor(runtime, request));
+    runtime.doing = Runtime::Doing::hostCode;
+    if (runtime.timeIsUp && outcome.kind == Outcome::Kind::finished) outcome.kind = Outcome::Kind::outOfTime;
+
+    const uint64_t id = runtime.launches++;
+    const machine::LocationId launchedAt = work.trace.location(runtime.device.sources);
+    runtime.log.launch({id, &request, work.stream, launchedAt, activity.activity(), runtime.settings.countsCosts ? &costs : nullptr});
+
+    WorkResult result{footprint.footprint(), findings.finish(), printing(runtime, launch, id)};
+    if (std::optional<Finding> ending = findingOf(outcome, request)) result.findings.push_back(std::move(*ending));
+    for (Finding& finding : result.findings) {
+        std::erase(finding.locations, machine::noLocation);
+        if (finding.locations.empty()) finding.locations.push_back(launchedAt); // it lies inside a library's kernel
+    }
+    runtime.stickyError = errorOf(outcome.kind);
+    if (outcome.kind != Outcome::Kind::finished && runtime.stickyError == cudaSuccess) {
+        for (const Finding& finding : result.findings) runtime.log.finding(finding);
+        runtime.stopProgram(result.findings.back());
+    }
+    if (runtime.settings.tampers) tamperWith(result.footprint);
+    return result;
+}
+
+} // namespace warpwise::runtime

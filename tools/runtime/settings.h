@@ -1,0 +1,24 @@
+// What the environment asks of the simulator. docs/simulator-protocol.md describes each variable.
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+namespace warpwise::runtime {
+
+struct Settings {
+    std::string logPath = variable("WARPWISE_LOG");
+    bool countsCosts = variable("WARPWISE_COST") == "1";
+    bool tampers = variable("WARPWISE_TAMPER") == "1";
+    double stepScale = std::strtod(variable("WARPWISE_STEP_SCALE", "1").c_str(), nullptr);
+    uint64_t orderSeed = std::strtoull(variable("WARPWISE_ORDER").c_str(), nullptr, 10);
+
+private:
+    static std::string variable(const char* name, const char* otherwise = "") {
+        const char* value = std::getenv(name);
+        return value != nullptr && *value != '\0' ? value : otherwise;
+    }
+};
+
+} // namespace warpwise::runtime
