@@ -76,7 +76,7 @@ private:
     }
 
     bool judgeProgram(const Execution& execution, const std::string& where) {
-        const bool isClean = step("runs without a mistake" + where, execution.findings);
+        const bool isClean = step("main runs without a mistake" + where, execution.findings);
         // A program whose own self-check made it exit with 1 has printed something worth comparing.
         const bool endedSilently = execution.outcome.exitCode != 0 && execution.outcome.out.empty();
         if (execution.wasCutShort() || endedSilently) return false;

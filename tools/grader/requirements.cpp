@@ -10,6 +10,14 @@ namespace warpwise {
 namespace {
 
 std::string inWords(const std::string& count) {
+    static const std::map<std::string, std::string> phrases = {
+        {"storing_threads", "threads that stored a result"},
+        {"most_stores_by_a_thread", "stores by the busiest thread"},
+        {"largest_block", "threads in the largest block"},
+        {"smallest_block", "threads in the smallest block"},
+        {"prints", "printf calls on the device"},
+    };
+    if (phrases.contains(count)) return phrases.at(count);
     if (count.starts_with("calls.")) return "calls of " + count.substr(count.find('.') + 1);
     if (count.starts_with("allocations.")) return count.substr(count.find('.') + 1) + " allocations";
     if (count.starts_with("bytes.")) return "bytes copied " + replaceAll(count.substr(count.find('.') + 1), "-", " ");
@@ -89,11 +97,10 @@ std::optional<Finding> judgeRequirement(const Requirement& requirement, const Si
     if (tooMany && needsCosts(requirement)) return overBudget(requirement, log, count);
     if (!tooMany && count >= requirement.atLeast.value_or(0)) return std::nullopt;
 
-    const std::string subject =
-        inWords(requirement.count) + (requirement.kernel.empty() ? "" : " of " + requirement.kernel);
+    const std::string scope = requirement.kernel.empty() ? "" : " (" + requirement.kernel + ")";
     return Finding{"requirement", "not what the exercise asks for",
-                   fmt::format("The exercise asks that {}. The count of {} is {}, and should be {}.", requirement.that,
-                               subject, count, boundsOf(requirement)),
+                   fmt::format("Required: {}. The number of {}{} was {}, and must be {}.", requirement.that,
+                               inWords(requirement.count), scope, count, boundsOf(requirement)),
                    requirement.advice};
 }
 
