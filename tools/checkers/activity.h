@@ -16,7 +16,9 @@ public:
     void onBlockStart(const machine::Block& block) override;
     void onBlockEnd(const machine::Block& block) override;
     void onAccess(const machine::Access& access) override;
-    void onBarrier(const machine::Block&, std::span<const machine::BarrierParty>, bool) override { activity_.barriers++; }
+    void onBarrier(const machine::Block&, std::span<const machine::BarrierParty>, bool) override {
+        activity_.barriers++;
+    }
     void onShuffle(machine::Site) override { activity_.shuffles++; }
 
     const Activity& activity() const { return activity_; }

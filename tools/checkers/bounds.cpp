@@ -25,15 +25,16 @@ public:
 private:
     static Kind kindOf(const Fault& fault) {
         switch (fault.kind) {
-        case Fault::Kind::misaligned: return Kind::misaligned;
-        case Fault::Kind::released: return Kind::useAfterFree;
-        case Fault::Kind::hostPointer: return Kind::hostPointerOnDevice;
-        case Fault::Kind::badFree: return Kind::badFree;
-        default: return Kind::outOfBounds;
+            case Fault::Kind::misaligned: return Kind::misaligned;
+            case Fault::Kind::released: return Kind::useAfterFree;
+            case Fault::Kind::hostPointer: return Kind::hostPointerOnDevice;
+            case Fault::Kind::badFree: return Kind::badFree;
+            default: return Kind::outOfBounds;
         }
     }
 
-    static Finding say(std::string title, std::string message, std::string advice, std::vector<machine::LocationId> more = {}) {
+    static Finding say(std::string title, std::string message, std::string advice,
+                       std::vector<machine::LocationId> more = {}) {
         return {Kind::outOfBounds, std::move(title), std::move(message), std::move(advice), std::move(more)};
     }
 
@@ -71,15 +72,21 @@ private:
 
     std::string adviceOnBounds(const Fault& fault, uint64_t elementSize) const {
         const Region& region = *fault.region;
-        const uint64_t dynamicBase = machine::address::sharedWindow + machine::address::ofSharedArray(machine::Image::dynamicSharedArray);
+        const uint64_t dynamicBase =
+            machine::address::sharedWindow + machine::address::ofSharedArray(machine::Image::dynamicSharedArray);
         if (fault.offset < 0) return "Which threads compute an index below 0?";
         if (region.kind == Region::Kind::shared && region.base == dynamicBase) {
-            return fmt::format("Its size is the third number in <<<...>>>, here {}, and that counts bytes. Is it enough?", region.size);
+            return fmt::format(
+                "Its size is the third number in <<<...>>>, here {}, and that counts bytes. Is it enough?",
+                region.size);
         }
-        if (!region.isGlobal() || region.kind == Region::Kind::variable) return "What is the largest index that this line can compute?";
-        const bool countedElements = region.size % elementSize != 0 || (someArgumentEquals(region.size) && !someArgumentEquals(region.size / elementSize));
+        if (!region.isGlobal() || region.kind == Region::Kind::variable)
+            return "What is the largest index that this line can compute?";
+        const bool countedElements = region.size % elementSize != 0 || (someArgumentEquals(region.size) &&
+                                                                        !someArgumentEquals(region.size / elementSize));
         if (elementSize > 1 && countedElements) {
-            return fmt::format("It has {}, and an allocation counts bytes, not elements. Is a sizeof missing?", counted(region.size, "byte"));
+            return fmt::format("It has {}, and an allocation counts bytes, not elements. Is a sizeof missing?",
+                               counted(region.size, "byte"));
         }
         return "On a GPU this often goes unnoticed. Which threads have no element of their own?";
     }
@@ -92,7 +99,8 @@ private:
         const bool straddles = fault.offset >= 0 && static_cast<uint64_t>(fault.offset) < fault.arraySize;
         const int64_t offset = straddles ? static_cast<int64_t>(fault.arraySize) : fault.offset;
         return say(reads(fault) ? "out-of-bounds read" : "out-of-bounds write",
-                   fmt::format("{} {}, which has {}{}.{{others}}", didIt, array.element(offset), counted(elements, "element"), range),
+                   fmt::format("{} {}, which has {}{}.{{others}}", didIt, array.element(offset),
+                               counted(elements, "element"), range),
                    adviceOnBounds(fault, array.elementSize()));
     }
 
@@ -100,39 +108,56 @@ private:
         const std::string thread = capitalised(threadName(request(), fault.thread));
         const std::string didIt = thread + (reads(fault) ? " read" : " wrote");
         switch (fault.kind) {
-        case Fault::Kind::outOfBounds: return wordOutOfBounds(fault, didIt);
-        case Fault::Kind::misaligned:
-            return say("misaligned access",
-                       fmt::format("{} {} bytes at once, starting {} into {}. Such an access must start at a multiple of {} bytes.",
-                                   didIt, fault.size, counted(fault.offset, "byte"), arrayOf(fault).name(), fault.size),
-                       "A GPU stops the kernel here. Is a pointer cast to a wider type, at an offset that does not suit it?");
-        case Fault::Kind::released: {
-            const machine::LocationId freed = fault.region->releasedAt ? fault.region->releasedAt() : machine::noLocation;
-            return say("use after free",
-                       fmt::format("{} {}, which was released on {}.{{others}}", didIt, arrayOf(fault).name(), lineOf(sources(), freed)),
-                       "The pointer looks the same afterwards, but the memory is no longer yours. What is the last use of it?", {freed});
-        }
-        case Fault::Kind::hostPointer:
-            return say("host pointer in a kernel",
-                       fmt::format("{} through {}, which points to the host's memory. A kernel cannot reach that.", didIt, pointerBehind(fault.address)),
-                       "Did the launch pass the host's array, where it should pass the copy that cudaMalloc made room for?");
-        case Fault::Kind::nullPointer:
-            return say("null pointer in a kernel", fmt::format("{} through {}, which is null.", didIt, pointerBehind(fault.address)),
-                       "Was it given memory before the launch, and did that allocation succeed?");
-        case Fault::Kind::strayPointer:
-            return say("stray pointer in a kernel", didIt + " at an address that belongs to no array.",
-                       "Is the pointer set, and is the index what you expect? An unsigned index that goes below 0 becomes huge.");
-        case Fault::Kind::readOnly:
-            return say("write to constant memory", fmt::format("{} to {}, which a kernel may only read.", didIt, arrayOf(fault).name()),
-                       "Should it be __device__ rather than __constant__?");
-        case Fault::Kind::stackOverflow:
-            return say("stack overflow", thread + " went deeper into calls than its stack allows.", "What ends the recursion?");
-        case Fault::Kind::badCall:
-            return say("call through a bad pointer", thread + " called through a pointer that leads to no device function.",
-                       "Was the pointer taken on the host, or the object with virtual functions built there? Both must happen on the device.");
-        default:
-            return say("bad free in a kernel", thread + " freed a pointer that is not a live result of malloc or new on the device.{others}",
-                       "Which one thread owns this memory, and does it free it just once?");
+            case Fault::Kind::outOfBounds: return wordOutOfBounds(fault, didIt);
+            case Fault::Kind::misaligned:
+                return say(
+                    "misaligned access",
+                    fmt::format("{} {} bytes at once, starting {} into {}. Such an access must start at a multiple of "
+                                "{} bytes.",
+                                didIt, fault.size, counted(fault.offset, "byte"), arrayOf(fault).name(), fault.size),
+                    "A GPU stops the kernel here. Is a pointer cast to a wider type, at an offset that does not suit "
+                    "it?");
+            case Fault::Kind::released: {
+                const machine::LocationId freed =
+                    fault.region->releasedAt ? fault.region->releasedAt() : machine::noLocation;
+                return say("use after free",
+                           fmt::format("{} {}, which was released on {}.{{others}}", didIt, arrayOf(fault).name(),
+                                       lineOf(sources(), freed)),
+                           "The pointer looks the same afterwards, but the memory is no longer yours. What is the last "
+                           "use of it?",
+                           {freed});
+            }
+            case Fault::Kind::hostPointer:
+                return say("host pointer in a kernel",
+                           fmt::format("{} through {}, which points to the host's memory. A kernel cannot reach that.",
+                                       didIt, pointerBehind(fault.address)),
+                           "Did the launch pass the host's array, where it should pass the copy that cudaMalloc made "
+                           "room for?");
+            case Fault::Kind::nullPointer:
+                return say("null pointer in a kernel",
+                           fmt::format("{} through {}, which is null.", didIt, pointerBehind(fault.address)),
+                           "Was it given memory before the launch, and did that allocation succeed?");
+            case Fault::Kind::strayPointer:
+                return say("stray pointer in a kernel", didIt + " at an address that belongs to no array.",
+                           "Is the pointer set, and is the index what you expect? An unsigned index that goes below 0 "
+                           "becomes huge.");
+            case Fault::Kind::readOnly:
+                return say("write to constant memory",
+                           fmt::format("{} to {}, which a kernel may only read.", didIt, arrayOf(fault).name()),
+                           "Should it be __device__ rather than __constant__?");
+            case Fault::Kind::stackOverflow:
+                return say("stack overflow", thread + " went deeper into calls than its stack allows.",
+                           "What ends the recursion?");
+            case Fault::Kind::badCall:
+                return say("call through a bad pointer",
+                           thread + " called through a pointer that leads to no device function.",
+                           "Was the pointer taken on the host, or the object with virtual functions built there? Both "
+                           "must happen on the device.");
+            default:
+                return say(
+                    "bad free in a kernel",
+                    thread + " freed a pointer that is not a live result of malloc or new on the device.{others}",
+                    "Which one thread owns this memory, and does it free it just once?");
         }
     }
 };

@@ -21,7 +21,8 @@ std::span<uint32_t> distinctPieces(const Access& access, LaneMask lanes, unsigne
 
 bool pairsShareAddresses(const Access& access, unsigned distance) {
     for (const unsigned lane : EachLane(access.lanes)) {
-        if (hasLane(access.lanes, lane ^ distance) && access.offsets[lane] != access.offsets[lane ^ distance]) return false;
+        if (hasLane(access.lanes, lane ^ distance) && access.offsets[lane] != access.offsets[lane ^ distance])
+            return false;
     }
     return true;
 }
@@ -31,13 +32,15 @@ bool pairsShareAddresses(const Access& access, unsigned distance) {
 unsigned wavefronts(const Access& access) {
     const unsigned unit = std::max(access.size, bankBytes);
     const unsigned slots = banks * bankBytes / unit;
-    const bool merges = access.kind() == AccessKind::load && (pairsShareAddresses(access, 1) || pairsShareAddresses(access, 2));
+    const bool merges =
+        access.kind() == AccessKind::load && (pairsShareAddresses(access, 1) || pairsShareAddresses(access, 2));
     const unsigned together = std::min(merges ? 2 * slots : slots, warpSize);
     unsigned total = 0;
     Lanes<uint32_t> pieces;
     for (unsigned first = 0; first < warpSize; first += together) {
         std::array<unsigned, banks> demands{};
-        for (const uint32_t piece : distinctPieces(access, access.lanes & firstLanes(together) << first, unit, pieces)) demands[piece % slots]++;
+        for (const uint32_t piece : distinctPieces(access, access.lanes & firstLanes(together) << first, unit, pieces))
+            demands[piece % slots]++;
         total += std::ranges::max(demands);
     }
     return total;
@@ -54,14 +57,16 @@ void CostCounter::onAccess(const Access& access) {
     } else if (isGlobal) {
         Lanes<uint32_t> sectors;
         add(access.site, loads ? Cost::globalLoadRequests : Cost::globalStoreRequests, access.continuesRequest ? 0 : 1);
-        add(access.site, loads ? Cost::globalLoadSectors : Cost::globalStoreSectors, distinctPieces(access, access.lanes, sectorBytes, sectors).size());
+        add(access.site, loads ? Cost::globalLoadSectors : Cost::globalStoreSectors,
+            distinctPieces(access, access.lanes, sectorBytes, sectors).size());
     } else {
         add(access.site, loads ? Cost::sharedLoadWavefronts : Cost::sharedStoreWavefronts, wavefronts(access));
     }
 }
 
 void CostCounter::onBarrier(const Block&, std::span<const BarrierParty> parties, bool) {
-    for (const BarrierParty& party : parties) add(party.site, Cost::barriers, (party.threads + warpSize - 1) / warpSize);
+    for (const BarrierParty& party : parties)
+        add(party.site, Cost::barriers, (party.threads + warpSize - 1) / warpSize);
 }
 
 Costs CostCounter::total() const {

@@ -18,22 +18,27 @@ enum class Cost : uint8_t {
     divergentBranches
 };
 
-constexpr std::array costNames = {"global_load_requests", "global_load_sectors", "global_store_requests", "global_store_sectors",
-    "shared_load_wavefronts", "shared_store_wavefronts", "global_atomics", "shared_atomics", "barriers", "divergent_branches"};
+constexpr std::array costNames = {"global_load_requests", "global_load_sectors",    "global_store_requests",
+                                  "global_store_sectors", "shared_load_wavefronts", "shared_store_wavefronts",
+                                  "global_atomics",       "shared_atomics",         "barriers",
+                                  "divergent_branches"};
 
 using Costs = std::array<uint64_t, costNames.size()>;
 
 class CostCounter : public machine::Observer {
 public:
     void onAccess(const machine::Access& access) override;
-    void onBarrier(const machine::Block& block, std::span<const machine::BarrierParty> parties, bool wholeBlock) override;
+    void onBarrier(const machine::Block& block, std::span<const machine::BarrierParty> parties,
+                   bool wholeBlock) override;
     void onDivergence(machine::Site site) override { add(site, Cost::divergentBranches, 1); }
 
     const std::map<machine::LocationId, Costs>& byLine() const { return byLine_; }
     Costs total() const;
 
 private:
-    void add(machine::Site site, Cost cost, uint64_t amount) { byLine_[site.location()][static_cast<size_t>(cost)] += amount; }
+    void add(machine::Site site, Cost cost, uint64_t amount) {
+        byLine_[site.location()][static_cast<size_t>(cost)] += amount;
+    }
 
     std::map<machine::LocationId, Costs> byLine_;
 };

@@ -20,9 +20,24 @@ bool followsFrom(const Finding& effect, const Finding& cause) {
 } // namespace
 
 std::string_view nameOf(Kind kind) {
-    static constexpr std::string_view names[] = {"host-pointer-on-device", "use-after-free", "out-of-bounds", "misaligned",
-        "barrier-divergence", "warp-mask", "race", "uninitialized-read", "bad-free", "device-pointer-on-host", "leak",
-        "bad-copy", "failed-launch", "missing-sync", "hang", "crash", "limit", "unsupported"};
+    static constexpr std::string_view names[] = {"host-pointer-on-device",
+                                                 "use-after-free",
+                                                 "out-of-bounds",
+                                                 "misaligned",
+                                                 "barrier-divergence",
+                                                 "warp-mask",
+                                                 "race",
+                                                 "uninitialized-read",
+                                                 "bad-free",
+                                                 "device-pointer-on-host",
+                                                 "leak",
+                                                 "bad-copy",
+                                                 "failed-launch",
+                                                 "missing-sync",
+                                                 "hang",
+                                                 "crash",
+                                                 "limit",
+                                                 "unsupported"};
     return names[static_cast<size_t>(kind)];
 }
 
@@ -36,7 +51,8 @@ std::vector<Finding> LaunchFindings::finish() const {
     std::vector<const Entry*> sorted;
     sorted.reserve(entries_.size());
     for (const Entry& entry : entries_) sorted.push_back(&entry);
-    std::ranges::stable_sort(sorted, {}, [](const Entry* entry) { return std::pair(entry->finding.isWarning, entry->finding.kind); });
+    std::ranges::stable_sort(
+        sorted, {}, [](const Entry* entry) { return std::pair(entry->finding.isWarning, entry->finding.kind); });
 
     std::vector<Finding> findings;
     for (const Entry* entry : sorted) {
@@ -46,7 +62,8 @@ std::vector<Finding> LaunchFindings::finish() const {
         constexpr std::string_view marker = "{others}";
         if (const size_t at = finding.message.find(marker); at != std::string::npos) {
             const size_t others = entry->threads.size() - 1;
-            const std::string number = (others >= mostThreadsCounted ? "at least " : "") + counted(others, "more thread");
+            const std::string number =
+                (others >= mostThreadsCounted ? "at least " : "") + counted(others, "more thread");
             finding.message.replace(at, marker.size(), others == 0 ? "" : " So did " + number + ".");
         }
         findings.push_back(std::move(finding));

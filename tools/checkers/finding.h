@@ -52,7 +52,8 @@ public:
 
     // Only the first thread with a key has its finding worded; the others are counted. "{others}" in the message
     // becomes " So did 55 more threads."
-    template <class Word> void note(Key key, machine::ThreadId thread, Word word) {
+    template <class Word>
+    void note(Key key, machine::ThreadId thread, Word word) {
         const auto [entry, isNew] = indices_.try_emplace(key, entries_.size());
         if (isNew) entries_.push_back({word(), {}});
         count(entries_[entry->second], thread);

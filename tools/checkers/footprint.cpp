@@ -14,7 +14,8 @@ std::optional<uint64_t> Touch::overlap(Interval other) const {
 
 void FootprintRecorder::onAccess(const Access& access) {
     Region& region = *access.region;
-    const bool isRecorded = everyRegion_ ? region.isGlobal() || region.kind == Region::Kind::constant : region.isOnHost();
+    const bool isRecorded =
+        everyRegion_ ? region.isGlobal() || region.kind == Region::Kind::constant : region.isOnHost();
     if (!isRecorded || region.kind == Region::Kind::heap) return;
     const MemoryOrder& order = access.site.op->order;
     const bool isAtomic = order.isAtomic || order.isVolatile;
@@ -23,11 +24,14 @@ void FootprintRecorder::onAccess(const Access& access) {
 
     const auto [entry, isNew] = bitmaps_.try_emplace({region.id, kind});
     Bitmap& bitmap = entry->second;
-    if (isNew) bitmap = {{&region, kind, access.site.location(), {}}, ZeroedArray<uint64_t>(region.size / 64), {region.size, 0}};
+    if (isNew)
+        bitmap = {
+            {&region, kind, access.site.location(), {}}, ZeroedArray<uint64_t>(region.size / 64), {region.size, 0}};
     // An access is aligned to its size, so its bits lie in one word.
     for (const uint32_t offset : access.offsets) bitmap.bits[offset / 64] |= lowBits(access.size) << (offset % 64);
     const auto [lowest, highest] = std::ranges::minmax(access.offsets);
-    bitmap.extent = {std::min<uint64_t>(bitmap.extent.start, lowest), std::max<uint64_t>(bitmap.extent.end, highest + access.size)};
+    bitmap.extent = {std::min<uint64_t>(bitmap.extent.start, lowest),
+                     std::max<uint64_t>(bitmap.extent.end, highest + access.size)};
 }
 
 Footprint FootprintRecorder::footprint() const {
@@ -39,7 +43,8 @@ Footprint FootprintRecorder::footprint() const {
                 const unsigned first = std::countr_zero(bits);
                 const unsigned end = first + std::countr_one(bits >> first);
                 bits &= ~lowBits(end);
-                if (intervals.empty() || intervals.back().end != word * 64 + first) intervals.push_back({word * 64 + first, 0});
+                if (intervals.empty() || intervals.back().end != word * 64 + first)
+                    intervals.push_back({word * 64 + first, 0});
                 intervals.back().end = word * 64 + end;
             }
         }

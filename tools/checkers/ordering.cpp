@@ -67,7 +67,8 @@ void Ordering::warpSync(const Warp& warp, LaneMask lanes) {
     state.pairsSynced.resize(warpSize);
     Lanes<Time> known{};
     for (const unsigned lane : EachLane(lanes)) {
-        for (unsigned other = 0; other < warpSize; other++) known[other] = std::max(known[other], state.pairsSynced[lane][other]);
+        for (unsigned other = 0; other < warpSize; other++)
+            known[other] = std::max(known[other], state.pairsSynced[lane][other]);
     }
     for (const unsigned lane : EachLane(lanes | ~warp.alive)) known[lane] = clock_;
     for (const unsigned lane : EachLane(lanes)) state.pairsSynced[lane] = known;
@@ -113,9 +114,10 @@ void Ordering::release(const Access& access) {
 Ordering::View Ordering::viewOf(const Warp& warp, bool ofSharedMemory) const {
     const BlockState& block = blocks_[warp.block->slot];
     const WarpState& state = warps_[warp.slot];
-    return {stamp::at(ofSharedMemory ? block.started : launchStart_), stamp::at(block.resumed), stamp::at(block.phase),
-            stamp::at(clock_) | Stamp{warp.index} * warpSize << stamp::threadShift,
-            block.resumed == block.started && state.lastSync < block.phase && block.acquired == 0 && state.acquired == 0};
+    return {
+        stamp::at(ofSharedMemory ? block.started : launchStart_), stamp::at(block.resumed), stamp::at(block.phase),
+        stamp::at(clock_) | Stamp{warp.index} * warpSize << stamp::threadShift,
+        block.resumed == block.started && state.lastSync < block.phase && block.acquired == 0 && state.acquired == 0};
 }
 
 uint64_t Ordering::blockOf(Stamp earlier) const {
@@ -158,8 +160,10 @@ bool Ordering::hidesUnorderedReaders(Stamp read, const Warp& warp) const {
     const BlockState& block = blocks_[warp.block->slot];
     const WarpState& state = warps_[warp.slot];
     const Time time = stamp::timeOf(read);
-    const bool others = (read & stamp::otherWarpsToo) != 0 || ((read & stamp::otherLanesToo) != 0 && state.lastSync <= time);
-    return others && time >= block.phase && std::max(block.acquired, state.acquired) <= time && blockOf(read) == warp.block->index;
+    const bool others =
+        (read & stamp::otherWarpsToo) != 0 || ((read & stamp::otherLanesToo) != 0 && state.lastSync <= time);
+    return others && time >= block.phase && std::max(block.acquired, state.acquired) <= time &&
+           blockOf(read) == warp.block->index;
 }
 
 } // namespace warpwise::checkers

@@ -56,7 +56,8 @@ public:
         bool settles = false; // nothing but barriers has ordered this warp
 
         bool plainlyOrders(Stamp earlier, Stamp mine) const {
-            return (earlier < horizon) | ((earlier >= resumed) & ((earlier < phase) | (((earlier ^ mine) & stamp::threadBits) == 0)));
+            return (earlier < horizon) |
+                   ((earlier >= resumed) & ((earlier < phase) | (((earlier ^ mine) & stamp::threadBits) == 0)));
         }
     };
     View viewOf(const machine::Warp& warp, bool ofSharedMemory) const;

@@ -22,7 +22,9 @@ struct Race {
 
     // A plain read of what only atomics change, and a flag that all set alike, are common and often meant.
     bool isTolerated() const {
-        const auto readsAnAtomic = [](const RaceSide& reader, const RaceSide& writer) { return !reader.writes && writer.isAtomic; };
+        const auto readsAnAtomic = [](const RaceSide& reader, const RaceSide& writer) {
+            return !reader.writes && writer.isAtomic;
+        };
         return sameValue || readsAnAtomic(earlier, later) || readsAnAtomic(later, earlier);
     }
 };

@@ -43,11 +43,18 @@ History& historyOf(const Access& access, Stamp horizon) {
 // One Access, checked against a region's History and then entered into it.
 class Inspection {
 public:
-    Inspection(const Access& access, const Ordering& ordering, bool isAtomic, const Launch& launch, LaunchFindings& findings)
-        : access_(access), ordering_(ordering), launch_(launch), findings_(findings),
-          view_(ordering.viewOf(*access.warp, !access.region->isGlobal())), history_(historyOf(access, view_.horizon)),
-          first_(view_.now | (isAtomic ? stamp::atomic : 0) | (access.site.location() <= stamp::locationBits ? access.site.location() : 0)),
-          places_(access.size >> history_.shift), hasWrites_(history_.latestWrite >= view_.horizon),
+    Inspection(const Access& access, const Ordering& ordering, bool isAtomic, const Launch& launch,
+               LaunchFindings& findings)
+        : access_(access),
+          ordering_(ordering),
+          launch_(launch),
+          findings_(findings),
+          view_(ordering.viewOf(*access.warp, !access.region->isGlobal())),
+          history_(historyOf(access, view_.horizon)),
+          first_(view_.now | (isAtomic ? stamp::atomic : 0) |
+                 (access.site.location() <= stamp::locationBits ? access.site.location() : 0)),
+          places_(access.size >> history_.shift),
+          hasWrites_(history_.latestWrite >= view_.horizon),
           hasReads_(history_.latestRead >= view_.horizon) {}
 
     void read() {
@@ -62,10 +69,12 @@ public:
             Stamp* __restrict run = reads + (access_.offsets[0] >> history_.shift);
             const Ordering::View view = view_;
             const Stamp first = first_;
-            for (Stamp lane = 0; lane < warpSize; lane++) run[lane] = plainReadToKeep(view, run[lane], first + (lane << stamp::threadShift));
+            for (Stamp lane = 0; lane < warpSize; lane++)
+                run[lane] = plainReadToKeep(view, run[lane], first + (lane << stamp::threadShift));
         } else {
             const Ordering::View view = view_;
-            forEachPlace([&](unsigned lane, uint32_t place) { reads[place] = plainReadToKeep(view, reads[place], mine(lane)); });
+            forEachPlace(
+                [&](unsigned lane, uint32_t place) { reads[place] = plainReadToKeep(view, reads[place], mine(lane)); });
         }
     }
 
@@ -90,7 +99,8 @@ private:
     Stamp mine(unsigned lane) const { return first_ + (Stamp{lane} << stamp::threadShift); }
     bool isWholeRun() const { return access_.run == warpSize && places_ == 1; }
 
-    template <class Visit> void forEachPlace(Visit visit) const {
+    template <class Visit>
+    void forEachPlace(Visit visit) const {
         const unsigned shift = history_.shift;
         if (places_ == 1) {
             for (const unsigned lane : EachLane(access_.lanes)) visit(lane, access_.offsets[lane] >> shift);
@@ -121,7 +131,9 @@ private:
     // readToKeep, for a warp that only barriers have ordered.
     static Stamp plainReadToKeep(const Ordering::View& view, Stamp earlier, Stamp now) {
         const Stamp differs = earlier ^ now;
-        const Stamp flag = (differs & stamp::warpBits) != 0 ? stamp::otherWarpsToo : (differs & stamp::threadBits) != 0 ? stamp::otherLanesToo : 0;
+        const Stamp flag = (differs & stamp::warpBits) != 0     ? stamp::otherWarpsToo
+                           : (differs & stamp::threadBits) != 0 ? stamp::otherLanesToo
+                                                                : 0;
         const bool isForeign = (earlier >= view.horizon) & (earlier < view.resumed);
         return earlier >= view.phase ? earlier | flag : isForeign ? earlier : now;
     }
@@ -139,7 +151,9 @@ private:
         if (allPlainlyOrdered(history_.reads, stamp::otherLanesToo | stamp::otherWarpsToo)) return;
         forEachPlace([&](unsigned lane, uint32_t place) {
             const Stamp earlier = history_.reads[place];
-            if (checkAgainst(earlier, false, lane) || earlier < view_.horizon || (earlier & first_ & stamp::atomic) != 0) return;
+            if (checkAgainst(earlier, false, lane) || earlier < view_.horizon ||
+                (earlier & first_ & stamp::atomic) != 0)
+                return;
             if (ordering_.hidesUnorderedReaders(earlier, *access_.warp)) report(earlier, false, lane, false);
         });
     }
@@ -154,15 +168,18 @@ private:
     bool storesWhatIsThere(unsigned lane) const {
         const uint8_t* there = access_.region->data + access_.offsets[lane];
         for (const unsigned before : EachLane(access_.lanes & firstLanes(lane))) { // their values are not yet in memory
-            if (access_.offsets[before] == access_.offsets[lane]) there = access_.stored + size_t{before} * access_.size;
+            if (access_.offsets[before] == access_.offsets[lane])
+                there = access_.stored + size_t{before} * access_.size;
         }
         return std::memcmp(there, access_.stored + size_t{lane} * access_.size, access_.size) == 0;
     }
 
     void report(Stamp earlier, bool wasWrite, unsigned lane, bool threadIsKnown) {
         Race race;
-        race.earlier = {std::nullopt, static_cast<LocationId>(earlier & stamp::locationBits), wasWrite, (earlier & stamp::atomic) != 0};
-        race.later = {access_.warp->threadOf(lane), access_.site.location(), access_.kind() != AccessKind::load, (first_ & stamp::atomic) != 0};
+        race.earlier = {std::nullopt, static_cast<LocationId>(earlier & stamp::locationBits), wasWrite,
+                        (earlier & stamp::atomic) != 0};
+        race.later = {access_.warp->threadOf(lane), access_.site.location(), access_.kind() != AccessKind::load,
+                      (first_ & stamp::atomic) != 0};
         race.sameValue = wasWrite && access_.stored != nullptr && !race.earlier.isAtomic && storesWhatIsThere(lane);
         const auto [first, second] = std::minmax(race.earlier.location, race.later.location);
         findings_.note({Kind::race, first, second, race.isTolerated()}, {}, [&] {

@@ -2,8 +2,8 @@
 #include "checkers/checker.h"
 #include "checkers/wording.h"
 
-#include <algorithm>
 #include <fmt/format.h>
+#include <algorithm>
 
 namespace warpwise::checkers {
 namespace {
@@ -66,13 +66,18 @@ public:
     void onMaskMistake(const MaskMistake& mistake) override {
         findings().note({Kind::warpMask, mistake.site.location()}, mistake.thread, [&] {
             const std::string passed = fmt::format("{} (lane {} of its warp) passed the mask {:#010x}",
-                capitalised(threadName(request(), mistake.thread)), mistake.thread.thread % warpSize, mistake.mask);
+                                                   capitalised(threadName(request(), mistake.thread)),
+                                                   mistake.thread.thread % warpSize, mistake.mask);
             const bool omitsCaller = mistake.kind == MaskMistake::Kind::omitsCaller;
-            return Finding{Kind::warpMask, omitsCaller ? "mask without its caller" : "mask with absent lanes",
-                omitsCaller ? passed + ", which leaves that lane out.{others}"
-                            : fmt::format("{}, but {} of it, from lane {}, went elsewhere and never made this call.", passed,
-                                          counted(countLanes(mistake.absent), "lane"), firstLane(mistake.absent)),
-                "The mask does not choose who takes part: it must list exactly the lanes that make the call. Which are they?",
+            return Finding{
+                Kind::warpMask,
+                omitsCaller ? "mask without its caller" : "mask with absent lanes",
+                omitsCaller
+                    ? passed + ", which leaves that lane out.{others}"
+                    : fmt::format("{}, but {} of it, from lane {}, went elsewhere and never made this call.", passed,
+                                  counted(countLanes(mistake.absent), "lane"), firstLane(mistake.absent)),
+                "The mask does not choose who takes part: it must list exactly the lanes that make the call. Which are "
+                "they?",
                 {mistake.site.location()}};
         });
     }
@@ -96,10 +101,13 @@ private:
         const LocationId first = one.site.location();
         const LocationId second = other.site.location();
         findings().note({Kind::barrierDivergence, std::min(first, second)}, one.first, [&] {
-            const std::string elsewhere = first == second ? "the same barrier, but by way of another call," : "another on " + lineOf(sources(), second) + ",";
-            return Finding{Kind::barrierDivergence, "threads at different barriers",
-                fmt::format("{} waited at the barrier on {}, while {} waited at {} as did {}.", capitalised(threadName(request(), one.first)),
-                            lineOf(sources(), first), threadName(request(), other.first), elsewhere, counted(other.threads - 1, "other")),
+            const std::string elsewhere = first == second ? "the same barrier, but by way of another call,"
+                                                          : "another on " + lineOf(sources(), second) + ",";
+            return Finding{
+                Kind::barrierDivergence, "threads at different barriers",
+                fmt::format("{} waited at the barrier on {}, while {} waited at {} as did {}.",
+                            capitalised(threadName(request(), one.first)), lineOf(sources(), first),
+                            threadName(request(), other.first), elsewhere, counted(other.threads - 1, "other")),
                 std::string(barrierAdvice), locationsOf(one.site, other.site)};
         });
     }
@@ -108,7 +116,8 @@ private:
     static std::vector<LocationId> locationsOf(Site one, Site other) {
         std::vector<LocationId> locations{one.location(), other.location()};
         for (const Site site : {one, other}) {
-            if (site.op->location != noLocation && site.context->call != nullptr) locations.push_back(site.context->location);
+            if (site.op->location != noLocation && site.context->call != nullptr)
+                locations.push_back(site.context->location);
         }
         return locations;
     }
@@ -116,13 +125,16 @@ private:
     void checkEndedLanes(const BarrierParty& waiting, const Warp& warp, const Work& work) {
         const LaneMask ended = work.lanes & ~warp.alive;
         if (ended == 0) return;
-        const auto [verdict, isNew] = verdicts_.try_emplace({waiting.site.op, waiting.site.context, work.site.op, work.site.context});
+        const auto [verdict, isNew] =
+            verdicts_.try_emplace({waiting.site.op, waiting.site.context, work.site.op, work.site.context});
         if (isNew) verdict->second = liesBeyond(waiting.site, work.site);
         for (const unsigned lane : EachLane(verdict->second ? ended : 0)) {
             findings().note({Kind::barrierDivergence, waiting.site.location()}, warp.threadOf(lane), [&] {
-                return Finding{Kind::barrierDivergence, "barrier that some threads skip",
-                    fmt::format("While {} waited at this barrier, {} passed it by and went on to {}.{{others}}", counted(waiting.threads, "thread"),
-                                threadName(request(), warp.threadOf(lane)), lineOf(sources(), work.site.location())),
+                return Finding{
+                    Kind::barrierDivergence, "barrier that some threads skip",
+                    fmt::format("While {} waited at this barrier, {} passed it by and went on to {}.{{others}}",
+                                counted(waiting.threads, "thread"), threadName(request(), warp.threadOf(lane)),
+                                lineOf(sources(), work.site.location())),
                     std::string(barrierAdvice), locationsOf(waiting.site, work.site)};
             });
         }

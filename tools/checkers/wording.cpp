@@ -1,7 +1,7 @@
 #include "checkers/wording.h"
 
-#include <cctype>
 #include <fmt/format.h>
+#include <cctype>
 #include <fstream>
 
 namespace warpwise::checkers {
@@ -19,7 +19,8 @@ std::string coordinates(Dim3 at, Dim3 size) {
 std::string allocatedVariable(const machine::Location& location) {
     std::ifstream file(location.file);
     std::string text;
-    for (unsigned line = 0; line < location.line && std::getline(file, text); line++) {}
+    for (unsigned line = 0; line < location.line && std::getline(file, text); line++) {
+    }
     const size_t call = text.find("cudaMalloc");
     const size_t start = text.find('&', call);
     if (start == std::string::npos || call != text.rfind("cudaMalloc") || start > text.find(',', call)) return {};
@@ -46,7 +47,8 @@ std::string counted(uint64_t count, std::string_view noun) {
 
 std::string capitalised(std::string text) {
     // A name from the source keeps its spelling.
-    if (text.find(' ') != std::string::npos) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+    if (text.find(' ') != std::string::npos)
+        text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
     return text;
 }
 

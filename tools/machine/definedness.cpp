@@ -28,17 +28,13 @@ Doubt doubtOfResult(Warp& warp, const Op& op, unsigned lane) {
         steersOp |= doubt.bits != 0 && !hasLane(op.dataInputs, i);
     }
     switch (steersOp ? Flow::compute : op.flow) {
-    case Flow::bitAnd:
-        return {(bits[0] | bits[1]) & (values[0] | bits[0]) & (values[1] | bits[1]), origin};
-    case Flow::bitOr:
-        return {(bits[0] | bits[1]) & (~values[0] | bits[0]) & (~values[1] | bits[1]), origin};
-    case Flow::select:
-        return values[2] != 0 ? Doubt{bits[0], origins[0]} : Doubt{bits[1], origins[1]};
-    case Flow::rearrange:
-        for (const unsigned i : EachLane(op.dataInputs)) values[i] = bits[i];
-        return {op.scalar(op.mode, values), origin};
-    default:
-        return {~uint64_t{0}, warp.launch->origins.computedWith(origin, warp.siteOf(op).location())};
+        case Flow::bitAnd: return {(bits[0] | bits[1]) & (values[0] | bits[0]) & (values[1] | bits[1]), origin};
+        case Flow::bitOr: return {(bits[0] | bits[1]) & (~values[0] | bits[0]) & (~values[1] | bits[1]), origin};
+        case Flow::select: return values[2] != 0 ? Doubt{bits[0], origins[0]} : Doubt{bits[1], origins[1]};
+        case Flow::rearrange:
+            for (const unsigned i : EachLane(op.dataInputs)) values[i] = bits[i];
+            return {op.scalar(op.mode, values), origin};
+        default: return {~uint64_t{0}, warp.launch->origins.computedWith(origin, warp.siteOf(op).location())};
     }
 }
 

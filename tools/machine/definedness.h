@@ -33,9 +33,9 @@ struct Origin {
     const Region* region = nullptr; // only a global one: shared and local regions are lent to others later
     Region::Kind memory = Region::Kind::device;
     Description description;
-    uint64_t offset = 0;     // in the array, or the number of the absent lane
+    uint64_t offset = 0; // in the array, or the number of the absent lane
     unsigned size = 0;
-    LaneMask mask = 0; // of the shuffle that named the absent lane
+    LaneMask mask = 0;     // of the shuffle that named the absent lane
     bool computed = false; // rather than merely moved
     LocationId computedAt = noLocation;
 };

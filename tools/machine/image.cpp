@@ -3,8 +3,8 @@
 #include "machine/compile/passes.h"
 #include "ptx/parser.h"
 
-#include <algorithm>
 #include <cxxabi.h>
+#include <algorithm>
 #include <set>
 
 namespace warpwise::machine {
@@ -31,8 +31,11 @@ std::string plainName(std::string_view mangled) {
 }
 
 Image::Image(Device& device, std::string text, const std::vector<std::string>& managed)
-    : device_(device), text_(std::move(text)), module_(ptx::parseModule(text_)),
-      debugInfo_(ptx::readDebugInfo(module_)), routines_(module_.functions.size()) {
+    : device_(device),
+      text_(std::move(text)),
+      module_(ptx::parseModule(text_)),
+      debugInfo_(ptx::readDebugInfo(module_)),
+      routines_(module_.functions.size()) {
     for (uint32_t index = 0; index < module_.functions.size(); index++) {
         const ptx::Function& function = module_.functions[index];
         if (function.bodyText.data() != nullptr) functions_[function.name] = index;
@@ -105,7 +108,8 @@ uint64_t Image::sharedBytesUsedBy(uint32_t kernel) const {
                 else if (const auto callee = functionNamed(operand.name); callee && seen.insert(*callee).second) {
                     toVisit.push_back(*callee);
                 }
-                if (variable != nullptr && variable->space == ptx::Space::shared) sizes[variable->name] = variable->size;
+                if (variable != nullptr && variable->space == ptx::Space::shared)
+                    sizes[variable->name] = variable->size;
             }
         }
     }

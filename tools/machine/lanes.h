@@ -13,7 +13,8 @@ constexpr unsigned warpSize = 32;
 using LaneMask = uint32_t;
 constexpr LaneMask allLanes = 0xffffffffU;
 
-template <class T> using Lanes = std::array<T, warpSize>;
+template <class T>
+using Lanes = std::array<T, warpSize>;
 
 constexpr LaneMask laneBit(unsigned lane) {
     return LaneMask{1} << lane;
@@ -53,7 +54,8 @@ private:
     LaneMask left_;
 };
 
-template <class T> inline void writeLanes(T* __restrict row, const T* __restrict values, LaneMask lanes) {
+template <class T>
+inline void writeLanes(T* __restrict row, const T* __restrict values, LaneMask lanes) {
     if (lanes == allLanes) {
         for (unsigned i = 0; i < warpSize; i++) row[i] = values[i];
         return;

@@ -46,8 +46,12 @@ void fillLaneSpecials(Warp& warp, Dim3 blockSize) {
 class Scheduler {
 public:
     Scheduler(Launch& launch, const LaunchOptions& options)
-        : launch_(launch), request_(launch.request), options_(options), random_(options.orderSeed),
-          threads_(static_cast<unsigned>(request_.block.count())), order_((threads_ + warpSize - 1) / warpSize) {
+        : launch_(launch),
+          request_(launch.request),
+          options_(options),
+          random_(options.orderSeed),
+          threads_(static_cast<unsigned>(request_.block.count())),
+          order_((threads_ + warpSize - 1) / warpSize) {
         std::iota(order_.begin(), order_.end(), 0U);
         if (request_.cooperative) {
             constexpr uint64_t workspaceBytes = 64; // where grid.sync() counts the blocks
@@ -69,8 +73,8 @@ public:
     }
 
     void runGrid() {
-        const size_t perMultiprocessor =
-            std::min<size_t>(limits::blocksPerMultiprocessor, limits::threadsPerMultiprocessor / warpSize / order_.size());
+        const size_t perMultiprocessor = std::min<size_t>(limits::blocksPerMultiprocessor,
+                                                          limits::threadsPerMultiprocessor / warpSize / order_.size());
         std::deque<Block*> stalled;
         for (uint64_t next = 0; next < request_.grid.count() || !stalled.empty();) {
             Block* block = nullptr;
@@ -241,7 +245,9 @@ Region* Block::sharedArray(uint64_t arrayIndex) {
 }
 
 Launch::Launch(const LaunchRequest& launchRequest, std::vector<Observer*> launchObservers)
-    : request(launchRequest), image(*request.kernel->image), device(image.device()),
+    : request(launchRequest),
+      image(*request.kernel->image),
+      device(image.device()),
       observers(std::move(launchObservers)) {}
 
 Outcome Launch::run(const LaunchOptions& options) {

@@ -55,7 +55,7 @@ struct Block {
     uint64_t index = 0;
     unsigned slot = 0; // among the blocks in flight
     std::vector<Warp> warps;
-    std::vector<Region*> sharedArrays;               // by the image's numbering; null until touched
+    std::vector<Region*> sharedArrays;             // by the image's numbering; null until touched
     std::array<unsigned, barrierCount> arrivals{}; // threads that came to a barrier without waiting
     uint32_t barriersInUse = 0;
     std::vector<BarrierParty> parties; // kept between barriers only to save allocating it
@@ -80,7 +80,8 @@ struct Launch {
     std::vector<uint8_t> parameterRows;
     Region* parameterRegion = nullptr; // made when the kernel takes a parameter's address
 
-    template <class Event, class... Arguments> void tell(Event event, const Arguments&... arguments) const {
+    template <class Event, class... Arguments>
+    void tell(Event event, const Arguments&... arguments) const {
         for (Observer* observer : observers) (observer->*event)(arguments...);
     }
 

@@ -1,8 +1,8 @@
 #include "machine/memory.h"
 
+#include <sys/mman.h>
 #include <algorithm>
 #include <cstring>
-#include <sys/mman.h>
 
 namespace warpwise::machine {
 namespace {

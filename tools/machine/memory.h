@@ -57,7 +57,8 @@ constexpr bool isGlobal(uint64_t at) {
 } // namespace address
 
 // Zeroed memory whose untouched pages cost nothing.
-template <class T> class ZeroedArray {
+template <class T>
+class ZeroedArray {
 public:
     ZeroedArray() = default;
     explicit ZeroedArray(size_t count) : items_(static_cast<T*>(std::calloc(count + 1, sizeof(T)))) {

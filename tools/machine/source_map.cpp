@@ -18,8 +18,8 @@ Author classify(const std::string& file) {
     const std::string inside = pathInsideToolkit(file);
     if (mentions(inside, "/cub/") || mentions(inside, "/thrust/")) return Author::algorithm;
     const bool generated = mentions(file, "tmpxft_") || mentions(file, ".cudafe1.");
-    const bool compilers = file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") ||
-                           mentions(file, "/include/c++/");
+    const bool compilers =
+        file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") || mentions(file, "/include/c++/");
     return !inside.empty() || generated || compilers || file.empty() ? Author::system : Author::user;
 }
 

@@ -70,7 +70,8 @@ struct Warp {
     Region* local = nullptr; // each lane's stack, one after another
     Doubts doubts;
 
-    template <class T> T* row(Ref ref) const {
+    template <class T>
+    T* row(Ref ref) const {
         return reinterpret_cast<T*>(banks[static_cast<unsigned>(ref.bank)] + ref.offset);
     }
     LaneMask& predicate(Ref ref) const { return *row<LaneMask>(ref); }

@@ -80,7 +80,8 @@ std::string_view Lexer::takeBlock() {
 }
 
 void Lexer::skipPast(std::string_view text) {
-    while (take().text != text) {}
+    while (take().text != text) {
+    }
 }
 
 void Lexer::fail(std::string_view problem) const {

@@ -62,7 +62,8 @@ void parseFile(Lexer& lexer, Module& module) {
 
 void parseDefinition(Lexer& lexer, Module& module) {
     const bool external = lexer.accept(".extern");
-    while (lexer.accept(".visible") || lexer.accept(".weak") || lexer.accept(".common")) {}
+    while (lexer.accept(".visible") || lexer.accept(".weak") || lexer.accept(".common")) {
+    }
     if (lexer.at(".entry") || lexer.at(".func")) {
         module.functions.push_back(parseFunction(lexer));
         return;

@@ -26,7 +26,7 @@ public:
 private:
     Runtime& runtime_;
     std::map<uint64_t, machine::Region*> held_; // by address, which is also the order of allocation
-    std::set<uint64_t> misfreed_; // to call these leaks would report one mistake twice
+    std::set<uint64_t> misfreed_;               // to call these leaks would report one mistake twice
 };
 
 } // namespace warpwise::runtime

@@ -3,8 +3,8 @@
 #include "checkers/wording.h"
 #include "runtime/host_heap.h"
 
-#include <algorithm>
 #include <fmt/format.h>
+#include <algorithm>
 
 namespace warpwise::runtime {
 namespace {
@@ -22,8 +22,12 @@ struct End {
 
     uint64_t address() const { return reinterpret_cast<uint64_t>(place.pointer); }
     uint64_t offset() const { return address() - region->base; }
-    uint8_t* bytes() const { return region != nullptr ? region->data + offset() : reinterpret_cast<uint8_t*>(address()); }
-    uint64_t rowStart(uint64_t row, const Box& box) const { return row / box.height * place.slicePitch + row % box.height * place.rowPitch; }
+    uint8_t* bytes() const {
+        return region != nullptr ? region->data + offset() : reinterpret_cast<uint8_t*>(address());
+    }
+    uint64_t rowStart(uint64_t row, const Box& box) const {
+        return row / box.height * place.slicePitch + row % box.height * place.rowPitch;
+    }
     uint64_t span(const Box& box) const { return rowStart(box.height * box.depth - 1, box) + box.width; }
     bool isOnlyOnDevice() const { return region != nullptr && !region->isOnHost(); }
     bool is(Region::Kind kind) const { return region != nullptr && region->kind == kind; }
@@ -32,30 +36,43 @@ struct End {
 void reportUseAfterFree(Runtime& runtime, const Region& region, machine::LocationId location) {
     const machine::SourceMap& sources = runtime.device.sources;
     const machine::LocationId freed = region.releasedAt ? region.releasedAt() : machine::noLocation;
-    runtime.log.finding({Kind::useAfterFree, "use after free",
-                         fmt::format("This call uses {}, which was released on {}.", hostName(sources, region), checkers::lineOf(sources, freed)),
-                         "The pointer looks the same afterwards, but the memory is no longer yours. What is the last use of it?", {location, freed}});
+    runtime.log.finding(
+        {Kind::useAfterFree,
+         "use after free",
+         fmt::format("This call uses {}, which was released on {}.", hostName(sources, region),
+                     checkers::lineOf(sources, freed)),
+         "The pointer looks the same afterwards, but the memory is no longer yours. What is the last use of it?",
+         {location, freed}});
 }
 
 void checkHostSize(Runtime& runtime, const End& end, uint64_t bytes, std::string_view role) {
     constexpr uint64_t largerThanMostStructs = 64;
     if (const std::optional<size_t> size = sizeOfHeapBlock(end.place.pointer)) {
         if (bytes <= *size) return;
-        refuseCopy(runtime, fmt::format("This call moves {}, but its {} on the host has only {}.", counted(bytes, "byte"), role, *size),
-                   "CUDA does not check the host's side, and runs past the end. Does the allocation count bytes, as the copy does?");
+        refuseCopy(
+            runtime,
+            fmt::format("This call moves {}, but its {} on the host has only {}.", counted(bytes, "byte"), role, *size),
+            "CUDA does not check the host's side, and runs past the end. Does the allocation count bytes, as the copy "
+            "does?");
     }
-    if (bytes <= largerThanMostStructs || !isOnThisStack(end.place.pointer) || end.address() % alignof(void*) != 0) return;
+    if (bytes <= largerThanMostStructs || !isOnThisStack(end.place.pointer) || end.address() % alignof(void*) != 0)
+        return;
     if (sizeOfHeapBlock(*static_cast<void* const*>(end.place.pointer)) != bytes || role != "source") return;
-    refuseCopy(runtime, fmt::format("The {} is the address of a pointer, not the array that it points to.", role), "Is there an & too many?");
+    refuseCopy(runtime, fmt::format("The {} is the address of a pointer, not the array that it points to.", role),
+               "Is there an & too many?");
 }
 
-End checkedEnd(Runtime& runtime, Place place, const Box& box, std::string_view role) {
+End checkedEnd(Runtime& runtime, Place place, const Box& box, std::string_view role,
+               cudaError_t badPitch = cudaErrorInvalidPitchValue) {
     if (place.pointer == nullptr) {
-        refuseCopy(runtime, fmt::format("The {} is a null pointer.", role), "Was it given memory, and did that allocation succeed?");
+        refuseCopy(runtime, fmt::format("The {} is a null pointer.", role),
+                   "Was it given memory, and did that allocation succeed?");
     }
     if (box.height > 1 && place.rowPitch < box.width) {
-        refuseCopy(runtime, fmt::format("The {}'s pitch, {} bytes, is less than the width of {}.", role, place.rowPitch, box.width),
-                   "Both count bytes. Is a sizeof missing?", cudaErrorInvalidPitchValue);
+        refuseCopy(
+            runtime,
+            fmt::format("The {}'s pitch, {} bytes, is less than the width of {}.", role, place.rowPitch, box.width),
+            "Both count bytes. Is a sizeof missing?", badPitch);
     }
     const End end{place, runtime.device.memory.nearest(reinterpret_cast<uint64_t>(place.pointer))};
     if (end.region == nullptr) return end;
@@ -64,16 +81,19 @@ End checkedEnd(Runtime& runtime, Place place, const Box& box, std::string_view r
         throw Refusal{cudaErrorInvalidValue};
     }
     if (!end.region->holds(end.address(), end.span(box))) {
-        const std::string start = end.offset() == 0 ? "" : fmt::format(" from byte {} on", static_cast<int64_t>(end.offset()));
-        refuseCopy(runtime, fmt::format("This call covers {} of {}{}, which has {}.", counted(end.span(box), "byte"),
-                                        hostName(runtime.device.sources, *end.region), start, counted(end.region->size, "byte")),
+        const std::string start =
+            end.offset() == 0 ? "" : fmt::format(" from byte {} on", static_cast<int64_t>(end.offset()));
+        refuseCopy(runtime,
+                   fmt::format("This call covers {} of {}{}, which has {}.", counted(end.span(box), "byte"),
+                               hostName(runtime.device.sources, *end.region), start, counted(end.region->size, "byte")),
                    "Do the allocation and this call compute their sizes alike, both in bytes?");
     }
     return end;
 }
 
 void checkDirection(Runtime& runtime, const End& to, const End& from, cudaMemcpyKind kind) {
-    static constexpr std::string_view names[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
+    static constexpr std::string_view names[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
+                                                 "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
     if (kind == cudaMemcpyDefault) return;
     const bool toDevice = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
     const bool fromDevice = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
@@ -81,16 +101,19 @@ void checkDirection(Runtime& runtime, const End& to, const End& from, cudaMemcpy
     if (!isRefused && (toDevice || !to.isOnlyOnDevice()) && (fromDevice || !from.isOnlyOnDevice())) return;
 
     const auto where = [](const End& end) { return end.isOnlyOnDevice() ? "the device" : "the host"; };
-    const std::string message = fmt::format("The call says {}, but its destination is on {} and its source is on {}.", names[kind], where(to), where(from));
-    const char* advice = to.isOnlyOnDevice() || from.isOnlyOnDevice() ? "The destination comes first, as in an assignment. Which way should the data go?"
-                                                                      : "Which pointer came from cudaMalloc? Only cudaMalloc itself takes it with an &.";
+    const std::string message = fmt::format("The call says {}, but its destination is on {} and its source is on {}.",
+                                            names[kind], where(to), where(from));
+    const char* advice = to.isOnlyOnDevice() || from.isOnlyOnDevice()
+                             ? "The destination comes first, as in an assignment. Which way should the data go?"
+                             : "Which pointer came from cudaMalloc? Only cudaMalloc itself takes it with an &.";
     if (isRefused) refuseCopy(runtime, message, advice);
     runtime.log.finding({Kind::badCopy, "bad copy", message, advice, {runtime.here()}}); // the driver forgives this one
 }
 
 void touch(checkers::Footprint& footprint, const End& end, const Box& box, AccessKind kind) {
     if (end.region == nullptr) return;
-    std::vector<checkers::Interval>& intervals = footprint.emplace_back(checkers::Touch{end.region, kind, machine::noLocation, {}}).intervals;
+    std::vector<checkers::Interval>& intervals =
+        footprint.emplace_back(checkers::Touch{end.region, kind, machine::noLocation, {}}).intervals;
     for (uint64_t row = 0; row < box.height * box.depth; row++) {
         const uint64_t start = end.offset() + end.rowStart(row, box);
         if (intervals.empty() || intervals.back().end != start) intervals.push_back({start, 0});
@@ -102,7 +125,8 @@ void touch(checkers::Footprint& footprint, const End& end, const Box& box, Acces
 uint64_t copyRow(const End& to, uint64_t toStart, const End& from, uint64_t fromStart, uint64_t width) {
     const machine::ByteState* states = nullptr;
     if (from.isOnlyOnDevice() && !from.region->fullyWritten) states = &from.region->state[from.offset() + fromStart];
-    const auto unwritten = states == nullptr ? 0 : static_cast<uint64_t>(std::count(states, states + width, machine::unwritten));
+    const auto unwritten =
+        states == nullptr ? 0 : static_cast<uint64_t>(std::count(states, states + width, machine::unwritten));
     uint8_t* target = to.bytes() + toStart;
     std::memmove(target, from.bytes() + fromStart, width);
     for (uint64_t i = 0; unwritten != 0 && i < width; i++) {
@@ -123,7 +147,8 @@ bool wasFreedMeanwhile(Runtime& runtime, const End& end, const Work& work) {
     return true;
 }
 
-WorkResult runCopy(Runtime& runtime, const End& to, const End& from, const Box& box, const Work& work, CopyRecord record) {
+WorkResult runCopy(Runtime& runtime, const End& to, const End& from, const Box& box, const Work& work,
+                   CopyRecord record) {
     WorkResult result;
     if (wasFreedMeanwhile(runtime, to, work) || wasFreedMeanwhile(runtime, from, work)) return result;
     uint64_t unwritten = 0;
@@ -141,10 +166,14 @@ WorkResult runCopy(Runtime& runtime, const End& to, const End& from, const Box& 
     touch(result.footprint, from, box, AccessKind::load);
     touch(result.footprint, to, box, AccessKind::store);
     if (unwritten != 0 && !to.isOnlyOnDevice() && !runtime.log.hasErrors()) {
-        result.findings.push_back({Kind::uninitializedRead, "unwritten bytes copied back",
-            fmt::format("This copy brought back {} of {} that nothing had written, out of {}. They hold junk.", counted(unwritten, "byte"),
-                        hostName(runtime.device.sources, *from.region), record.bytes),
-            "That is harmless for padding or spare room. Should a kernel have filled them?", {work.trace.location(runtime.device.sources)}, true});
+        result.findings.push_back(
+            {Kind::uninitializedRead,
+             "unwritten bytes copied back",
+             fmt::format("This copy brought back {} of {} that nothing had written, out of {}. They hold junk.",
+                         counted(unwritten, "byte"), hostName(runtime.device.sources, *from.region), record.bytes),
+             "That is harmless for padding or spare room. Should a kernel have filled them?",
+             {work.trace.location(runtime.device.sources)},
+             true});
     }
     return result;
 }
@@ -163,9 +192,11 @@ void refuseCopy(Runtime& runtime, std::string message, std::string advice, cudaE
     throw Refusal{error};
 }
 
-void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMemcpyKind kind, std::optional<cudaStream_t> handle) {
+void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMemcpyKind kind,
+               std::optional<cudaStream_t> handle) {
     if (static_cast<unsigned>(kind) > cudaMemcpyDefault) {
-        refuseCopy(runtime, "The direction is none of the cudaMemcpyKind values.", "Are the arguments in order: destination, source, bytes, direction?",
+        refuseCopy(runtime, "The direction is none of the cudaMemcpyKind values.",
+                   "Are the arguments in order: destination, source, bytes, direction?",
                    cudaErrorInvalidMemcpyDirection);
     }
     Stream& stream = runtime.stream(handle.value_or(nullptr));
@@ -178,7 +209,8 @@ void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMe
     if (from.region == nullptr) checkHostSize(runtime, from, from.span(box), "source");
 
     // Only the device's own copies, and asynchronous ones that need no pageable memory later, leave the host free.
-    const bool blocks = handle ? to.region == nullptr && !stream.capture : !to.isOnlyOnDevice() || !from.isOnlyOnDevice();
+    const bool blocks =
+        handle ? to.region == nullptr && !stream.capture : !to.isOnlyOnDevice() || !from.isOnlyOnDevice();
     std::shared_ptr<std::vector<uint8_t>> staged;
     if (!blocks && from.region == nullptr && !stream.capture) {
         runtime.doing = Runtime::Doing::copy;
@@ -187,9 +219,16 @@ void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMe
         from.place.pointer = staged->data();
     }
     const auto isDevice = [](const End& end) { return end.region != nullptr && !end.is(Region::Kind::pinned); };
-    const CopyRecord record{isDevice(from), isDevice(to), bytes, handle.has_value(), 0, to.is(Region::Kind::pinned) || from.is(Region::Kind::pinned)};
+    const CopyRecord record{isDevice(from),
+                            isDevice(to),
+                            bytes,
+                            handle.has_value(),
+                            0,
+                            to.is(Region::Kind::pinned) || from.is(Region::Kind::pinned)};
     Work work = workNamed("the copy");
-    work.run = [&runtime, to, from, box, record, staged](const Work& self) { return runCopy(runtime, to, from, box, self, record); };
+    work.run = [&runtime, to, from, box, record, staged](const Work& self) {
+        return runCopy(runtime, to, from, box, self, record);
+    };
     runtime.submit(stream, std::move(work));
     if (blocks) runtime.wait(stream);
 }
@@ -197,9 +236,10 @@ void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMe
 void queueFill(Runtime& runtime, Place place, int value, Box box, std::optional<cudaStream_t> handle) {
     Stream& stream = runtime.stream(handle.value_or(nullptr));
     if (box.width * box.height * box.depth == 0) return;
-    const End to = checkedEnd(runtime, place, box, "destination");
+    const End to = checkedEnd(runtime, place, box, "destination", cudaErrorInvalidValue);
     if (to.region == nullptr) {
-        refuseCopy(runtime, "cudaMemset got a pointer to the host's memory.", "Which pointer came from cudaMalloc? Only cudaMalloc itself takes it with an &.");
+        refuseCopy(runtime, "cudaMemset got a pointer to the host's memory.",
+                   "Which pointer came from cudaMalloc? Only cudaMalloc itself takes it with an &.");
     }
     Work work = workNamed("the memset");
     work.run = [&runtime, to, value, box](const Work& self) {

@@ -3,10 +3,10 @@
 #include "checkers/wording.h"
 #include "runtime/runtime.h"
 
-#include <algorithm>
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <algorithm>
 
 namespace warpwise::runtime {
 namespace {
@@ -55,7 +55,8 @@ void HostGuard::unprotect() {
 void HostGuard::lower() {
     unprotect();
     for (const auto& [region, stale] : staleness_) {
-        for (const auto [start, end] : stale.written) std::memcpy(region->data + start, &stale.after[start], end - start);
+        for (const auto [start, end] : stale.written)
+            std::memcpy(region->data + start, &stale.after[start], end - start);
     }
     staleness_.clear();
     excused_.clear();
@@ -125,12 +126,15 @@ bool HostGuard::judge(Region& region, Interval bytes, bool writes) {
             if (touch.region != &region || !(writes || touch.writes()) || !touch.overlap(bytes)) continue;
             machine::SourceMap& sources = runtime_.device.sources;
             const machine::LocationId queuedAt = work.trace.location(sources);
-            runtime_.log.finding({checkers::Kind::missingSync, writes ? "written too early" : "read too early",
-                fmt::format("The host {} {} while {}, queued on {}, may still be {} it.", writes ? "wrote to" : "read",
-                            checkers::hostName(sources, region), work.name, checkers::lineOf(sources, queuedAt), touch.writes() ? "writing" : "reading"),
-                fmt::format("{} returns at once, before the work is done. What makes the host wait before this line?",
-                            work.isKernel ? "A launch" : "An asynchronous call"),
-                {HostTrace::capture().location(sources), queuedAt}});
+            runtime_.log.finding(
+                {checkers::Kind::missingSync,
+                 writes ? "written too early" : "read too early",
+                 fmt::format("The host {} {} while {}, queued on {}, may still be {} it.", writes ? "wrote to" : "read",
+                             checkers::hostName(sources, region), work.name, checkers::lineOf(sources, queuedAt),
+                             touch.writes() ? "writing" : "reading"),
+                 fmt::format("{} returns at once, before the work is done. What makes the host wait before this line?",
+                             work.isKernel ? "A launch" : "An asynchronous call"),
+                 {HostTrace::capture().location(sources), queuedAt}});
             unprotect();
             excused_.insert(&region);
             showStaleValues(region);

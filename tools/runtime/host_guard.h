@@ -40,7 +40,6 @@ private:
         std::vector<checkers::Interval> written;
     };
 
-
     void protectFootprints();
     void runPendingWork();
     void showStaleValues(machine::Region& region);

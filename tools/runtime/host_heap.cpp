@@ -3,10 +3,10 @@
 
 #include "runtime/runtime.h"
 
-#include <cstdio>
 #include <dlfcn.h>
 #include <malloc.h>
 #include <unistd.h>
+#include <cstdio>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): glibc's names for its own allocator
 extern "C" void* __libc_malloc(size_t size);
@@ -44,7 +44,8 @@ void forget(const void* pointer) {
 }
 
 // A system call does not fault on a guarded page: it just fails. So the guard is asked first, and stands aside.
-template <class Call> auto withGuardAside(const void* buffer, size_t bytes, bool writes, Call systemCall) {
+template <class Call>
+auto withGuardAside(const void* buffer, size_t bytes, bool writes, Call systemCall) {
     const auto address = reinterpret_cast<uint64_t>(buffer);
     if (!machine::address::isGlobal(address) || bytes == 0) return systemCall();
     Runtime& runtime = Runtime::instance();
@@ -54,14 +55,16 @@ template <class Call> auto withGuardAside(const void* buffer, size_t bytes, bool
         static_cast<void>(*static_cast<const volatile char*>(buffer)); // faults, and is reported as any other touch
         return systemCall();
     }
-    if (!runtime.queue.isRunning()) runtime.guard.judge(*region, {address - region->base, address - region->base + bytes}, writes);
+    if (!runtime.queue.isRunning())
+        runtime.guard.judge(*region, {address - region->base, address - region->base + bytes}, writes);
     runtime.guard.unprotect();
     const auto result = systemCall();
     runtime.guard.raise();
     return result;
 }
 
-template <class Function> Function* original(const char* name) {
+template <class Function>
+Function* original(const char* name) {
     return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 

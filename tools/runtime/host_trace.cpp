@@ -17,7 +17,8 @@ backtrace_state* state() {
 // The user's code is in the program itself. Libraries may have debug information too, but it is not the user's.
 bool isInProgram(uintptr_t address) {
     const auto inFirstObject = [](dl_phdr_info* object, size_t, void* wanted) {
-        for (const ElfW(Phdr)* segment = object->dlpi_phdr; segment != object->dlpi_phdr + object->dlpi_phnum; segment++) {
+        for (const ElfW(Phdr)* segment = object->dlpi_phdr; segment != object->dlpi_phdr + object->dlpi_phnum;
+             segment++) {
             const uintptr_t offset = *static_cast<uintptr_t*>(wanted) - (object->dlpi_addr + segment->p_vaddr);
             if (segment->p_type == PT_LOAD && offset < segment->p_memsz) return 1;
         }

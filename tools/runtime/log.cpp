@@ -1,9 +1,9 @@
 #include "runtime/log.h"
 
-#include <algorithm>
 #include <fcntl.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
+#include <algorithm>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 namespace warpwise::runtime {
@@ -34,12 +34,18 @@ Json jsonOf(const checkers::Costs& costs) {
 }
 
 Json jsonOf(const checkers::Activity& activity) {
-    const std::pair<const char*, uint64_t> counts[] = {
-        {"storing_threads", activity.storingThreads}, {"most_stores_by_a_thread", activity.mostStoresByAThread},
-        {"global_loads", activity.global[0]}, {"global_stores", activity.global[1]}, {"global_atomics", activity.global[2]},
-        {"shared_loads", activity.shared[0]}, {"shared_stores", activity.shared[1]}, {"shared_atomics", activity.shared[2]},
-        {"constant_loads", activity.constantLoads}, {"compare_and_swaps", activity.compareAndSwaps},
-        {"barriers", activity.barriers}, {"shuffles", activity.shuffles}};
+    const std::pair<const char*, uint64_t> counts[] = {{"storing_threads", activity.storingThreads},
+                                                       {"most_stores_by_a_thread", activity.mostStoresByAThread},
+                                                       {"global_loads", activity.global[0]},
+                                                       {"global_stores", activity.global[1]},
+                                                       {"global_atomics", activity.global[2]},
+                                                       {"shared_loads", activity.shared[0]},
+                                                       {"shared_stores", activity.shared[1]},
+                                                       {"shared_atomics", activity.shared[2]},
+                                                       {"constant_loads", activity.constantLoads},
+                                                       {"compare_and_swaps", activity.compareAndSwaps},
+                                                       {"barriers", activity.barriers},
+                                                       {"shuffles", activity.shuffles}};
     Json object = Json::object();
     for (const auto& [name, count] : counts) object[name] = count;
     return object;
@@ -53,7 +59,8 @@ void dropUnknownAndRepeated(std::vector<machine::LocationId>& locations) {
 } // namespace
 
 Log::Log(const Settings& settings, const machine::SourceMap& sources) : settings_(settings), sources_(sources) {
-    if (!settings.logPath.empty()) file_ = open(settings.logPath.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
+    if (!settings.logPath.empty())
+        file_ = open(settings.logPath.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
 }
 
 void Log::finding(Finding finding) {
@@ -69,7 +76,9 @@ void Log::finding(Finding finding) {
 
 void Log::suspect(Finding finding) {
     dropUnknownAndRepeated(finding.locations);
-    const auto isSame = [&](const Held& held) { return held.isSuspicion && held.finding.locations == finding.locations; };
+    const auto isSame = [&](const Held& held) {
+        return held.isSuspicion && held.finding.locations == finding.locations;
+    };
     if (!settings_.countsCosts && std::ranges::none_of(held_, isSame)) held_.push_back({std::move(finding), true});
 }
 
@@ -93,23 +102,35 @@ void Log::writeFinding(const Finding& finding) {
     const char* severity = finding.isWarning ? "warning" : "error";
     if (file_ < 0) {
         std::string text;
-        for (const machine::LocationId id : finding.locations) text += sources_[id].file + ":" + std::to_string(sources_[id].line) + ": ";
+        for (const machine::LocationId id : finding.locations)
+            text += sources_[id].file + ":" + std::to_string(sources_[id].line) + ": ";
         writeLine(text + severity + ": " + finding.title + "\n  " + finding.message + "\n  " + finding.advice + "\n");
         return;
     }
     Json locations = Json::array();
     for (const machine::LocationId id : finding.locations) locations.push_back(jsonOf(sources_[id]));
     if (!admits("finding")) return;
-    writeLine(lineOf({{"type", "finding"}, {"kind", checkers::nameOf(finding.kind)}, {"severity", severity}, {"title", finding.title},
-                      {"message", finding.message}, {"advice", finding.advice}, {"locations", locations}}));
+    writeLine(lineOf({{"type", "finding"},
+                      {"kind", checkers::nameOf(finding.kind)},
+                      {"severity", severity},
+                      {"title", finding.title},
+                      {"message", finding.message},
+                      {"advice", finding.advice},
+                      {"locations", locations}}));
 }
 
 void Log::launch(const LaunchRecord& record) {
     if (!admits("launch")) return;
     const machine::LaunchRequest& request = *record.request;
-    Json json = {{"type", "launch"}, {"id", record.id}, {"kernel", request.kernel->name}, {"grid", jsonOf(request.grid)},
-                 {"block", jsonOf(request.block)}, {"shared_bytes", request.dynamicSharedBytes}, {"stream", record.stream},
-                 {"locations", Json::array()}, {"activity", jsonOf(record.activity)}};
+    Json json = {{"type", "launch"},
+                 {"id", record.id},
+                 {"kernel", request.kernel->name},
+                 {"grid", jsonOf(request.grid)},
+                 {"block", jsonOf(request.block)},
+                 {"shared_bytes", request.dynamicSharedBytes},
+                 {"stream", record.stream},
+                 {"locations", Json::array()},
+                 {"activity", jsonOf(record.activity)}};
     if (record.location != machine::noLocation) json["locations"].push_back(jsonOf(sources_[record.location]));
     if (record.costs != nullptr) {
         json["cost"] = jsonOf(record.costs->total());
@@ -124,14 +145,21 @@ void Log::launch(const LaunchRecord& record) {
 
 void Log::print(uint64_t launch, machine::Dim3 block, machine::Dim3 thread, const std::string& text) {
     if (!admits("print")) return;
-    writeLine(lineOf({{"type", "print"}, {"launch", launch}, {"block", jsonOf(block)}, {"thread", jsonOf(thread)}, {"text", text}}));
+    writeLine(lineOf(
+        {{"type", "print"}, {"launch", launch}, {"block", jsonOf(block)}, {"thread", jsonOf(thread)}, {"text", text}}));
 }
 
 void Log::copy(const CopyRecord& record) {
     if (!admits("copy")) return;
-    const char* direction = record.fromDevice ? (record.toDevice ? "on-device" : "to-host") : (record.toDevice ? "to-device" : "on-host");
-    writeLine(lineOf({{"type", "copy"}, {"direction", direction}, {"bytes", record.bytes}, {"async", record.isAsync},
-                      {"stream", record.stream}, {"pinned", record.pinned}, {"kernel_wrote", record.kernelWrote}}));
+    const char* direction =
+        record.fromDevice ? (record.toDevice ? "on-device" : "to-host") : (record.toDevice ? "to-device" : "on-host");
+    writeLine(lineOf({{"type", "copy"},
+                      {"direction", direction},
+                      {"bytes", record.bytes},
+                      {"async", record.isAsync},
+                      {"stream", record.stream},
+                      {"pinned", record.pinned},
+                      {"kernel_wrote", record.kernelWrote}}));
 }
 
 void Log::allocation(std::string_view memory, uint64_t bytes) {
@@ -149,7 +177,8 @@ void Log::timing() {
 }
 
 void Log::progress(const std::string& kernel, uint64_t blocksDone, uint64_t blocks) {
-    if (admits("progress")) writeLine(lineOf({{"type", "progress"}, {"kernel", kernel}, {"blocks_done", blocksDone}, {"blocks", blocks}}));
+    if (admits("progress"))
+        writeLine(lineOf({{"type", "progress"}, {"kernel", kernel}, {"blocks_done", blocksDone}, {"blocks", blocks}}));
 }
 
 void Log::failure(const std::string& message) {

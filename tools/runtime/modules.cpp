@@ -46,7 +46,8 @@ Modules::Module& Modules::addPtx(std::string_view text) {
 
 machine::Image& Modules::imageOf(Module& module) {
     if (module.ptx.empty()) throw ptx::SyntaxError("the program holds no uncompressed PTX");
-    if (!module.image) module.image = std::make_unique<machine::Image>(device_, std::string(module.ptx), module.managedVariables);
+    if (!module.image)
+        module.image = std::make_unique<machine::Image>(device_, std::string(module.ptx), module.managedVariables);
     return *module.image;
 }
 

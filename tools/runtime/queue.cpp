@@ -3,8 +3,8 @@
 #include "checkers/wording.h"
 #include "runtime/runtime.h"
 
-#include <algorithm>
 #include <fmt/format.h>
+#include <algorithm>
 #include <utility>
 
 namespace warpwise::runtime {
@@ -19,7 +19,8 @@ constexpr size_t mostRecent = 4096;
 
 bool conflict(const Touch& a, const Touch& b) {
     if (a.region != b.region || (a.kind == b.kind && a.kind != machine::AccessKind::store)) return false;
-    return std::ranges::any_of(a.intervals, [&](checkers::Interval interval) { return b.overlap(interval).has_value(); });
+    return std::ranges::any_of(a.intervals,
+                               [&](checkers::Interval interval) { return b.overlap(interval).has_value(); });
 }
 
 } // namespace
@@ -31,7 +32,8 @@ void Clock::tick(uint32_t stream) {
 
 void Clock::join(const Clock& other) {
     counts_.resize(std::max(counts_.size(), other.counts_.size()));
-    for (size_t stream = 0; stream < other.counts_.size(); stream++) counts_[stream] = std::max(counts_[stream], other.counts_[stream]);
+    for (size_t stream = 0; stream < other.counts_.size(); stream++)
+        counts_[stream] = std::max(counts_[stream], other.counts_[stream]);
 }
 
 Queue::Queue(Runtime& runtime) : runtime_(runtime) {
@@ -108,17 +110,23 @@ void Queue::reportConflicts(const Work& later) {
     for (const Work& earlier : recent_) {
         if (earlier.comesBefore(later.clock)) continue;
         for (const Touch& mine : later.result.footprint) {
-            const auto theirs = std::ranges::find_if(earlier.result.footprint, [&](const Touch& other) { return conflict(mine, other); });
+            const auto theirs = std::ranges::find_if(earlier.result.footprint,
+                                                     [&](const Touch& other) { return conflict(mine, other); });
             if (theirs == earlier.result.footprint.end()) continue;
             machine::SourceMap& sources = runtime_.device.sources;
             const machine::LocationId here = later.trace.location(sources);
             const machine::LocationId there = earlier.trace.location(sources);
-            runtime_.log.finding({checkers::Kind::missingSync, "streams that do not wait for each other",
-                fmt::format("{} on {} {} {}, which {} on {} {} in another stream. Nothing makes one wait for the other.",
-                            checkers::capitalised(later.name), checkers::lineOf(sources, here), mine.writes() ? "writes" : "reads",
-                            checkers::hostName(sources, *mine.region), earlier.name, checkers::lineOf(sources, there), theirs->writes() ? "writes" : "reads"),
-                "Different streams run side by side. Should these share a stream, or should one wait for an event from the other?",
-                {here, there, mine.location, theirs->location}});
+            runtime_.log.finding(
+                {checkers::Kind::missingSync,
+                 "streams that do not wait for each other",
+                 fmt::format(
+                     "{} on {} {} {}, which {} on {} {} in another stream. Nothing makes one wait for the other.",
+                     checkers::capitalised(later.name), checkers::lineOf(sources, here),
+                     mine.writes() ? "writes" : "reads", checkers::hostName(sources, *mine.region), earlier.name,
+                     checkers::lineOf(sources, there), theirs->writes() ? "writes" : "reads"),
+                 "Different streams run side by side. Should these share a stream, or should one wait for an event "
+                 "from the other?",
+                 {here, there, mine.location, theirs->location}});
             return;
         }
     }
@@ -136,7 +144,8 @@ void Queue::waitFor(const Clock& moment) {
     host_.join(moment);
     showResultsBefore(host_);
     std::erase_if(recent_, [&](const Work& work) {
-        return isKnownToHost(work) && std::ranges::all_of(pending_, [&](const Work& next) { return work.comesBefore(next.clock); });
+        return isKnownToHost(work) &&
+               std::ranges::all_of(pending_, [&](const Work& next) { return work.comesBefore(next.clock); });
     });
 }
 

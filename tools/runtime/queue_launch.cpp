@@ -25,24 +25,31 @@ std::optional<Objection> objectTo(const machine::LaunchRequest& request) {
                          "Did an integer division round down to 0, or is there nothing to do?"};
     }
     if (threads > limits::threadsPerBlock || block.x > limits::threadsPerBlock || block.y > limits::threadsPerBlock) {
-        return Objection{badShape, fmt::format("a block holds at most {} threads, not {}", limits::threadsPerBlock, threads),
+        return Objection{badShape,
+                         fmt::format("a block holds at most {} threads, not {}", limits::threadsPerBlock, threads),
                          "The order is <<<blocks, threads>>>. How many blocks of a smaller size would cover the work?"};
     }
     if (block.z > 64) return Objection{badShape, "a block is at most 64 threads deep in z", "Can the long side be x?"};
     if (grid.x > INT32_MAX || grid.y > 65535 || grid.z > 65535) {
-        return Objection{badShape, "a grid has at most 2147483647 blocks in x, and 65535 in y and in z", "Is a size negative, or can the long side be x?"};
+        return Objection{badShape, "a grid has at most 2147483647 blocks in x, and 65535 in y and in z",
+                         "Is a size negative, or can the long side be x?"};
     }
     if (threads > kernel.maxThreads) {
-        return Objection{cudaErrorInvalidValue, fmt::format("its __launch_bounds__ allow {} threads in a block", kernel.maxThreads), "Which of the two numbers is right?"};
+        return Objection{cudaErrorInvalidValue,
+                         fmt::format("its __launch_bounds__ allow {} threads in a block", kernel.maxThreads),
+                         "Which of the two numbers is right?"};
     }
     if (request.dynamicSharedBytes > kernel.maxDynamicSharedBytes) {
         return Objection{cudaErrorInvalidValue,
-                         fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}", request.dynamicSharedBytes, kernel.maxDynamicSharedBytes),
+                         fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}",
+                                     request.dynamicSharedBytes, kernel.maxDynamicSharedBytes),
                          "The third number in <<<...>>> is for one block. How much does one block need?"};
     }
-    const uint64_t resident = uint64_t{blocksPerMultiprocessor(kernel, threads, request.dynamicSharedBytes)} * limits::multiprocessors;
+    const uint64_t resident =
+        uint64_t{blocksPerMultiprocessor(kernel, threads, request.dynamicSharedBytes)} * limits::multiprocessors;
     if (request.cooperative && grid.count() > resident) {
-        return Objection{cudaErrorCooperativeLaunchTooLarge, fmt::format("only {} such blocks fit at once", resident), "Can each thread loop?"};
+        return Objection{cudaErrorCooperativeLaunchTooLarge, fmt::format("only {} such blocks fit at once", resident),
+                         "Can each thread loop?"};
     }
     return std::nullopt;
 }
@@ -54,20 +61,23 @@ unsigned blocksPerMultiprocessor(const machine::Kernel& kernel, uint64_t threads
     if (threads == 0 || threads > kernel.maxThreads || dynamicSharedBytes > kernel.maxDynamicSharedBytes) return 0;
     const uint64_t warps = (threads + machine::warpSize - 1) / machine::warpSize;
     const uint64_t granules = (kernel.staticSharedBytes + dynamicSharedBytes + sharedGranule - 1) / sharedGranule;
-    return static_cast<unsigned>(std::min<uint64_t>({limits::blocksPerMultiprocessor, limits::threadsPerMultiprocessor / machine::warpSize / warps,
-                                                     limits::sharedBytesPerMultiprocessor / sharedGranule / std::max<uint64_t>(granules, 1)}));
+    return static_cast<unsigned>(std::min<uint64_t>(
+        {limits::blocksPerMultiprocessor, limits::threadsPerMultiprocessor / machine::warpSize / warps,
+         limits::sharedBytesPerMultiprocessor / sharedGranule / std::max<uint64_t>(granules, 1)}));
 }
 
 void queueLaunch(Runtime& runtime, LaunchCall launch) {
     machine::LaunchRequest& request = launch.request;
-    require(request.kernel != nullptr, cudaErrorInvalidDeviceFunction);
+    require(request.kernel != nullptr,
+            CUDART_VERSION >= 13000 ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
     const machine::Kernel& kernel = *request.kernel;
     try {
         if (std::optional<Objection> objection = objectTo(request)) throw std::move(*objection);
         request.arguments.resize(kernel.parameterBytes);
         require(launch.arguments != nullptr || kernel.parameters.empty());
         for (size_t i = 0; i < kernel.parameters.size(); i++) {
-            std::memcpy(&request.arguments[kernel.parameters[i].offset], launch.arguments[i], kernel.parameters[i].size);
+            std::memcpy(&request.arguments[kernel.parameters[i].offset], launch.arguments[i],
+                        kernel.parameters[i].size);
         }
         Work work;
         work.name = "the kernel " + kernel.name;
@@ -77,14 +87,18 @@ void queueLaunch(Runtime& runtime, LaunchCall launch) {
         try {
             runtime.submit(runtime.stream(launch.stream), std::move(work));
         } catch (const Refusal& refusal) {
-            throw Objection{refusal.error, "its stream cannot take work", "Has the stream been created, and not yet destroyed?"};
+            throw Objection{refusal.error, "its stream cannot take work",
+                            "Has the stream been created, and not yet destroyed?"};
         }
     } catch (const Objection& objection) {
         if (launch.isSilent) {
-            runtime.log.suspect({checkers::Kind::failedLaunch, "failed launch",
-                fmt::format("{}<<<{}, {}>>> never ran: {}. The program did not ask, so nothing told it.", kernel.name,
-                            checkers::shapeOf(request.grid), checkers::shapeOf(request.block), objection.reason),
-                objection.advice + " cudaGetLastError() after a launch reports such a refusal.", {launch.trace.location(runtime.device.sources)}});
+            runtime.log.suspect(
+                {checkers::Kind::failedLaunch,
+                 "failed launch",
+                 fmt::format("{}<<<{}, {}>>> never ran: {}. The program did not ask, so nothing told it.", kernel.name,
+                             checkers::shapeOf(request.grid), checkers::shapeOf(request.block), objection.reason),
+                 objection.advice + " cudaGetLastError() after a launch reports such a refusal.",
+                 {launch.trace.location(runtime.device.sources)}});
         }
         throw Refusal{objection.error};
     }

@@ -1,10 +1,10 @@
 #include "checkers/wording.h"
 #include "runtime/kernels.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <fmt/format.h>
 
 namespace warpwise::runtime {
 namespace {
@@ -16,7 +16,8 @@ using machine::Outcome;
 machine::LaunchOptions optionsFor(Runtime& runtime, const machine::LaunchRequest& request) {
     using Time = std::chrono::steady_clock;
     machine::LaunchOptions options;
-    options.stepBudget = static_cast<uint64_t>(std::clamp(machine::limits::steps * runtime.settings.stepScale, 1.0, 1e18));
+    options.stepBudget =
+        static_cast<uint64_t>(std::clamp(machine::limits::steps * runtime.settings.stepScale, 1.0, 1e18));
     options.orderSeed = runtime.settings.orderSeed;
     options.keepGoing = [&runtime, &request, lastReport = Time::now()](uint64_t blocksDone) mutable {
         if (Time::now() - lastReport > std::chrono::seconds(1)) {
@@ -30,11 +31,11 @@ machine::LaunchOptions optionsFor(Runtime& runtime, const machine::LaunchRequest
 
 cudaError_t errorOf(Outcome::Kind kind) {
     switch (kind) {
-    case Outcome::Kind::illegalAddress: return cudaErrorIllegalAddress;
-    case Outcome::Kind::misalignedAddress: return cudaErrorMisalignedAddress;
-    case Outcome::Kind::failedAssertion: return cudaErrorAssert;
-    case Outcome::Kind::trapped: return cudaErrorLaunchFailure;
-    default: return cudaSuccess;
+        case Outcome::Kind::illegalAddress: return cudaErrorIllegalAddress;
+        case Outcome::Kind::misalignedAddress: return cudaErrorMisalignedAddress;
+        case Outcome::Kind::failedAssertion: return cudaErrorAssert;
+        case Outcome::Kind::trapped: return cudaErrorLaunchFailure;
+        default: return cudaSuccess;
     }
 }
 
@@ -46,30 +47,38 @@ std::optional<Finding> findingOf(const Outcome& outcome, const machine::LaunchRe
         return Finding{kind, title, std::move(message), advice, outcome.locations};
     };
     switch (outcome.kind) {
-    case Outcome::Kind::failedAssertion:
-        return finding(Kind::crash, "failed assertion", fmt::format("In {}, {} found that assert({}) does not hold.", kernel, thread, outcome.detail),
-                       "That stops the kernel, and every later call fails. What values does this thread have here?");
-    case Outcome::Kind::trapped:
-        return finding(Kind::crash, "trap", fmt::format("In {}, {} stopped the kernel with a trap.", kernel, thread),
-                       "Every later call fails. What leads this thread here?");
-    case Outcome::Kind::deadlock:
-        return finding(Kind::barrierDivergence, "barrier that never fills",
-                       fmt::format("In {}, every thread of {} waits at a barrier that the others will never reach.", kernel,
-                                   checkers::blockName(request, outcome.thread.block)),
-                       "Do the barriers' numbers and thread counts match the threads that come?");
-    case Outcome::Kind::outOfSteps:
-        return finding(Kind::hang, "endless kernel", fmt::format("In {}, {} was still in this loop when the simulator's budget of steps ran out.", kernel, thread),
-                       "What makes the loop end, and can that happen for this thread? If it is only long, TIMEOUT= allows more.");
-    case Outcome::Kind::outOfTime:
-        return finding(Kind::hang, "out of time", fmt::format("Time ran out while {} was running.", kernel),
-                       "The simulator is far slower than a GPU. Would less data do? TIMEOUT= allows more seconds.");
-    case Outcome::Kind::tooMuchOutput:
-        return finding(Kind::limit, "too much output", fmt::format("{} printed more than {} MiB.", kernel, machine::limits::printedBytes >> 20),
-                       "Should only some threads print?");
-    case Outcome::Kind::unsupported:
-        return finding(Kind::unsupported, "not simulated", fmt::format("{} uses {}, which the simulator does not have.", kernel, outcome.detail),
-                       "This is no verdict on your program. It may run on a GPU.");
-    default: return std::nullopt;
+        case Outcome::Kind::failedAssertion:
+            return finding(
+                Kind::crash, "failed assertion",
+                fmt::format("In {}, {} found that assert({}) does not hold.", kernel, thread, outcome.detail),
+                "That stops the kernel, and every later call fails. What values does this thread have here?");
+        case Outcome::Kind::trapped:
+            return finding(Kind::crash, "trap",
+                           fmt::format("In {}, {} stopped the kernel with a trap.", kernel, thread),
+                           "Every later call fails. What leads this thread here?");
+        case Outcome::Kind::deadlock:
+            return finding(Kind::barrierDivergence, "barrier that never fills",
+                           fmt::format("In {}, every thread of {} waits at a barrier that the others will never reach.",
+                                       kernel, checkers::blockName(request, outcome.thread.block)),
+                           "Do the barriers' numbers and thread counts match the threads that come?");
+        case Outcome::Kind::outOfSteps:
+            return finding(Kind::hang, "endless kernel",
+                           fmt::format("In {}, {} was still in this loop when the simulator's budget of steps ran out.",
+                                       kernel, thread),
+                           "What makes the loop end, and can that happen for this thread? If it is only long, TIMEOUT= "
+                           "allows more.");
+        case Outcome::Kind::outOfTime:
+            return finding(Kind::hang, "out of time", fmt::format("Time ran out while {} was running.", kernel),
+                           "The simulator is far slower than a GPU. Would less data do? TIMEOUT= allows more seconds.");
+        case Outcome::Kind::tooMuchOutput:
+            return finding(Kind::limit, "too much output",
+                           fmt::format("{} printed more than {} MiB.", kernel, machine::limits::printedBytes >> 20),
+                           "Should only some threads print?");
+        case Outcome::Kind::unsupported:
+            return finding(Kind::unsupported, "not simulated",
+                           fmt::format("{} uses {}, which the simulator does not have.", kernel, outcome.detail),
+                           "This is no verdict on your program. It may run on a GPU.");
+        default: return std::nullopt;
     }
 }
 
@@ -85,12 +94,13 @@ void tamperWith(const checkers::Footprint& footprint) {
 
 std::function<void()> printing(Runtime& runtime, machine::Launch& launch, uint64_t id) {
     if (launch.printed.empty()) return nullptr;
-    return [&runtime, id, grid = launch.request.grid, block = launch.request.block, printed = std::move(launch.printed)] {
-        for (const auto& [thread, text] : printed) {
-            std::fwrite(text.data(), 1, text.size(), stdout);
-            runtime.log.print(id, grid.coordinatesOf(thread.block), block.coordinatesOf(thread.thread), text);
-        }
-    };
+    return
+        [&runtime, id, grid = launch.request.grid, block = launch.request.block, printed = std::move(launch.printed)] {
+            for (const auto& [thread, text] : printed) {
+                std::fwrite(text.data(), 1, text.size(), stdout);
+                runtime.log.print(id, grid.coordinatesOf(thread.block), block.coordinatesOf(thread.thread), text);
+            }
+        };
 }
 
 } // namespace
@@ -113,7 +123,8 @@ WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, co
 
     const uint64_t id = runtime.launches++;
     const machine::LocationId launchedAt = work.trace.location(runtime.device.sources);
-    runtime.log.launch({id, &request, work.stream, launchedAt, activity.activity(), runtime.settings.countsCosts ? &costs : nullptr});
+    runtime.log.launch(
+        {id, &request, work.stream, launchedAt, activity.activity(), runtime.settings.countsCosts ? &costs : nullptr});
 
     WorkResult result{footprint.footprint(), findings.finish(), printing(runtime, launch, id)};
     if (std::optional<Finding> ending = findingOf(outcome, request)) result.findings.push_back(std::move(*ending));

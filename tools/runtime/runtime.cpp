@@ -2,10 +2,10 @@
 
 #include "checkers/wording.h"
 
-#include <cstdio>
 #include <fmt/format.h>
-#include <iostream>
 #include <unistd.h>
+#include <cstdio>
+#include <iostream>
 
 namespace warpwise::runtime {
 namespace {
@@ -46,7 +46,8 @@ Stream& Runtime::stream(cudaStream_t handle) {
         if (own == 0 || queue.findStream(own) == nullptr) own = queue.createStream(true).id;
         return *queue.findStream(own);
     }
-    Stream* found = queue.findStream(static_cast<uint32_t>((reinterpret_cast<uintptr_t>(handle) - firstStreamHandle) / handleSpacing));
+    Stream* found = queue.findStream(
+        static_cast<uint32_t>((reinterpret_cast<uintptr_t>(handle) - firstStreamHandle) / handleSpacing));
     require(found != nullptr && handleOf(*found) == handle, cudaErrorInvalidResourceHandle);
     return *found;
 }
@@ -82,10 +83,12 @@ void Runtime::finishAtExit(int status) {
     for (const Work& work : queue.recent()) {
         if (!isNormal || !work.isKernel || queue.isKnownToHost(work)) continue;
         const machine::LocationId location = work.trace.location(device.sources);
-        log.finding({checkers::Kind::missingSync, "exit without waiting",
+        log.finding({checkers::Kind::missingSync,
+                     "exit without waiting",
                      fmt::format("The program ended without waiting for {}{}.", work.name,
                                  work.result.onWait ? ", so what it printed was lost" : ", which may never have run"),
-                     "A launch returns at once, before the work is done. What makes the host wait before main returns?", {location}});
+                     "A launch returns at once, before the work is done. What makes the host wait before main returns?",
+                     {location}});
         break;
     }
     if (isNormal) allocations.reportLeaks();
@@ -128,13 +131,18 @@ cudaError_t call(const char* name, const std::function<void(Runtime&)>& body, Af
     } catch (const std::bad_alloc&) {
         error = cudaErrorMemoryAllocation;
         if (runtime.queue.isRunning()) {
-            runtime.stopProgram({checkers::Kind::limit, "out of memory", "Checking this program needs more memory than the machine has.",
-                                 "Does it work with smaller arrays?", {runtime.here()}});
+            runtime.stopProgram({checkers::Kind::limit,
+                                 "out of memory",
+                                 "Checking this program needs more memory than the machine has.",
+                                 "Does it work with smaller arrays?",
+                                 {runtime.here()}});
         }
     } catch (const ptx::SyntaxError& problem) {
-        runtime.stopProgram({checkers::Kind::unsupported, "unreadable device code",
+        runtime.stopProgram({checkers::Kind::unsupported,
+                             "unreadable device code",
                              fmt::format("The simulator cannot read this program's PTX: {}.", problem.what()),
-                             "This is no verdict on your program. It may run on a GPU.", {runtime.here()}});
+                             "This is no verdict on your program. It may run on a GPU.",
+                             {runtime.here()}});
     } catch (const std::exception& problem) {
         runtime.stopForOwnFault(fmt::format("{}: {}", name, problem.what()));
     }

@@ -8,8 +8,8 @@
 #include "runtime/modules.h"
 #include "runtime/queue.h"
 
-#include <atomic>
 #include <driver_types.h>
+#include <atomic>
 #include <mutex>
 
 namespace warpwise::runtime {
@@ -79,7 +79,8 @@ cudaError_t& lastError();
 enum class AfterFault : uint8_t { fails, works };
 
 // Runs an entry point's body under the lock, and turns what it throws into the call's result.
-cudaError_t call(const char* name, const std::function<void(Runtime&)>& body, AfterFault afterFault = AfterFault::fails);
+cudaError_t call(const char* name, const std::function<void(Runtime&)>& body,
+                 AfterFault afterFault = AfterFault::fails);
 
 void installSignalHandlers();
 

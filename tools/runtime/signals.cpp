@@ -3,9 +3,9 @@
 #include "checkers/wording.h"
 #include "runtime/runtime.h"
 
-#include <csignal>
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <csignal>
 
 namespace warpwise::runtime {
 namespace {
@@ -48,16 +48,27 @@ Finding wordTouch(Runtime& runtime, const Region& region, uint64_t address, bool
     const std::string name = checkers::hostName(sources, region);
     const char* verb = writes ? "wrote to" : "read";
     if (!region.isOnHost()) {
-        return {Kind::devicePointerOnHost, "device pointer on the host", fmt::format("The host {} {}, which is in the device's memory.", verb, name),
-                "The host can hold such a pointer and pass it on, but not follow it. Which cudaMemcpy would move the data across?", {runtime.here()}};
+        return {Kind::devicePointerOnHost,
+                "device pointer on the host",
+                fmt::format("The host {} {}, which is in the device's memory.", verb, name),
+                "The host can hold such a pointer and pass it on, but not follow it. Which cudaMemcpy would move the "
+                "data across?",
+                {runtime.here()}};
     }
     if (region.released) {
         const machine::LocationId freed = region.releasedAt ? region.releasedAt() : machine::noLocation;
-        return {Kind::useAfterFree, "use after free", fmt::format("The host {} {}, which was released on {}.", verb, name, checkers::lineOf(sources, freed)),
-                "What is the last use of this memory?", {runtime.here(), freed}};
+        return {Kind::useAfterFree,
+                "use after free",
+                fmt::format("The host {} {}, which was released on {}.", verb, name, checkers::lineOf(sources, freed)),
+                "What is the last use of this memory?",
+                {runtime.here(), freed}};
     }
-    return {Kind::crash, "crash", fmt::format("The host {} byte {} of {}, which has {}.", verb, static_cast<int64_t>(address - region.base), name, checkers::counted(region.size, "byte")),
-            "Does the allocation count bytes, and does the index stay below the number of elements?", {runtime.here()}};
+    return {Kind::crash,
+            "crash",
+            fmt::format("The host {} byte {} of {}, which has {}.", verb, static_cast<int64_t>(address - region.base),
+                        name, checkers::counted(region.size, "byte")),
+            "Does the allocation count bytes, and does the index stay below the number of elements?",
+            {runtime.here()}};
 }
 
 Finding wordCrash(Runtime& runtime, int signal, uint64_t address) {
@@ -67,14 +78,17 @@ Finding wordCrash(Runtime& runtime, int signal, uint64_t address) {
         finding = {Kind::badCopy, "bad copy", "This copy ran into host memory that the program may not touch.",
                    "Is the host's pointer set, and is its array as large as the copy?", finding.locations};
     } else if (signal == SIGABRT) {
-        finding.message = "The host's code aborted: an assert failed, an exception went uncaught, or the heap was damaged.";
+        finding.message =
+            "The host's code aborted: an assert failed, an exception went uncaught, or the heap was damaged.";
         finding.advice = "What did it print on standard error?";
     } else if (signal == SIGFPE) {
         finding.message = "The host's code divided an integer by zero.";
         finding.advice = "When can the divisor be 0?";
     } else if (signal == SIGSEGV || signal == SIGBUS) {
-        finding.message = address < nearNull ? "The host's code followed a null or unset pointer." : "The host's code touched memory that is not its own.";
-        finding.advice = "Is every pointer here set, and every index in range? A very large local array also does this: it overflows the stack.";
+        finding.message = address < nearNull ? "The host's code followed a null or unset pointer."
+                                             : "The host's code touched memory that is not its own.";
+        finding.advice = "Is every pointer here set, and every index in range? A very large local array also does "
+                         "this: it overflows the stack.";
     } else {
         finding.message = "The host's code reached a place that the compiler thought unreachable.";
         finding.advice = "Does a function end without returning its value?";
@@ -93,16 +107,19 @@ void onFault(int signal, siginfo_t* info, void* rawContext) {
         runtime.guard.reclose();
         return;
     }
-    Region* region = signal == SIGSEGV && machine::address::isGlobal(address) ? runtime.device.memory.nearest(address) : nullptr;
+    Region* region =
+        signal == SIGSEGV && machine::address::isGlobal(address) ? runtime.device.memory.nearest(address) : nullptr;
     if (region != nullptr && region->isOnHost() && !region->released && info->si_code == SEGV_ACCERR) {
         const uint64_t offset = address - region->base;
-        if (!runtime.guard.judge(*region, {offset, offset + 1}, isWrite(context))) letThrough(runtime, address, context);
+        if (!runtime.guard.judge(*region, {offset, offset + 1}, isWrite(context)))
+            letThrough(runtime, address, context);
         return;
     }
     static bool isReporting = false; // a damaged heap can make the report itself fault
     if (isReporting) std::signal(signal, SIG_DFL), std::raise(signal);
     isReporting = true;
-    if (runtime.doing == Runtime::Doing::kernel && signal != SIGABRT) runtime.stopForOwnFault(fmt::format("signal {} while simulating a kernel", signal));
+    if (runtime.doing == Runtime::Doing::kernel && signal != SIGABRT)
+        runtime.stopForOwnFault(fmt::format("signal {} while simulating a kernel", signal));
     if (region != nullptr) runtime.stopProgram(wordTouch(runtime, *region, address, isWrite(context)));
     runtime.stopProgram(wordCrash(runtime, signal, address));
 }
@@ -112,8 +129,11 @@ void onTimeUp(int) {
     runtime.timeIsUp = true;
     if (runtime.doing == Runtime::Doing::kernel) return; // it stops at its next heartbeat, and knows its loop
     const std::lock_guard lock(runtime.mutex);
-    runtime.stopProgram({Kind::hang, "out of time", "Time ran out while the host's code was here.",
-                         "What makes this loop or wait end? If the program is only long, TIMEOUT= allows more seconds.", {runtime.here()}});
+    runtime.stopProgram({Kind::hang,
+                         "out of time",
+                         "Time ran out while the host's code was here.",
+                         "What makes this loop or wait end? If the program is only long, TIMEOUT= allows more seconds.",
+                         {runtime.here()}});
 }
 
 } // namespace

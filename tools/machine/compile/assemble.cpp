@@ -10,7 +10,10 @@ namespace {
 class Assembler {
 public:
     Assembler(const FunctionIr& function, const std::vector<uint32_t>& order)
-        : function_(function), order_(order), routine_(std::make_unique<Routine>()), registers_(function.registers.size()),
+        : function_(function),
+          order_(order),
+          routine_(std::make_unique<Routine>()),
+          registers_(function.registers.size()),
           parameterRows_(function.parameterLoads.size()) {}
 
     std::unique_ptr<Routine> run() && {
@@ -107,10 +110,11 @@ private:
 
     Ref rowOf(Value value) {
         switch (value.kind) {
-        case Value::Kind::reg: return rowOfRegister(value);
-        case Value::Kind::constant: return rowOfConstant(value);
-        case Value::Kind::parameter: return rowOfParameter(value);
-        default: return {static_cast<uint32_t>(value.payload * rowBytes(Width::narrow)), Bank::special, Width::narrow};
+            case Value::Kind::reg: return rowOfRegister(value);
+            case Value::Kind::constant: return rowOfConstant(value);
+            case Value::Kind::parameter: return rowOfParameter(value);
+            default:
+                return {static_cast<uint32_t>(value.payload * rowBytes(Width::narrow)), Bank::special, Width::narrow};
         }
     }
 

@@ -87,12 +87,14 @@ Value Builder::registerOf(uint32_t variable) {
 Value Builder::read(const ptx::Operand& operand, ptx::Type type) {
     if (operand.kind == Kind::list && operand.items.size() == 1) return read(operand.items[0], type);
     if (operand.kind == Kind::list || operand.kind == Kind::label) throw Unsupported{};
-    if (operand.kind != Kind::variable && operand.kind != Kind::symbol) return constant(widthOf(type), literalAs(operand, type));
+    if (operand.kind != Kind::variable && operand.kind != Kind::symbol)
+        return constant(widthOf(type), literalAs(operand, type));
 
     const bool isRegister = operand.kind == Kind::variable && body.variables[operand.index].space == ptx::Space::reg;
     Value value = isRegister ? registerOf(operand.index) : addressOf(operand);
     if (operand.value != 0 && !operand.address) {
-        value = compute(value.width == Width::wide ? "add.u64" : "add.u32", {value, constant(value.width, operand.value)});
+        value =
+            compute(value.width == Width::wide ? "add.u64" : "add.u32", {value, constant(value.width, operand.value)});
     }
     return operand.negated ? compute("not.pred", {value}) : resize(value, widthOf(type));
 }
@@ -131,21 +133,32 @@ Value Builder::addressOf(const ptx::Operand& operand) {
 
 Value Builder::special(std::string_view name) {
     static constexpr std::pair<std::string_view, Special> rows[] = {
-        {"%tid", Special::threadIndex},           {"%ntid", Special::blockSize},
-        {"%ctaid", Special::blockIndex},          {"%nctaid", Special::gridSize},
-        {"%laneid", Special::lane},               {"%warpid", Special::warp},
-        {"%smid", Special::multiprocessor},       {"%lanemask_eq", Special::laneMaskEqual},
-        {"%lanemask_lt", Special::laneMaskBelow}, {"%lanemask_le", Special::laneMaskUpTo},
-        {"%lanemask_gt", Special::laneMaskAbove}, {"%lanemask_ge", Special::laneMaskFrom},
-        {"%envreg1", Special::workspaceHigh},     {"%envreg2", Special::workspaceLow},
+        {"%tid", Special::threadIndex},
+        {"%ntid", Special::blockSize},
+        {"%ctaid", Special::blockIndex},
+        {"%nctaid", Special::gridSize},
+        {"%laneid", Special::lane},
+        {"%warpid", Special::warp},
+        {"%smid", Special::multiprocessor},
+        {"%lanemask_eq", Special::laneMaskEqual},
+        {"%lanemask_lt", Special::laneMaskBelow},
+        {"%lanemask_le", Special::laneMaskUpTo},
+        {"%lanemask_gt", Special::laneMaskAbove},
+        {"%lanemask_ge", Special::laneMaskFrom},
+        {"%envreg1", Special::workspaceHigh},
+        {"%envreg2", Special::workspaceLow},
         {"%dynamic_smem_size", Special::dynamicSharedBytes}};
     static constexpr std::pair<std::string_view, uint64_t> constants[] = {
-        {"WARP_SZ", warpSize}, {"%nsmid", limits::multiprocessors}, {"%nwarpid", limits::threadsPerMultiprocessor / warpSize}};
+        {"WARP_SZ", warpSize},
+        {"%nsmid", limits::multiprocessors},
+        {"%nwarpid", limits::threadsPerMultiprocessor / warpSize}};
 
     const bool hasComponent = name.ends_with(".x") || name.ends_with(".y") || name.ends_with(".z");
     for (const auto& [known, row] : rows) {
-        if (known != name.substr(0, name.size() - (hasComponent ? 2 : 0)) || hasComponent != (row < Special::lane)) continue;
-        return {Value::Kind::special, Width::narrow, static_cast<uint64_t>(row) + (hasComponent ? name.back() - 'x' : 0)};
+        if (known != name.substr(0, name.size() - (hasComponent ? 2 : 0)) || hasComponent != (row < Special::lane))
+            continue;
+        return {Value::Kind::special, Width::narrow,
+                static_cast<uint64_t>(row) + (hasComponent ? name.back() - 'x' : 0)};
     }
     for (const auto& [known, value] : constants) {
         if (known == name) return constant(Width::narrow, value);
@@ -165,11 +178,14 @@ Builder::Address Builder::genericAddress(const ptx::Operand& operand, ptx::Space
     const bool isRegister = operand.kind == Kind::variable && body.variables[operand.index].space == ptx::Space::reg;
     if (isRegister && registerOf(operand.index).width == Width::narrow) { // the sum wraps at 32 bits
         const Value sum = compute("add.u32", {registerOf(operand.index), constant(Width::narrow, offset)});
-        return {resize(sum, Width::wide), static_cast<int64_t>(space == ptx::Space::shared ? address::sharedWindow : 0)};
+        return {resize(sum, Width::wide),
+                static_cast<int64_t>(space == ptx::Space::shared ? address::sharedWindow : 0)};
     }
     const Value base = read(operand, ptx::Type::u64);
-    const bool namesShared = !isRegister && !isAbsolute && base.kind == Value::Kind::constant && base.payload >> 32 == 0;
-    return {base, static_cast<int64_t>(offset + (space == ptx::Space::shared || namesShared ? address::sharedWindow : 0))};
+    const bool namesShared =
+        !isRegister && !isAbsolute && base.kind == Value::Kind::constant && base.payload >> 32 == 0;
+    return {base,
+            static_cast<int64_t>(offset + (space == ptx::Space::shared || namesShared ? address::sharedWindow : 0))};
 }
 
 } // namespace warpwise::machine::compile

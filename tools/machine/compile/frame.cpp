@@ -63,7 +63,8 @@ void Builder::emitPrologue() {
         for (const ptx::Operand& operand : instruction.operands) {
             const bool takesAddress = operand.kind == Kind::variable && !operand.address && !function.isKernel &&
                                       body.variables[operand.index].space == ptx::Space::param;
-            if (takesAddress && operand.index < endOfParameters && !locals_.contains(operand.index)) placeInFrame(operand.index);
+            if (takesAddress && operand.index < endOfParameters && !locals_.contains(operand.index))
+                placeInFrame(operand.index);
         }
     }
     if (!locals_.empty()) {
@@ -119,7 +120,8 @@ Value Builder::readParameter(const ptx::Operand& operand, uint64_t extraOffset, 
     }
     Value value = unitsOf(operand.index).at(offset / unitBytes);
     if (offset % unitBytes != 0) {
-        value = compute(value.width == Width::wide ? "shr.u64" : "shr.u32", {value, constant(Width::narrow, offset % unitBytes * 8)});
+        value = compute(value.width == Width::wide ? "shr.u64" : "shr.u32",
+                        {value, constant(Width::narrow, offset % unitBytes * 8)});
     }
     value = resize(value, widthOf(type));
     if (bits >= 32) return value;
@@ -140,7 +142,8 @@ void Builder::writeParameter(const ptx::Operand& operand, uint64_t extraOffset, 
     }
     const Value position = constant(Width::narrow, offset % unitBytes * 8);
     const Value length = constant(Width::narrow, ptx::bitsOf(type));
-    copy(unit, compute(unit.width == Width::wide ? "bfi.b64" : "bfi.b32", {resize(value, unit.width), unit, position, length}));
+    copy(unit, compute(unit.width == Width::wide ? "bfi.b64" : "bfi.b32",
+                       {resize(value, unit.width), unit, position, length}));
 }
 
 } // namespace warpwise::machine::compile

@@ -78,7 +78,8 @@ private:
         b_.block = b_.newBlock(); // whatever follows has no way in but a label
     }
 
-    template <class Action> void orUnsupported(std::string_view opcode, Action action) {
+    template <class Action>
+    void orUnsupported(std::string_view opcode, Action action) {
         const uint32_t block = b_.block;
         const size_t steps = b_.ir.blocks[block].steps.size();
         std::string what;
@@ -106,7 +107,7 @@ private:
             lastStatement_ = std::max(lastStatement_, statement_);
             if (statement_ == lastStatement_) lastStatementBlocks_.push_back(b_.block);
         }
-        opcode.take("uni");
+        if (opcode.name() != "vote") opcode.take("uni"); // elsewhere only a promise that the lanes agree
         std::optional<uint32_t> afterGuard;
         orUnsupported(instruction.opcode, [&] {
             if (!instruction.guard) return;
@@ -181,7 +182,8 @@ private:
         const size_t position = operands.at(0).kind == Kind::list ? 1 : 0;
         const ptx::Operand& callee = operands.at(position);
         const std::vector<Value> results = unitsOfAll(position == 1 ? operands[0].items : Operands());
-        std::vector<Value> arguments = unitsOfAll(position + 1 < operands.size() ? operands[position + 1].items : Operands());
+        std::vector<Value> arguments =
+            unitsOfAll(position + 1 < operands.size() ? operands[position + 1].items : Operands());
         if (callee.kind == Kind::variable) {
             arguments.push_back(b_.read(callee, ptx::Type::u64));
             return b_.emit(b_.opWith(ops::callIndirect), Step::Role::transfer, results, arguments);

@@ -56,7 +56,8 @@ void lowerPacking(Builder& b, Type type, const Operands& operands) {
             whole = b.compute("or.b" + suffix, {whole, b.compute("shl.b" + suffix, {field, position})});
         } else {
             const Value shifted = b.compute("shr.u" + suffix, {whole, position});
-            b.write(parts[i], b.compute("and.b" + suffix, {shifted, constant(whole.width, lowBits(partBits))}), Type::b32);
+            b.write(parts[i], b.compute("and.b" + suffix, {shifted, constant(whole.width, lowBits(partBits))}),
+                    Type::b32);
         }
     }
     if (packs) b.write(operands[0], whole, type);
@@ -80,7 +81,8 @@ void lowerCarrying(Builder& b, ops::Opcode& opcode, const Operands& operands) {
     const Value carryIn = b.resize(flipForBorrow(opcode.name().ends_with('c') ? b.carryFlag() : narrow(0)), width);
     const Value sum = b.compute("add.u" + size, {b.compute("add.u" + size, {first, second}), carryIn});
     if (opcode.take("cc")) {
-        b.copy(b.carryFlag(), flipForBorrow(b.resize(b.compute("carry.u" + size, {first, second, carryIn}), Width::narrow)));
+        b.copy(b.carryFlag(),
+               flipForBorrow(b.resize(b.compute("carry.u" + size, {first, second, carryIn}), Width::narrow)));
     }
     b.write(operands[0], sum, type);
 }
@@ -100,22 +102,27 @@ void lowerComparison(Builder& b, ops::Opcode& opcode, const Operands& operands) 
     const Operands results = itemsOf(operands[0]);
     std::vector<Value> outcomes{b.compute(test, {left, right})};
     if (type == Type::f16x2) {
-        outcomes.push_back(b.compute(test, {b.compute("shr.u32", {left, narrow(16)}), b.compute("shr.u32", {right, narrow(16)})}));
+        outcomes.push_back(
+            b.compute(test, {b.compute("shr.u32", {left, narrow(16)}), b.compute("shr.u32", {right, narrow(16)})}));
     } else if (results.size() > 1) {
         outcomes.push_back(b.compute("not.pred", {outcomes[0]}));
     }
     for (Value& outcome : outcomes) {
         if (!combiner) break;
-        outcome = b.compute(std::string(combiners[*combiner].substr(1)) + ".pred", {outcome, b.read(operands.at(3), Type::pred)});
+        outcome = b.compute(std::string(combiners[*combiner].substr(1)) + ".pred",
+                            {outcome, b.read(operands.at(3), Type::pred)});
     }
     if (givesPredicate) {
         for (size_t i = 0; i < results.size(); i++) b.write(results[i], outcomes.at(i), Type::pred);
         return;
     }
     const Type resultType = opcode.type();
-    const uint64_t truth = resultType == Type::f32 ? 0x3f800000 : ptx::isFloat(resultType) ? 0x3c00 : lowBits(32 / outcomes.size());
+    const uint64_t truth = resultType == Type::f32    ? 0x3f800000
+                           : ptx::isFloat(resultType) ? 0x3c00
+                                                      : lowBits(32 / outcomes.size());
     Value result = b.compute("selp.b32", {narrow(truth), narrow(0), outcomes[0]});
-    if (outcomes.size() > 1) result = b.compute("or.b32", {result, b.compute("selp.b32", {narrow(truth << 16), narrow(0), outcomes[1]})});
+    if (outcomes.size() > 1)
+        result = b.compute("or.b32", {result, b.compute("selp.b32", {narrow(truth << 16), narrow(0), outcomes[1]})});
     b.write(operands[0], result, resultType);
 }
 

@@ -16,7 +16,8 @@ MemoryOrder takeOrder(ops::Opcode& opcode, AccessKind kind) {
     order.releases = opcode.take("release") || opcode.take("acq_rel");
     order.isAtomic = opcode.take("relaxed") || opcode.take("acquire") || order.releases || kind == AccessKind::atomic;
     order.blockScope = opcode.takeOneOf({"cta", "gpu", "sys"}) == 0U;
-    while (opcode.takeOneOf({"weak", "mmio", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4"})) {}
+    while (opcode.takeOneOf({"weak", "mmio", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4"})) {
+    }
     return order;
 }
 
@@ -47,7 +48,8 @@ void lowerLoad(Builder& b, ops::Opcode& opcode, const Operands& operands) {
     std::vector<Value> values;
     if (b.isInRegisters(operands.at(1))) {
         takeOrder(opcode, AccessKind::load);
-        for (size_t i = 0; i < targets.size(); i++) values.push_back(b.readParameter(operands[1], i * ptx::bytesOf(type), type));
+        for (size_t i = 0; i < targets.size(); i++)
+            values.push_back(b.readParameter(operands[1], i * ptx::bytesOf(type), type));
     } else {
         Op op = b.opWith(ops::load(type));
         const Value base = prepare(b, op, opcode, AccessKind::load, operands[1], space);
@@ -64,7 +66,8 @@ void lowerStore(Builder& b, ops::Opcode& opcode, const Operands& operands) {
     for (const ptx::Operand& source : valuesOf(operands.at(1), type)) values.push_back(b.read(source, type));
     if (b.isInRegisters(operands[0])) {
         takeOrder(opcode, AccessKind::store);
-        for (size_t i = 0; i < values.size(); i++) b.writeParameter(operands[0], i * ptx::bytesOf(type), values[i], type);
+        for (size_t i = 0; i < values.size(); i++)
+            b.writeParameter(operands[0], i * ptx::bytesOf(type), values[i], type);
         return;
     }
     Op op = b.opWith(ops::store(type));
@@ -104,7 +107,8 @@ void lowerSpaceTest(Builder& b, ops::Opcode& opcode, const Operands& operands) {
     if (space != Space::global && space != Space::shared && space != Space::local) throw Unsupported{};
     const Value at = b.read(operands.at(1), Type::u64);
     const auto within = [&](uint64_t start, uint64_t size) {
-        return b.compute("setp.lt.u64", {b.compute("sub.u64", {at, constant(Width::wide, start)}), constant(Width::wide, size)});
+        return b.compute("setp.lt.u64",
+                         {b.compute("sub.u64", {at, constant(Width::wide, start)}), constant(Width::wide, size)});
     };
     const Value isShared = within(address::sharedWindow, uint64_t{1} << 32);
     const Value isLocal = within(address::ofFrame(0) - address::localMargin, uint64_t{1} << 60);
@@ -121,7 +125,9 @@ bool lowerMemory(Builder& builder, ops::Opcode& opcode, const Operands& operands
     else if (name == "atom" || name == "red") lowerAtomic(builder, opcode, operands);
     else if (name == "cvta") lowerAddressConversion(builder, opcode, operands);
     else if (name == "isspacep") lowerSpaceTest(builder, opcode, operands);
-    else if (name == "prefetch" || name == "prefetchu") while (opcode.takeAny()) {} // only a hint
+    else if (name == "prefetch" || name == "prefetchu")
+        while (opcode.takeAny()) {
+        } // only a hint
     else return false;
     return true;
 }

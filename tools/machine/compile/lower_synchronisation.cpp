@@ -20,7 +20,8 @@ void emitWarpOperation(Builder& b, unsigned variant, const Operands& operands, T
     const bool isShuffle = variant <= static_cast<unsigned>(WarpOperation::shuffleIndex);
     if (inputs.size() != (isShuffle ? 4 : targets.empty() ? 1 : 2) || targets.size() > 2) throw Unsupported{};
     std::vector<Value> results;
-    for (size_t i = 0; i < targets.size(); i++) results.push_back(b.newRegister(i == 0 ? widthOf(resultType) : Width::predicate));
+    for (size_t i = 0; i < targets.size(); i++)
+        results.push_back(b.newRegister(i == 0 ? widthOf(resultType) : Width::predicate));
     b.emit(op, Step::Role::effect, results, inputs);
     for (size_t i = 0; i < targets.size(); i++) b.write(targets[i], results[i], Type::b32);
 }
@@ -32,17 +33,21 @@ void lowerWarpOperation(Builder& b, ops::Opcode& opcode, const Operands& operand
                                           : isVote  ? opcode.takeOneOf({"all", "any", "uni", "ballot"})
                                                     : opcode.takeOneOf({"any", "all"});
     if (!which || !opcode.take("sync")) throw Unsupported{};
-    const WarpOperation first = isShuffle ? WarpOperation::shuffleUp : isVote ? WarpOperation::voteAll : WarpOperation::matchAny;
+    const WarpOperation first = isShuffle ? WarpOperation::shuffleUp
+                                : isVote  ? WarpOperation::voteAll
+                                          : WarpOperation::matchAny;
     emitWarpOperation(b, static_cast<unsigned>(first) + *which, operands, isVote ? Type::pred : opcode.type(),
                       isVote ? opcode.type() : Type::b32);
 }
 
 void lowerBarrier(Builder& b, ops::Opcode& opcode, const Operands& operands) {
-    while (opcode.takeOneOf({"cta", "aligned", "red"})) {}
+    while (opcode.takeOneOf({"cta", "aligned", "red"})) {
+    }
     const bool ofWarp = opcode.take("warp");
     const std::optional<unsigned> which = opcode.takeOneOf({"popc", "and", "or", "sync", "arrive"});
     if (!which) throw Unsupported{};
-    if (ofWarp) return emitWarpOperation(b, static_cast<unsigned>(WarpOperation::sync), operands, Type::none, Type::none);
+    if (ofWarp)
+        return emitWarpOperation(b, static_cast<unsigned>(WarpOperation::sync), operands, Type::none, Type::none);
 
     Op op = b.opWith(ops::barrier);
     op.mode.variant = static_cast<uint8_t>(*which);

@@ -37,7 +37,8 @@ Loops findLoops(const FunctionIr& function, const std::vector<uint32_t>& blocks)
     for (uint32_t rank = 0; rank < blocks.size(); rank++) ranks[blocks[rank]] = rank;
     std::vector<std::vector<uint32_t>> predecessors(blocks.size());
     for (uint32_t rank = 0; rank < blocks.size(); rank++) {
-        for (const uint32_t successor : function.blocks[blocks[rank]].successors) predecessors[ranks[successor]].push_back(rank);
+        for (const uint32_t successor : function.blocks[blocks[rank]].successors)
+            predecessors[ranks[successor]].push_back(rank);
     }
     Loops loops;
     for (uint32_t header = 0; header < blocks.size(); header++) {

@@ -14,7 +14,8 @@ struct Counts {
     std::vector<uint32_t> writes;
 };
 
-template <class Visit> void forEachRead(BasicBlock& block, Visit visit) {
+template <class Visit>
+void forEachRead(BasicBlock& block, Visit visit) {
     for (Step& step : block.steps) {
         for (Value& value : step.in) visit(value);
     }
@@ -40,7 +41,8 @@ void skipEmptyBlocks(FunctionIr& function) {
     for (BasicBlock& block : blocks) {
         for (uint32_t& target : block.successors) {
             constexpr int longestChain = 16; // also ends the search in an empty endless loop
-            for (int hop = 0; hop < longestChain && blocks[target].steps.empty() && blocks[target].successors.size() == 1; hop++) {
+            for (int hop = 0;
+                 hop < longestChain && blocks[target].steps.empty() && blocks[target].successors.size() == 1; hop++) {
                 target = blocks[target].successors[0];
             }
         }
@@ -61,7 +63,8 @@ void joinStraightLines(FunctionIr& function) {
         BasicBlock& block = blocks[index];
         while (block.successors.size() == 1 && ways[block.successors[0]] == 1 && block.successors[0] != index) {
             BasicBlock next = std::exchange(blocks[block.successors[0]], {});
-            block.steps.insert(block.steps.end(), std::move_iterator(next.steps.begin()), std::move_iterator(next.steps.end()));
+            block.steps.insert(block.steps.end(), std::move_iterator(next.steps.begin()),
+                               std::move_iterator(next.steps.end()));
             block.successors = next.successors;
             block.condition = next.condition;
             block.exit = next.exit;
@@ -112,7 +115,8 @@ void forwardCopies(BasicBlock& block, const Counts& counts, std::unordered_map<u
         const uint64_t result = step.out[0].payload;
         copies[result] = {*known, version};
         // An original that is written once, just above, changes only on the way to the copy.
-        const bool neverParts = !known->isRegister() || isFixed[known->payload] || (counts.writes[known->payload] == 1 && version == 1);
+        const bool neverParts =
+            !known->isRegister() || isFixed[known->payload] || (counts.writes[known->payload] == 1 && version == 1);
         if (counts.writes[result] == 1 && neverParts) everywhere[result] = *known;
     }
     if (block.branches()) forward(block.condition);
@@ -121,9 +125,11 @@ void forwardCopies(BasicBlock& block, const Counts& counts, std::unordered_map<u
 void forwardCopies(FunctionIr& function) {
     const Counts counts = count(function);
     std::vector<bool> isFixed(function.registers.size());
-    for (const Value parameter : function.parameters) isFixed[parameter.payload] = counts.writes[parameter.payload] == 1;
+    for (const Value parameter : function.parameters)
+        isFixed[parameter.payload] = counts.writes[parameter.payload] == 1;
     std::unordered_map<uint64_t, Value> everywhere;
-    for (const uint32_t index : orderBlocks(function)) forwardCopies(function.blocks[index], counts, everywhere, isFixed);
+    for (const uint32_t index : orderBlocks(function))
+        forwardCopies(function.blocks[index], counts, everywhere, isFixed);
 }
 
 bool mentions(const std::vector<Value>& values, Value wanted) {
@@ -136,7 +142,9 @@ void foldNegations(BasicBlock& block) {
         const Step& step = block.steps[end];
         if (!mentions(step.out, block.condition)) continue;
         const auto changesSource = [&](const Step& later) { return mentions(later.out, step.in[0]); };
-        if (step.role != Step::Role::negation || std::ranges::any_of(std::span(block.steps).subspan(end), changesSource)) return;
+        if (step.role != Step::Role::negation ||
+            std::ranges::any_of(std::span(block.steps).subspan(end), changesSource))
+            return;
         block.condition = step.in[0];
         std::swap(block.successors[0], block.successors[1]);
     }
@@ -148,7 +156,8 @@ void dropUnusedResults(FunctionIr& function) {
         dropped = false;
         for (auto block = function.blocks.rbegin(); block != function.blocks.rend(); ++block) {
             for (auto step = block->steps.rbegin(); step != block->steps.rend(); ++step) {
-                if (step->role > Step::Role::pure || step->op.run == nullptr || counts.reads[step->out[0].payload] != 0) continue;
+                if (step->role > Step::Role::pure || step->op.run == nullptr || counts.reads[step->out[0].payload] != 0)
+                    continue;
                 for (const Value value : step->in) {
                     if (value.isRegister()) counts.reads[value.payload]--;
                 }

@@ -29,7 +29,8 @@ std::vector<History> collectHistories(const FunctionIr& function) {
         };
         const BasicBlock& block = function.blocks[index];
         for (const Step& step : block.steps) {
-            for (const Value value : step.in) noteRead(value, step.op, step.role != Step::Role::copy && step.op.flow != Flow::compute);
+            for (const Value value : step.in)
+                noteRead(value, step.op, step.role != Step::Role::copy && step.op.flow != Flow::compute);
             for (const Value value : step.out) {
                 if (!isWrittenHere(histories[value.payload])) histories[value.payload].writingBlocks.push_back(index);
             }
@@ -50,7 +51,8 @@ const Read* firstUndefinedRead(const FunctionIr& function, const History& histor
         left.pop_back();
         if (reached[block]) continue;
         reached[block] = true;
-        if (!writes[block]) left.insert(left.end(), function.blocks[block].successors.begin(), function.blocks[block].successors.end());
+        if (!writes[block])
+            left.insert(left.end(), function.blocks[block].successors.begin(), function.blocks[block].successors.end());
     }
     for (const Read& read : history.exposedReads) {
         if (reached[read.block]) return &read;

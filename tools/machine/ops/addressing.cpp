@@ -17,7 +17,8 @@ Window localWindow(const Warp& warp, uint64_t at) {
     const uint64_t size = index == 0 ? warp.stackBytes() - frame : array.size;
     if (frame + array.offset + size > warp.stackBytes()) return {};
     const uint64_t start = at - address::offsetInFrame(at) + array.offset;
-    return {warp.local, &array.description, start, size, static_cast<uint32_t>(frame + array.offset), warp.stackBytes()};
+    return {warp.local,       &array.description, start, size, static_cast<uint32_t>(frame + array.offset),
+            warp.stackBytes()};
 }
 
 Fault::Kind classify(const Op& op, const Window& window, uint64_t at, unsigned size) {
@@ -70,7 +71,8 @@ void reportFault(Warp& warp, const Op& op, unsigned lane, uint64_t at, unsigned 
     throw Outcome{isMisaligned ? Outcome::Kind::misalignedAddress : Outcome::Kind::illegalAddress, {}, {}, {}};
 }
 
-Accesses::Accesses(Warp& warp, const Op& op, unsigned size, const void* stored) : warp_(warp), op_(op), left_(warp.active) {
+Accesses::Accesses(Warp& warp, const Op& op, unsigned size, const void* stored)
+    : warp_(warp), op_(op), left_(warp.active) {
     access_.warp = &warp;
     access_.site = warp.siteOf(op);
     access_.size = size;

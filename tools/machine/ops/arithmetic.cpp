@@ -30,7 +30,8 @@ Arithmetic::Arithmetic(const Mode& mode, Scalar scalar, ptx::Type resultType, st
 
 std::optional<Arithmetic> decodeArithmetic(Opcode& opcode) {
     if (opcode.type() == ptx::Type::none) return std::nullopt;
-    for (const auto family : {decodeBits, decodeConversion, decodeComparison, decodeInteger, decodeFloat, decodeVideo}) {
+    for (const auto family :
+         {decodeBits, decodeConversion, decodeComparison, decodeInteger, decodeFloat, decodeVideo}) {
         std::optional<Arithmetic> arithmetic = family(opcode);
         if (!arithmetic) continue;
         if (const Handler faster = vectorised(opcode.text())) arithmetic->op.run = faster;

@@ -10,7 +10,8 @@ namespace {
 using ptx::Type;
 
 uint64_t addFloats(Type type, uint64_t a, uint64_t b, bool inGlobalMemory) {
-    if (type == Type::f16x2) return addFloats(Type::f16, a, b, false) | addFloats(Type::f16, a >> 16, b >> 16, false) << 16;
+    if (type == Type::f16x2)
+        return addFloats(Type::f16, a, b, false) | addFloats(Type::f16, a >> 16, b >> 16, false) << 16;
     Mode mode;
     mode.flushSubnormals = type == Type::f32 && inGlobalMemory; // the L2 cache's adders do
     return encodeResult(type, decode(type, a, mode.flushSubnormals) + decode(type, b, mode.flushSubnormals), mode);
@@ -20,16 +21,17 @@ uint64_t combine(const Mode& mode, uint64_t old, uint64_t b, uint64_t c, bool in
     const Int128 before = numberOf(mode.type, old);
     const Int128 operand = numberOf(mode.type, b);
     switch (static_cast<AtomicOperation>(mode.variant)) {
-    case AtomicOperation::add: return ptx::isFloat(mode.type) ? addFloats(mode.type, old, b, inGlobalMemory) : old + b;
-    case AtomicOperation::minimum: return before < operand ? old : b;
-    case AtomicOperation::maximum: return before > operand ? old : b;
-    case AtomicOperation::increment: return before >= operand ? 0 : old + 1;
-    case AtomicOperation::decrement: return before == 0 || before > operand ? b : old - 1;
-    case AtomicOperation::bitAnd: return old & b;
-    case AtomicOperation::bitOr: return old | b;
-    case AtomicOperation::bitXor: return old ^ b;
-    case AtomicOperation::exchange: return b;
-    default: return before == operand ? c : old;
+        case AtomicOperation::add:
+            return ptx::isFloat(mode.type) ? addFloats(mode.type, old, b, inGlobalMemory) : old + b;
+        case AtomicOperation::minimum: return before < operand ? old : b;
+        case AtomicOperation::maximum: return before > operand ? old : b;
+        case AtomicOperation::increment: return before >= operand ? 0 : old + 1;
+        case AtomicOperation::decrement: return before == 0 || before > operand ? b : old - 1;
+        case AtomicOperation::bitAnd: return old & b;
+        case AtomicOperation::bitOr: return old | b;
+        case AtomicOperation::bitXor: return old ^ b;
+        case AtomicOperation::exchange: return b;
+        default: return before == operand ? c : old;
     }
 }
 
@@ -57,7 +59,8 @@ const Op* atomic(Warp& warp, const Op& op) {
         region.kernelWrote = true;
         for (const unsigned lane : EachLane(access->lanes)) {
             const uint32_t offset = access->offsets[lane];
-            const Doubt doubt = region.fullyWritten ? Doubt{} : judgeOldValue(warp, op, accesses.window(), lane, offset);
+            const Doubt doubt =
+                region.fullyWritten ? Doubt{} : judgeOldValue(warp, op, accesses.window(), lane, offset);
             uint64_t old = 0;
             std::memcpy(&old, region.data + offset, size);
             const uint64_t third = op.inputCount > 2 ? warp.read(op.in[2], lane) : 0;

@@ -31,7 +31,8 @@ Tally tally(Block& block, unsigned number) {
             sum.expected = static_cast<unsigned>(warp.read(op.in[1], firstLane(group.lanes)));
             if (op.inputCount > 2) sum.votes += countLanes(warp.predicate(op.in[2]) & group.lanes);
             auto party = std::ranges::find(block.parties, group.site, &BarrierParty::site);
-            if (party == block.parties.end()) party = block.parties.insert(party, {group.site, warp.threadOf(firstLane(group.lanes))});
+            if (party == block.parties.end())
+                party = block.parties.insert(party, {group.site, warp.threadOf(firstLane(group.lanes))});
             party->threads += countLanes(group.lanes);
         }
         sum.waiting += countLanes(arrived);

@@ -21,7 +21,8 @@ public:
             return 0;
         }
         const auto offset = static_cast<uint32_t>(at - window.start + window.offset + lane_ * window.laneStride);
-        const Doubt doubt = window.region->fullyWritten ? Doubt{} : doubtOfMemory(warp_, op_, window, lane_, offset, size);
+        const Doubt doubt =
+            window.region->fullyWritten ? Doubt{} : doubtOfMemory(warp_, op_, window, lane_, offset, size);
         if (doubt.bits != 0) {
             const Origin& origin = warp_.launch->origins[doubt.origin];
             warp_.launch->tell(&Observer::onUndefinedUse, warp_.siteOf(op_), warp_.threadOf(lane_), origin, Use::print);
@@ -71,7 +72,8 @@ private:
         return reader_.argument(1) == 0 ? 0 : reader_.read(reader_.argument(1) + offset_ - size, size);
     }
 
-    template <class T> void append(const std::string& specification, T value) {
+    template <class T>
+    void append(const std::string& specification, T value) {
         const int length = std::snprintf(nullptr, 0, specification.c_str(), value);
         if (length <= 0 || static_cast<uint64_t>(length) > limits::printedBytes) return;
         text_.resize(text_.size() + length);
@@ -171,7 +173,8 @@ const Op* release(Warp& warp, const Op& op) {
         if (at == 0) continue;
         Region* region = device.memory.nearest(at);
         if (region == nullptr || region->kind != Region::Kind::heap || region->base != at || region->released) {
-            warp.launch->tell(&Observer::onFault, Fault{Fault::Kind::badFree, warp.siteOf(op), warp.threadOf(lane), at, 0, region});
+            warp.launch->tell(&Observer::onFault,
+                              Fault{Fault::Kind::badFree, warp.siteOf(op), warp.threadOf(lane), at, 0, region});
             continue;
         }
         device.heapInUse -= region->size;

@@ -13,7 +13,8 @@ using ptx::Type;
 enum Relation : uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
 enum Category : uint8_t { zero = 1, subnormal = 2, normal = 4, infinite = 8, notANumber = 16 };
 
-template <class T> uint8_t relate(T a, T b) {
+template <class T>
+uint8_t relate(T a, T b) {
     return a < b ? less : a == b ? equal : a > b ? greater : unordered;
 }
 
@@ -27,10 +28,11 @@ uint64_t compare(const Mode& mode, const Inputs& in) {
 uint64_t test(const Mode& mode, const Inputs& in) {
     const double value = decode(mode.type, in[0]);
     const bool isTiny = decode(mode.type, in[0], true) == 0;
-    const uint8_t category = std::isnan(value) ? notANumber : std::isinf(value) ? infinite
-                             : value == 0      ? zero
-                             : isTiny          ? subnormal
-                                               : normal;
+    const uint8_t category = std::isnan(value)   ? notANumber
+                             : std::isinf(value) ? infinite
+                             : value == 0        ? zero
+                             : isTiny            ? subnormal
+                                                 : normal;
     return (category & mode.variant) != 0 ? 1 : 0;
 }
 
@@ -40,8 +42,12 @@ std::optional<Arithmetic> decodeComparison(Opcode& opcode) {
     Mode mode;
     mode.type = opcode.type();
     if (opcode.name() == "testp" && ptx::isFloat(mode.type)) {
-        static constexpr uint8_t accepted[] = {zero | subnormal | normal, infinite,      zero | subnormal | normal | infinite,
-                                               notANumber,                zero | normal, subnormal};
+        static constexpr uint8_t accepted[] = {zero | subnormal | normal,
+                                               infinite,
+                                               zero | subnormal | normal | infinite,
+                                               notANumber,
+                                               zero | normal,
+                                               subnormal};
         const auto which = opcode.takeOneOf({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
         if (!which) return std::nullopt;
         mode.variant = accepted[*which];
@@ -50,8 +56,8 @@ std::optional<Arithmetic> decodeComparison(Opcode& opcode) {
     if (opcode.name() != "setp" || mode.type == Type::f16x2) return std::nullopt;
 
     // In the order of their sets of Relations, from 1; then the unsigned spellings.
-    const auto which = opcode.takeOneOf({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu",
-                                         "neu", "geu", "", "", "lo", "", "ls", "hi", "", "hs"});
+    const auto which = opcode.takeOneOf({"lt",  "eq",  "le",  "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu",
+                                         "gtu", "neu", "geu", "",   "",   "lo", "",    "ls",  "hi",  "",    "hs"});
     if (!which) return std::nullopt;
     mode.variant = static_cast<uint8_t>((*which + 1) % 16);
     mode.flushSubnormals = opcode.take("ftz");

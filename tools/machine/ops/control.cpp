@@ -10,7 +10,9 @@ namespace {
 void rememberLoop(Warp& warp, const Op& op) {
     Site& widest = warp.launch->widestLoop;
     if (widest.op == &op) return;
-    const auto width = [](Site loop) { return std::pair(-static_cast<int>(loop.context->depth), loop.op - loop.op->target); };
+    const auto width = [](Site loop) {
+        return std::pair(-static_cast<int>(loop.context->depth), loop.op - loop.op->target);
+    };
     const Site loop = warp.siteOf(op);
     if (widest.op == nullptr || width(loop) > width(widest)) widest = loop;
 }
@@ -27,7 +29,8 @@ bool isPolling(Warp& warp, const Op& op) {
     return nothingChanged || warp.fuel <= 0;
 }
 
-template <BranchWhen When, bool Backward> const Op* takeBranch(Warp& warp, const Op& op) {
+template <BranchWhen When, bool Backward>
+const Op* takeBranch(Warp& warp, const Op& op) {
     LaneMask taken = warp.active;
     if constexpr (When == BranchWhen::isTrue) taken &= warp.predicate(op.in[0]);
     if constexpr (When == BranchWhen::isFalse) taken &= ~warp.predicate(op.in[0]);
@@ -75,7 +78,8 @@ const Context& contextOfCall(Warp& warp, const Op& op, const Routine& routine) {
 }
 
 // Copies values from the running frame into another.
-void pass(Warp& warp, const std::vector<Ref>& values, const Context& to, const std::vector<Ref>& places, LaneMask lanes) {
+void pass(Warp& warp, const std::vector<Ref>& values, const Context& to, const std::vector<Ref>& places,
+          LaneMask lanes) {
     for (size_t i = 0; i < std::min(values.size(), places.size()); i++) {
         const Ref from = values[i];
         const Ref place = places[i];

@@ -29,7 +29,8 @@ uint64_t floatToInteger(const Mode& mode, const Inputs& in) {
     const double value = source(mode, in);
     if (std::isnan(value)) {
         const bool givesTopBit = mode.sourceType == Type::f64 || ptx::bitsOf(mode.type) == 64;
-        return givesTopBit ? static_cast<uint64_t>(numberOf(mode.type, uint64_t{1} << (ptx::bitsOf(mode.type) - 1))) : 0;
+        return givesTopBit ? static_cast<uint64_t>(numberOf(mode.type, uint64_t{1} << (ptx::bitsOf(mode.type) - 1)))
+                           : 0;
     }
     const long double whole = std::clamp(roundToInteger(value, mode.rounding), -0x1p65L, 0x1p65L);
     return static_cast<uint64_t>(clampTo(mode.type, static_cast<Int128>(whole)));

@@ -67,7 +67,9 @@ const Entry entries[] = {
 
 uint64_t evaluate(M mode, Type type, Function function, const Inputs& in, unsigned shift) {
     static constexpr int hostModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-    const auto input = [&](unsigned i) { return decode(type, in[i] >> shift, mode.flushSubnormals); };
+    const bool seesOnlyHighWord = type == Type::f64 && mode.flushSubnormals; // rcp and rsqrt with .approx.ftz
+    const uint64_t seen = seesOnlyHighWord ? ~lowBits(32) : ~uint64_t{0};
+    const auto input = [&](unsigned i) { return decode(type, (in[i] & seen) >> shift, mode.flushSubnormals); };
     const bool isDirected = mode.rounding != Rounding::nearest;
     if (isDirected) std::fesetround(hostModes[static_cast<unsigned>(mode.rounding)]);
     const volatile double a = input(0); // volatile keeps the work between the two changes of mode
@@ -76,13 +78,15 @@ uint64_t evaluate(M mode, Type type, Function function, const Inputs& in, unsign
     return encodeResult(type, result, mode);
 }
 
-template <size_t Index> uint64_t scalarOf(M mode, const Inputs& in) {
+template <size_t Index>
+uint64_t scalarOf(M mode, const Inputs& in) {
     const Function function = entries[Index].function;
     if (mode.type != Type::f16x2) return evaluate(mode, mode.type, function, in, 0);
     return evaluate(mode, Type::f16, function, in, 0) | evaluate(mode, Type::f16, function, in, 16) << 16;
 }
 
-template <size_t... Indices> constexpr auto scalarsOf(std::index_sequence<Indices...>) {
+template <size_t... Indices>
+constexpr auto scalarsOf(std::index_sequence<Indices...>) {
     return std::array<Scalar, sizeof...(Indices)>{scalarOf<Indices>...};
 }
 

@@ -35,15 +35,16 @@ double decode(Type type, uint64_t bits, bool flushSubnormals) {
     // Moved into a double's fields, a half needs only the difference of the two biases.
     const bool isFinite = (bits & 0x7c00) != 0x7c00;
     const uint64_t moved = (bits & 0x8000) << 48 | (bits & 0x7fff) << 42;
-    return isFinite ? std::bit_cast<double>(moved) * 0x1p1008 : std::bit_cast<double>(moved | formatOf(Type::f64).infinity());
+    return isFinite ? std::bit_cast<double>(moved) * 0x1p1008
+                    : std::bit_cast<double>(moved | formatOf(Type::f64).infinity());
 }
 
 long double roundToInteger(long double value, Rounding rounding) {
     switch (rounding) {
-    case Rounding::nearest: return std::rint(value);
-    case Rounding::towardZero: return std::trunc(value);
-    case Rounding::down: return std::floor(value);
-    default: return std::ceil(value);
+        case Rounding::nearest: return std::rint(value);
+        case Rounding::towardZero: return std::trunc(value);
+        case Rounding::down: return std::floor(value);
+        default: return std::ceil(value);
     }
 }
 

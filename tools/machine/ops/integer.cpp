@@ -32,7 +32,8 @@ uint64_t product24(const Mode& mode, const Inputs& in) {
     return static_cast<uint64_t>(factor(in[0]) * factor(in[1]) >> (mode.variant == high ? 16 : 0));
 }
 
-template <Scalar Multiply> uint64_t multiplyAdd(const Mode& mode, const Inputs& in) {
+template <Scalar Multiply>
+uint64_t multiplyAdd(const Mode& mode, const Inputs& in) {
     const uint64_t multiplied = Multiply(mode, in);
     return mode.saturate ? finish(mode, numberOf(mode.type, multiplied) + input(mode, in, 2)) : multiplied + in[2];
 }

@@ -5,13 +5,16 @@
 namespace warpwise::machine::ops {
 namespace {
 
-template <class T> using Row = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+template <class T>
+using Row = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
 
-template <class T> T& at(void* bytes, uint32_t offset) {
+template <class T>
+T& at(void* bytes, uint32_t offset) {
     return *reinterpret_cast<T*>(static_cast<uint8_t*>(bytes) + offset);
 }
 
-template <class T> bool allWritten(const Access& access, unsigned part) {
+template <class T>
+bool allWritten(const Access& access, unsigned part) {
     using Bits = std::make_unsigned_t<T>;
     if (access.region->fullyWritten) return true;
     ByteState* states = access.region->state.data() + part * sizeof(T);
@@ -36,7 +39,8 @@ void loadDoubts(Warp& warp, const Op& op, const Window& window, const Access& ac
     }
 }
 
-template <class T> const Op* loadAs(Warp& warp, const Op& op) {
+template <class T>
+const Op* loadAs(Warp& warp, const Op& op) {
     Accesses accesses(warp, op, op.outputCount * sizeof(T));
     while (const Access* access = accesses.next()) {
         for (unsigned part = 0; part < op.outputCount; part++) {
@@ -50,7 +54,8 @@ template <class T> const Op* loadAs(Warp& warp, const Op& op) {
             } else if (access->lanes == allLanes) {
                 for (unsigned i = 0; i < warpSize; i++) row[i] = static_cast<Row<T>>(at<T>(data, access->offsets[i]));
             } else {
-                for (const unsigned i : EachLane(access->lanes)) row[i] = static_cast<Row<T>>(at<T>(data, access->offsets[i]));
+                for (const unsigned i : EachLane(access->lanes))
+                    row[i] = static_cast<Row<T>>(at<T>(data, access->offsets[i]));
             }
         }
     }
@@ -83,11 +88,13 @@ void storeDoubts(Warp& warp, const Op& op, const Access& access, unsigned part) 
                 access.region->fullyWritten = false;
             }
         }
-        if (isResult) warp.launch->tell(&Observer::onUndefinedUse, access.site, warp.threadOf(lane), origin, Use::store);
+        if (isResult)
+            warp.launch->tell(&Observer::onUndefinedUse, access.site, warp.threadOf(lane), origin, Use::store);
     }
 }
 
-template <class T> const Op* storeAs(Warp& warp, const Op& op) {
+template <class T>
+const Op* storeAs(Warp& warp, const Op& op) {
     const unsigned parts = op.inputCount - 1;
     std::array<T, 4 * warpSize> interleaved;
     const T* values = interleaved.data();
@@ -104,7 +111,8 @@ template <class T> const Op* storeAs(Warp& warp, const Op& op) {
         Region& region = *access->region;
         if (access->run != 0) {
             std::memcpy(region.data + access->offsets[0], values, access->run * access->size);
-            if (!region.fullyWritten) std::memset(&region.state[access->offsets[0]], written, access->run * access->size);
+            if (!region.fullyWritten)
+                std::memset(&region.state[access->offsets[0]], written, access->run * access->size);
         } else {
             for (const unsigned lane : EachLane(access->lanes)) {
                 for (unsigned part = 0; part < parts; part++) {
@@ -124,19 +132,19 @@ template <class T> const Op* storeAs(Warp& warp, const Op& op) {
 
 Handler load(ptx::Type type) {
     switch (ptx::bytesOf(type)) {
-    case 1: return ptx::isSigned(type) ? loadAs<int8_t> : loadAs<uint8_t>;
-    case 2: return ptx::isSigned(type) ? loadAs<int16_t> : loadAs<uint16_t>;
-    case 4: return loadAs<uint32_t>;
-    default: return loadAs<uint64_t>;
+        case 1: return ptx::isSigned(type) ? loadAs<int8_t> : loadAs<uint8_t>;
+        case 2: return ptx::isSigned(type) ? loadAs<int16_t> : loadAs<uint16_t>;
+        case 4: return loadAs<uint32_t>;
+        default: return loadAs<uint64_t>;
     }
 }
 
 Handler store(ptx::Type type) {
     switch (ptx::bytesOf(type)) {
-    case 1: return storeAs<uint8_t>;
-    case 2: return storeAs<uint16_t>;
-    case 4: return storeAs<uint32_t>;
-    default: return storeAs<uint64_t>;
+        case 1: return storeAs<uint8_t>;
+        case 2: return storeAs<uint16_t>;
+        case 4: return storeAs<uint32_t>;
+        default: return storeAs<uint64_t>;
     }
 }
 

@@ -10,7 +10,8 @@ Opcode::Opcode(std::string_view text) : text_(text), name_(text.substr(0, text.f
         rest.remove_prefix(part.size() + 1);
         const bool isCacheHint = part.starts_with("L1::") || (part.starts_with("L2::") && part.ends_with('B'));
         if (const auto type = ptx::typeNamed(part)) types_.push_back(*type);
-        else if (part == "shared::cta" || part.starts_with("param::")) modifiers_.push_back(part.substr(0, part.find(':')));
+        else if (part == "shared::cta" || part.starts_with("param::"))
+            modifiers_.push_back(part.substr(0, part.find(':')));
         else if (!isCacheHint) modifiers_.push_back(part);
     }
 }

@@ -32,7 +32,18 @@ const Op* fence(Warp&, const Op&);
 // load_store.cpp and atomic.cpp. The first input is a generic address, and immediate an offset from it.
 Handler load(ptx::Type type);
 Handler store(ptx::Type type);
-enum class AtomicOperation : uint8_t { add, minimum, maximum, increment, decrement, bitAnd, bitOr, bitXor, exchange, compareAndSwap };
+enum class AtomicOperation : uint8_t {
+    add,
+    minimum,
+    maximum,
+    increment,
+    decrement,
+    bitAnd,
+    bitOr,
+    bitXor,
+    exchange,
+    compareAndSwap
+};
 const Op* atomic(Warp&, const Op&);
 
 // builtins.cpp: the functions that a module declares and the driver provides. Null for an unknown one.

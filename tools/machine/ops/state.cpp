@@ -30,7 +30,8 @@ const Op* undefine(Warp& warp, const Op& op) {
         id = origins.add(std::move(origin));
     }
     if (op.mode.variant != 0) id = origins.computedWith(*id, site.location());
-    for (const unsigned lane : EachLane(warp.active)) castDoubt(warp, *warp.context, op.out[0], lane, {~uint64_t{0}, *id});
+    for (const unsigned lane : EachLane(warp.active))
+        castDoubt(warp, *warp.context, op.out[0], lane, {~uint64_t{0}, *id});
     return &op + 1;
 }
 

@@ -16,9 +16,11 @@ using S32 = int32_t;
 using U64 = uint64_t;
 using S64 = int64_t;
 
-template <class T> using Bits = std::conditional_t<sizeof(T) == 8, U64, U32>;
+template <class T>
+using Bits = std::conditional_t<sizeof(T) == 8, U64, U32>;
 
-template <class T> Bits<T> bitsOfResult(T value) {
+template <class T>
+Bits<T> bitsOfResult(T value) {
     if constexpr (std::is_same_v<T, float>) return value == value ? std::bit_cast<U32>(value) : canonicalNan;
     else return std::bit_cast<Bits<T>>(value);
 }
@@ -41,17 +43,20 @@ const Op* mapLanes(Warp& warp, const Op& op, std::index_sequence<Index...>) {
     return &op + 1;
 }
 
-template <class Function, class Result, class... Sources> Handler handlerOf(Result (Function::*)(Sources...) const) {
+template <class Function, class Result, class... Sources>
+Handler handlerOf(Result (Function::*)(Sources...) const) {
     return [](Warp& warp, const Op& op) {
         return mapLanes<Function, Result, Sources...>(warp, op, std::index_sequence_for<Sources...>());
     };
 }
 
-template <class Function> Handler lanewise(Function) {
+template <class Function>
+Handler lanewise(Function) {
     return handlerOf(&Function::operator());
 }
 
-template <class Function> Handler onPredicates(Function) {
+template <class Function>
+Handler onPredicates(Function) {
     return [](Warp& warp, const Op& op) {
         const LaneMask second = op.inputCount > 1 ? warp.predicate(op.in[1]) : 0;
         warp.writePredicate(op.out[0], Function()(warp.predicate(op.in[0]), second));
@@ -59,7 +64,8 @@ template <class Function> Handler onPredicates(Function) {
     };
 }
 
-template <class T> const Op* select(Warp& warp, const Op& op) {
+template <class T>
+const Op* select(Warp& warp, const Op& op) {
     alignas(64) Lanes<T> results;
     std::memcpy(results.data(), warp.row<T>(op.in[1]), sizeof results);
     writeLanes(results.data(), warp.row<T>(op.in[0]), warp.predicate(op.in[2]));
@@ -100,7 +106,9 @@ private:
     // Both lists are separated by spaces.
     void add(std::string_view names, std::string_view types, Handler handler) {
         const auto first = [](std::string_view list) { return list.substr(0, list.find(' ')); };
-        const auto rest = [&](std::string_view list) { return list.substr(std::min(first(list).size() + 1, list.size())); };
+        const auto rest = [&](std::string_view list) {
+            return list.substr(std::min(first(list).size() + 1, list.size()));
+        };
         for (; !names.empty(); names = rest(names)) {
             for (std::string_view left = types; !left.empty(); left = rest(left)) {
                 handlers[std::string(first(names)) + "." + std::string(first(left))] = handler;
@@ -108,14 +116,16 @@ private:
         }
     }
 
-    template <class T> void addOrdering(const std::string& type) {
+    template <class T>
+    void addOrdering(const std::string& type) {
         add("setp.lt", type, lanewise([](T a, T b) { return a < b; }));
         add("setp.le", type, lanewise([](T a, T b) { return a <= b; }));
         add("setp.gt", type, lanewise([](T a, T b) { return a > b; }));
         add("setp.ge", type, lanewise([](T a, T b) { return a >= b; }));
     }
 
-    template <class U, class S> void addIntegers(const std::string& size) {
+    template <class U, class S>
+    void addIntegers(const std::string& size) {
         constexpr U32 width = 8 * sizeof(U);
         const std::string bits = "b" + size, isUnsigned = "u" + size, isSigned = "s" + size;
         const std::string numbers = isUnsigned + " " + isSigned;
@@ -135,7 +145,8 @@ private:
         add("xor", logical, lanewise([](U a, U b) { return a ^ b; }));
         add("not", logical, lanewise([](U a) { return ~a; }));
         add("shl", logical, lanewise([](U a, U32 n) { return n < width ? a << (U{n} % width) : U{0}; }));
-        add("shr", bits + " " + isUnsigned, lanewise([](U a, U32 n) { return n < width ? a >> (U{n} % width) : U{0}; }));
+        add("shr", bits + " " + isUnsigned,
+            lanewise([](U a, U32 n) { return n < width ? a >> (U{n} % width) : U{0}; }));
         add("shr", isSigned, lanewise([](S a, U32 n) { return a >> U{std::min(n, width - 1)}; }));
         add("min", isSigned, lanewise([](S a, S b) { return a < b ? a : b; }));
         add("max", isSigned, lanewise([](S a, S b) { return a > b ? a : b; }));
@@ -147,7 +158,8 @@ private:
         addOrdering<U>(isUnsigned);
     }
 
-    template <class F> void addFloats(const std::string& type) {
+    template <class F>
+    void addFloats(const std::string& type) {
         add("add add.rn", type, lanewise([](F a, F b) { return a + b; }));
         add("sub sub.rn", type, lanewise([](F a, F b) { return a - b; }));
         add("mul mul.rn", type, lanewise([](F a, F b) { return a * b; }));

@@ -15,18 +15,19 @@ constexpr uint8_t operationBits = 7, accumulates = 8, wraps = 16;
 Int128 apply(uint8_t variant, Int128 a, Int128 b) {
     const auto count = static_cast<unsigned>((variant & wraps) != 0 ? b & 31 : std::min<Int128>(b, 32));
     switch (variant & operationBits) {
-    case add: return a + b;
-    case subtract: return a - b;
-    case difference: return a < b ? b - a : a - b;
-    case minimum: return std::min(a, b);
-    case maximum: return std::max(a, b);
-    case average: return (a + b + (a + b >= 0 ? 1 : 0)) >> 1;
-    case shiftLeft: return a * (Int128{1} << count);
-    default: return a >> count;
+        case add: return a + b;
+        case subtract: return a - b;
+        case difference: return a < b ? b - a : a - b;
+        case minimum: return std::min(a, b);
+        case maximum: return std::max(a, b);
+        case average: return (a + b + (a + b >= 0 ? 1 : 0)) >> 1;
+        case shiftLeft: return a * (Int128{1} << count);
+        default: return a >> count;
     }
 }
 
-template <unsigned Parts> uint64_t video(const Mode& mode, const Inputs& in) {
+template <unsigned Parts>
+uint64_t video(const Mode& mode, const Inputs& in) {
     constexpr unsigned width = 32 / Parts;
     // The 8- and 16-bit types come just before the 32-bit one of their kind.
     const auto narrowed = [](Type type) { return static_cast<Type>(static_cast<unsigned>(type) - Parts / 2); };

@@ -56,14 +56,16 @@ private:
     WarpOperation operationOf(unsigned lane) const { return static_cast<WarpOperation>(sites_[lane].op->mode.variant); }
 
     void report(MaskMistake::Kind kind, unsigned lane, LaneMask absent) const {
-        warp_.launch->tell(&Observer::onMaskMistake, MaskMistake{kind, sites_[lane], warp_.threadOf(lane), maskOf(lane), absent});
+        warp_.launch->tell(&Observer::onMaskMistake,
+                           MaskMistake{kind, sites_[lane], warp_.threadOf(lane), maskOf(lane), absent});
     }
 
     Doubt doubtOfAbsentLane(unsigned lane, unsigned source) const {
         if (sites_[lane].trusted()) return {};
         Origins& origins = warp_.launch->origins;
         const LocationId location = sites_[lane].location();
-        if (const auto known = origins.find(Origin::Cause::absentLane, location, nullptr)) return {~uint64_t{0}, *known};
+        if (const auto known = origins.find(Origin::Cause::absentLane, location, nullptr))
+            return {~uint64_t{0}, *known};
         Origin origin;
         origin.cause = Origin::Cause::absentLane;
         origin.location = location;
@@ -78,7 +80,8 @@ private:
         const auto distance = static_cast<int>(inputs_[2][lane] & 31);
         const auto segment = static_cast<int>((inputs_[3][lane] >> 8) & 31);
         const int bound = (self & segment) | (static_cast<int>(inputs_[3][lane] & 31) & ~segment);
-        const int candidates[] = {self - distance, self + distance, self ^ distance, (self & segment) | (distance & ~segment)};
+        const int candidates[] = {self - distance, self + distance, self ^ distance,
+                                  (self & segment) | (distance & ~segment)};
         const int candidate = candidates[static_cast<unsigned>(operationOf(lane))];
         const bool inRange = operationOf(lane) == WarpOperation::shuffleUp ? candidate >= bound : candidate <= bound;
         const unsigned source = inRange ? candidate : lane;
@@ -99,11 +102,11 @@ private:
         }
         const bool all = agreeing == party;
         switch (operationOf(lane)) {
-        case WarpOperation::voteAll: return {all ? 1U : 0U, false, doubt};
-        case WarpOperation::voteAny: return {agreeing != 0 ? 1U : 0U, false, doubt};
-        case WarpOperation::voteUniform: return {all || agreeing == 0 ? 1U : 0U, false, doubt};
-        case WarpOperation::matchAll: return {all ? party : 0, all, doubt};
-        default: return {agreeing, false, doubt};
+            case WarpOperation::voteAll: return {all ? 1U : 0U, false, doubt};
+            case WarpOperation::voteAny: return {agreeing != 0 ? 1U : 0U, false, doubt};
+            case WarpOperation::voteUniform: return {all || agreeing == 0 ? 1U : 0U, false, doubt};
+            case WarpOperation::matchAll: return {all ? party : 0, all, doubt};
+            default: return {agreeing, false, doubt};
         }
     }
 

@@ -15,7 +15,8 @@ EXPORTED void warpwiseUnsupported(const char* name);
 namespace warpwise::runtime {
 
 // The place for a call's result, which must not be null.
-template <class T> T& result(T* pointer) {
+template <class T>
+T& result(T* pointer) {
     require(pointer != nullptr);
     return *pointer;
 }

@@ -10,24 +10,46 @@ namespace {
 
 // The clocks and the bus are nominal, so that a program's arithmetic on them works. Any other attribute is 0.
 constexpr std::pair<cudaDeviceAttr, int> attributes[] = {
-    {cudaDevAttrComputeCapabilityMajor, 7}, {cudaDevAttrComputeCapabilityMinor, 5},
-    {cudaDevAttrMultiProcessorCount, limits::multiprocessors}, {cudaDevAttrWarpSize, warpwise::machine::warpSize},
-    {cudaDevAttrMaxThreadsPerBlock, limits::threadsPerBlock}, {cudaDevAttrMaxThreadsPerMultiProcessor, limits::threadsPerMultiprocessor},
+    {cudaDevAttrComputeCapabilityMajor, 7},
+    {cudaDevAttrComputeCapabilityMinor, 5},
+    {cudaDevAttrMultiProcessorCount, limits::multiprocessors},
+    {cudaDevAttrWarpSize, warpwise::machine::warpSize},
+    {cudaDevAttrMaxThreadsPerBlock, limits::threadsPerBlock},
+    {cudaDevAttrMaxThreadsPerMultiProcessor, limits::threadsPerMultiprocessor},
     {cudaDevAttrMaxBlocksPerMultiprocessor, limits::blocksPerMultiprocessor},
-    {cudaDevAttrMaxBlockDimX, 1024}, {cudaDevAttrMaxBlockDimY, 1024}, {cudaDevAttrMaxBlockDimZ, 64},
-    {cudaDevAttrMaxGridDimX, INT32_MAX}, {cudaDevAttrMaxGridDimY, 65535}, {cudaDevAttrMaxGridDimZ, 65535},
+    {cudaDevAttrMaxBlockDimX, 1024},
+    {cudaDevAttrMaxBlockDimY, 1024},
+    {cudaDevAttrMaxBlockDimZ, 64},
+    {cudaDevAttrMaxGridDimX, INT32_MAX},
+    {cudaDevAttrMaxGridDimY, 65535},
+    {cudaDevAttrMaxGridDimZ, 65535},
     {cudaDevAttrMaxSharedMemoryPerBlock, limits::sharedBytesPerBlock},
     {cudaDevAttrMaxSharedMemoryPerBlockOptin, limits::sharedBytesPerMultiprocessor},
     {cudaDevAttrMaxSharedMemoryPerMultiprocessor, limits::sharedBytesPerMultiprocessor},
-    {cudaDevAttrMaxRegistersPerBlock, 65536}, {cudaDevAttrMaxRegistersPerMultiprocessor, 65536},
-    {cudaDevAttrTotalConstantMemory, 65536}, {cudaDevAttrMaxPitch, INT32_MAX}, {cudaDevAttrTextureAlignment, 512},
-    {cudaDevAttrL2CacheSize, 4 << 20}, {cudaDevAttrClockRate, 1'000'000}, {cudaDevAttrMemoryClockRate, 5'000'000},
-    {cudaDevAttrGlobalMemoryBusWidth, 256}, {cudaDevAttrAsyncEngineCount, 2}, {cudaDevAttrSingleToDoublePrecisionPerfRatio, 32},
-    {cudaDevAttrGpuOverlap, 1}, {cudaDevAttrConcurrentKernels, 1}, {cudaDevAttrCanMapHostMemory, 1},
-    {cudaDevAttrUnifiedAddressing, 1}, {cudaDevAttrManagedMemory, 1}, {cudaDevAttrConcurrentManagedAccess, 1},
-    {cudaDevAttrStreamPrioritiesSupported, 1}, {cudaDevAttrCooperativeLaunch, 1}, {cudaDevAttrMemoryPoolsSupported, 1},
-    {cudaDevAttrHostRegisterSupported, 1}, {cudaDevAttrCanUseHostPointerForRegisteredMem, 1},
-    {cudaDevAttrGlobalL1CacheSupported, 1}, {cudaDevAttrLocalL1CacheSupported, 1}};
+    {cudaDevAttrMaxRegistersPerBlock, 65536},
+    {cudaDevAttrMaxRegistersPerMultiprocessor, 65536},
+    {cudaDevAttrTotalConstantMemory, 65536},
+    {cudaDevAttrMaxPitch, INT32_MAX},
+    {cudaDevAttrTextureAlignment, 512},
+    {cudaDevAttrL2CacheSize, 4 << 20},
+    {cudaDevAttrClockRate, 1'000'000},
+    {cudaDevAttrMemoryClockRate, 5'000'000},
+    {cudaDevAttrGlobalMemoryBusWidth, 256},
+    {cudaDevAttrAsyncEngineCount, 2},
+    {cudaDevAttrSingleToDoublePrecisionPerfRatio, 32},
+    {cudaDevAttrGpuOverlap, 1},
+    {cudaDevAttrConcurrentKernels, 1},
+    {cudaDevAttrCanMapHostMemory, 1},
+    {cudaDevAttrUnifiedAddressing, 1},
+    {cudaDevAttrManagedMemory, 1},
+    {cudaDevAttrConcurrentManagedAccess, 1},
+    {cudaDevAttrStreamPrioritiesSupported, 1},
+    {cudaDevAttrCooperativeLaunch, 1},
+    {cudaDevAttrMemoryPoolsSupported, 1},
+    {cudaDevAttrHostRegisterSupported, 1},
+    {cudaDevAttrCanUseHostPointerForRegisteredMem, 1},
+    {cudaDevAttrGlobalL1CacheSupported, 1},
+    {cudaDevAttrLocalL1CacheSupported, 1}};
 
 int attribute(cudaDeviceAttr wanted) {
     for (const auto& [name, value] : attributes) {
@@ -39,27 +61,43 @@ int attribute(cudaDeviceAttr wanted) {
 void describe(cudaDeviceProp& device) {
     using P = cudaDeviceProp;
     static constexpr std::pair<int P::*, cudaDeviceAttr> numbers[] = {
-        {&P::major, cudaDevAttrComputeCapabilityMajor}, {&P::minor, cudaDevAttrComputeCapabilityMinor},
-        {&P::multiProcessorCount, cudaDevAttrMultiProcessorCount}, {&P::warpSize, cudaDevAttrWarpSize},
-        {&P::maxThreadsPerBlock, cudaDevAttrMaxThreadsPerBlock}, {&P::maxThreadsPerMultiProcessor, cudaDevAttrMaxThreadsPerMultiProcessor},
-        {&P::maxBlocksPerMultiProcessor, cudaDevAttrMaxBlocksPerMultiprocessor}, {&P::regsPerBlock, cudaDevAttrMaxRegistersPerBlock},
-        {&P::regsPerMultiprocessor, cudaDevAttrMaxRegistersPerMultiprocessor}, {&P::l2CacheSize, cudaDevAttrL2CacheSize},
-        {&P::memoryBusWidth, cudaDevAttrGlobalMemoryBusWidth}, {&P::asyncEngineCount, cudaDevAttrAsyncEngineCount},
-        {&P::concurrentKernels, cudaDevAttrConcurrentKernels}, {&P::canMapHostMemory, cudaDevAttrCanMapHostMemory},
-        {&P::unifiedAddressing, cudaDevAttrUnifiedAddressing}, {&P::managedMemory, cudaDevAttrManagedMemory},
-        {&P::concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess}, {&P::cooperativeLaunch, cudaDevAttrCooperativeLaunch},
-        {&P::streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported}, {&P::memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported},
-        {&P::hostRegisterSupported, cudaDevAttrHostRegisterSupported}, {&P::globalL1CacheSupported, cudaDevAttrGlobalL1CacheSupported},
+        {&P::major, cudaDevAttrComputeCapabilityMajor},
+        {&P::minor, cudaDevAttrComputeCapabilityMinor},
+        {&P::multiProcessorCount, cudaDevAttrMultiProcessorCount},
+        {&P::warpSize, cudaDevAttrWarpSize},
+        {&P::maxThreadsPerBlock, cudaDevAttrMaxThreadsPerBlock},
+        {&P::maxThreadsPerMultiProcessor, cudaDevAttrMaxThreadsPerMultiProcessor},
+        {&P::maxBlocksPerMultiProcessor, cudaDevAttrMaxBlocksPerMultiprocessor},
+        {&P::regsPerBlock, cudaDevAttrMaxRegistersPerBlock},
+        {&P::regsPerMultiprocessor, cudaDevAttrMaxRegistersPerMultiprocessor},
+        {&P::l2CacheSize, cudaDevAttrL2CacheSize},
+        {&P::memoryBusWidth, cudaDevAttrGlobalMemoryBusWidth},
+        {&P::asyncEngineCount, cudaDevAttrAsyncEngineCount},
+        {&P::concurrentKernels, cudaDevAttrConcurrentKernels},
+        {&P::canMapHostMemory, cudaDevAttrCanMapHostMemory},
+        {&P::unifiedAddressing, cudaDevAttrUnifiedAddressing},
+        {&P::managedMemory, cudaDevAttrManagedMemory},
+        {&P::concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess},
+        {&P::cooperativeLaunch, cudaDevAttrCooperativeLaunch},
+        {&P::streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported},
+        {&P::memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported},
+        {&P::hostRegisterSupported, cudaDevAttrHostRegisterSupported},
+        {&P::globalL1CacheSupported, cudaDevAttrGlobalL1CacheSupported},
         {&P::localL1CacheSupported, cudaDevAttrLocalL1CacheSupported},
         {&P::canUseHostPointerForRegisteredMem, cudaDevAttrCanUseHostPointerForRegisteredMem},
 #if CUDART_VERSION < 13000
-        {&P::clockRate, cudaDevAttrClockRate}, {&P::memoryClockRate, cudaDevAttrMemoryClockRate}, {&P::deviceOverlap, cudaDevAttrGpuOverlap},
+        {&P::clockRate, cudaDevAttrClockRate},
+        {&P::memoryClockRate, cudaDevAttrMemoryClockRate},
+        {&P::deviceOverlap, cudaDevAttrGpuOverlap},
 #endif
     };
     static constexpr std::pair<size_t P::*, cudaDeviceAttr> sizes[] = {
-        {&P::sharedMemPerBlock, cudaDevAttrMaxSharedMemoryPerBlock}, {&P::sharedMemPerBlockOptin, cudaDevAttrMaxSharedMemoryPerBlockOptin},
-        {&P::sharedMemPerMultiprocessor, cudaDevAttrMaxSharedMemoryPerMultiprocessor}, {&P::totalConstMem, cudaDevAttrTotalConstantMemory},
-        {&P::memPitch, cudaDevAttrMaxPitch}, {&P::textureAlignment, cudaDevAttrTextureAlignment}};
+        {&P::sharedMemPerBlock, cudaDevAttrMaxSharedMemoryPerBlock},
+        {&P::sharedMemPerBlockOptin, cudaDevAttrMaxSharedMemoryPerBlockOptin},
+        {&P::sharedMemPerMultiprocessor, cudaDevAttrMaxSharedMemoryPerMultiprocessor},
+        {&P::totalConstMem, cudaDevAttrTotalConstantMemory},
+        {&P::memPitch, cudaDevAttrMaxPitch},
+        {&P::textureAlignment, cudaDevAttrTextureAlignment}};
 
     device = {};
     std::snprintf(device.name, sizeof device.name, "Warpwise simulator");
@@ -72,11 +110,15 @@ void describe(cudaDeviceProp& device) {
     }
 }
 
-template <class T> cudaError_t answer(const char* name, T* place, T value, int device = 0) {
-    return call(name, [&](Runtime&) {
-        require(device == 0, cudaErrorInvalidDevice);
-        result(place) = value;
-    }, AfterFault::works);
+template <class T>
+cudaError_t answer(const char* name, T* place, T value, int device = 0) {
+    return call(
+        name,
+        [&](Runtime&) {
+            require(device == 0, cudaErrorInvalidDevice);
+            result(place) = value;
+        },
+        AfterFault::works);
 }
 
 // Settings that change nothing here, but that a program may read back.
@@ -164,24 +206,30 @@ cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-    return call(__func__, [](Runtime& runtime) {
-        for (const auto& [id, stream] : runtime.queue.streams()) {
-            if (stream.capture) runtime.wait(stream); // which refuses
-        }
-        runtime.wait(runtime.queue.everything());
-    }, AfterFault::works);
+    return call(
+        __func__,
+        [](Runtime& runtime) {
+            for (const auto& [id, stream] : runtime.queue.streams()) {
+                if (stream.capture) runtime.wait(stream); // which refuses
+            }
+            runtime.wait(runtime.queue.everything());
+        },
+        AfterFault::works);
 }
 
 cudaError_t cudaDeviceReset() {
-    return call(__func__, [](Runtime& runtime) {
-        runtime.queue.waitFor(runtime.queue.everything());
-        runtime.allocations.releaseAll();
-        runtime.modules.resetVariables();
-        std::erase_if(runtime.queue.streams(), [](const auto& entry) { return entry.first != 0; });
-        runtime.events.clear();
-        runtime.graphs.clear();
-        runtime.stickyError = cudaSuccess;
-    }, AfterFault::works);
+    return call(
+        __func__,
+        [](Runtime& runtime) {
+            runtime.queue.waitFor(runtime.queue.everything());
+            runtime.allocations.releaseAll();
+            runtime.modules.resetVariables();
+            std::erase_if(runtime.queue.streams(), [](const auto& entry) { return entry.first != 0; });
+            runtime.events.clear();
+            runtime.graphs.clear();
+            runtime.stickyError = cudaSuccess;
+        },
+        AfterFault::works);
 }
 
 #if CUDART_VERSION < 13000

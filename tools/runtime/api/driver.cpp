@@ -29,7 +29,8 @@ EXPORTED int cuCtxSynchronize() {
 }
 
 EXPORTED int cuModuleLoadData(machine::Image** module, const char* text) {
-    return call(__func__, [&](Runtime& runtime) { result(module) = &runtime.modules.imageOf(runtime.modules.addPtx(text)); });
+    return call(__func__,
+                [&](Runtime& runtime) { result(module) = &runtime.modules.imageOf(runtime.modules.addPtx(text)); });
 }
 
 EXPORTED int cuModuleGetFunction(machine::Kernel** function, machine::Image* module, const char* name) {
@@ -64,10 +65,13 @@ EXPORTED int cuMemcpyDtoH_v2(void* to, const void* from, size_t bytes) {
     return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost);
 }
 
-EXPORTED int cuLaunchKernel(machine::Kernel* function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX, unsigned blockY,
-                            unsigned blockZ, unsigned sharedBytes, cudaStream_t stream, void** arguments, void**) {
+EXPORTED int cuLaunchKernel(machine::Kernel* function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
+                            unsigned blockY, unsigned blockZ, unsigned sharedBytes, cudaStream_t stream,
+                            void** arguments, void**) {
     return call(__func__, [&](Runtime& runtime) {
-        queueLaunch(runtime, {{function, {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes, {}}, arguments, stream, {}});
+        queueLaunch(
+            runtime,
+            {{function, {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes, {}}, arguments, stream, {}});
     });
 }
 

@@ -55,7 +55,8 @@ constexpr ErrorText errorTexts[] = {
     ERROR_TEXT(cudaErrorStreamCaptureUnsupported, "operation not permitted when stream is capturing"),
     ERROR_TEXT(cudaErrorStreamCaptureInvalidated, "operation failed due to a previous error during capture"),
     ERROR_TEXT(cudaErrorStreamCaptureUnmatched, "the capture was not initiated in this stream"),
-    ERROR_TEXT(cudaErrorStreamCaptureImplicit, "operation would make the legacy stream depend on a capturing blocking stream"),
+    ERROR_TEXT(cudaErrorStreamCaptureImplicit,
+               "operation would make the legacy stream depend on a capturing blocking stream"),
     ERROR_TEXT(cudaErrorCapturedEvent, "operation not permitted on an event last recorded in a capturing stream"),
     ERROR_TEXT(cudaErrorUnknown, "unknown error"),
 };
@@ -68,9 +69,12 @@ const ErrorText& textOf(cudaError_t error) {
 
 // Once the program has seen an error, a refused launch is no longer a silent one.
 void noteReading(const char* name) {
-    call(name, [](Runtime& runtime) {
-        if (lastError() != cudaSuccess) runtime.log.dropSuspicions();
-    }, AfterFault::works);
+    call(
+        name,
+        [](Runtime& runtime) {
+            if (lastError() != cudaSuccess) runtime.log.dropSuspicions();
+        },
+        AfterFault::works);
 }
 
 } // namespace

@@ -11,14 +11,16 @@ std::shared_ptr<Graph>& graphOf(Runtime& runtime, const void* handle) {
     return found->second;
 }
 
-template <class Handle> Handle handleFor(Runtime& runtime, std::shared_ptr<Graph> graph) {
+template <class Handle>
+Handle handleFor(Runtime& runtime, std::shared_ptr<Graph> graph) {
     const uintptr_t handle = runtime.newHandle();
     runtime.graphs[handle] = std::move(graph);
     return reinterpret_cast<Handle>(handle);
 }
 
 cudaError_t destroy(const char* name, const void* handle) {
-    return call(name, [&](Runtime& runtime) { require(runtime.graphs.erase(reinterpret_cast<uintptr_t>(handle)) != 0); });
+    return call(name,
+                [&](Runtime& runtime) { require(runtime.graphs.erase(reinterpret_cast<uintptr_t>(handle)) != 0); });
 }
 
 } // namespace
@@ -53,7 +55,9 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* pGraph) {
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* pCaptureStatus) {
     return call(__func__, [&](Runtime& runtime) {
         const std::shared_ptr<Graph>& graph = runtime.stream(stream).capture;
-        result(pCaptureStatus) = !graph ? cudaStreamCaptureStatusNone : graph->isInvalid ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive;
+        result(pCaptureStatus) = !graph             ? cudaStreamCaptureStatusNone
+                                 : graph->isInvalid ? cudaStreamCaptureStatusInvalidated
+                                                    : cudaStreamCaptureStatusActive;
     });
 }
 
@@ -61,13 +65,16 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t*
     return call(__func__, [&](Runtime& runtime) {
         std::vector<Work>& all = graphOf(runtime, graph)->nodes;
         result(numNodes) = nodes == nullptr ? all.size() : std::min(result(numNodes), all.size());
-        for (size_t i = 0; nodes != nullptr && i < *numNodes; i++) nodes[i] = reinterpret_cast<cudaGraphNode_t>(&all[i]);
+        for (size_t i = 0; nodes != nullptr && i < *numNodes; i++)
+            nodes[i] = reinterpret_cast<cudaGraphNode_t>(&all[i]);
     });
 }
 
 // A finished graph never changes, so its instances and clones can share it.
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* pGraphExec, cudaGraph_t graph, unsigned long long) {
-    return call(__func__, [&](Runtime& runtime) { result(pGraphExec) = handleFor<cudaGraphExec_t>(runtime, graphOf(runtime, graph)); });
+    return call(__func__, [&](Runtime& runtime) {
+        result(pGraphExec) = handleFor<cudaGraphExec_t>(runtime, graphOf(runtime, graph));
+    });
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* pGraphExec, cudaGraph_t graph, unsigned long long flags) {
@@ -75,14 +82,18 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* pGraphExec, cudaGraph
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* pGraphClone, cudaGraph_t originalGraph) {
-    return call(__func__, [&](Runtime& runtime) { result(pGraphClone) = handleFor<cudaGraph_t>(runtime, graphOf(runtime, originalGraph)); });
+    return call(__func__, [&](Runtime& runtime) {
+        result(pGraphClone) = handleFor<cudaGraph_t>(runtime, graphOf(runtime, originalGraph));
+    });
 }
 
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph, cudaGraphExecUpdateResultInfo* resultInfo) {
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
+                                cudaGraphExecUpdateResultInfo* resultInfo) {
     return call(__func__, [&](Runtime& runtime) {
         std::shared_ptr<Graph>& instance = graphOf(runtime, hGraphExec);
         const bool sameShape = instance->nodes.size() == graphOf(runtime, hGraph)->nodes.size();
-        result(resultInfo) = {sameShape ? cudaGraphExecUpdateSuccess : cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
+        result(resultInfo) = {sameShape ? cudaGraphExecUpdateSuccess : cudaGraphExecUpdateErrorTopologyChanged, nullptr,
+                              nullptr};
         require(sameShape, cudaErrorGraphExecUpdateFailure);
         instance = graphOf(runtime, hGraph);
     });

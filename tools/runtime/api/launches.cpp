@@ -24,8 +24,14 @@ cudaError_t launch(const char* name, const void* function, dim3 grid, dim3 block
                    cudaStream_t stream, bool cooperative = false) {
     const std::optional<HostTrace> chevrons = std::exchange(poppedTrace, std::nullopt);
     return call(name, [&](Runtime& runtime) {
-        const machine::LaunchRequest request{runtime.modules.kernel(function), {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, sharedBytes, {}, cooperative};
-        queueLaunch(runtime, {request, arguments, stream, chevrons ? *chevrons : HostTrace::capture(), chevrons.has_value()});
+        const machine::LaunchRequest request{runtime.modules.kernel(function),
+                                             {grid.x, grid.y, grid.z},
+                                             {block.x, block.y, block.z},
+                                             sharedBytes,
+                                             {},
+                                             cooperative};
+        queueLaunch(runtime,
+                    {request, arguments, stream, chevrons ? *chevrons : HostTrace::capture(), chevrons.has_value()});
     });
 }
 
@@ -62,16 +68,19 @@ EXPORTED cudaError_t __cudaGetKernel(const void** kernel, const void* function) 
     return cudaSuccess;
 }
 
-EXPORTED cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t sharedMem, cudaStream_t stream) {
+EXPORTED cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t sharedMem,
+                                        cudaStream_t stream) {
     return launch("cudaLaunchKernel", kernel, grid, block, args, sharedMem, stream);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, size_t sharedMem, cudaStream_t stream) {
+cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, size_t sharedMem,
+                             cudaStream_t stream) {
     return launch(__func__, func, gridDim, blockDim, args, sharedMem, stream);
 }
 
-cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, size_t sharedMem, cudaStream_t stream) {
+cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, size_t sharedMem,
+                                        cudaStream_t stream) {
     return launch(__func__, func, gridDim, blockDim, args, sharedMem, stream, true);
 }
 
@@ -79,10 +88,12 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     if (config == nullptr) return lastError() = cudaErrorInvalidValue;
     bool cooperative = false;
     for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
-        if (attribute.id == cudaLaunchAttributeClusterDimension) warpwiseUnsupported("a launch with thread block clusters");
+        if (attribute.id == cudaLaunchAttributeClusterDimension)
+            warpwiseUnsupported("a launch with thread block clusters");
         cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
     }
-    return launch(__func__, func, config->gridDim, config->blockDim, args, config->dynamicSmemBytes, config->stream, cooperative);
+    return launch(__func__, func, config->gridDim, config->blockDim, args, config->dynamicSmemBytes, config->stream,
+                  cooperative);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
@@ -111,13 +122,16 @@ cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache) {
     return call(__func__, [&](Runtime& runtime) { kernelOf(runtime, func); });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func, int blockSize, size_t dynamicSMemSize, unsigned) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func, int blockSize,
+                                                                   size_t dynamicSMemSize, unsigned) {
     return call(__func__, [&](Runtime& runtime) {
         require(blockSize > 0);
-        result(numBlocks) = static_cast<int>(blocksPerMultiprocessor(kernelOf(runtime, func), blockSize, dynamicSMemSize));
+        result(numBlocks) =
+            static_cast<int>(blocksPerMultiprocessor(kernelOf(runtime, func), blockSize, dynamicSMemSize));
     });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func, int blockSize, size_t dynamicSMemSize) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func, int blockSize,
+                                                          size_t dynamicSMemSize) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocks, func, blockSize, dynamicSMemSize, 0);
 }

@@ -36,7 +36,9 @@ size_t productOrHuge(size_t a, size_t b) {
 
 machine::Region* liveRegionAt(Runtime& runtime, const void* pointer, size_t bytes = 1) {
     machine::Region* region = runtime.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));
-    return region != nullptr && !region->released && region->holds(reinterpret_cast<uint64_t>(pointer), bytes) ? region : nullptr;
+    return region != nullptr && !region->released && region->holds(reinterpret_cast<uint64_t>(pointer), bytes)
+               ? region
+               : nullptr;
 }
 
 // Prefetching and advice only move pages, which changes no value.
@@ -82,7 +84,8 @@ cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t h
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pitchedDevPtr, cudaExtent extent) {
     if (pitchedDevPtr == nullptr) return lastError() = cudaErrorInvalidValue;
     *pitchedDevPtr = {nullptr, pitchFor(extent.width), extent.width, extent.height};
-    return allocate(__func__, &pitchedDevPtr->ptr, Kind::device, productOrHuge(pitchedDevPtr->pitch, productOrHuge(extent.height, extent.depth)));
+    return allocate(__func__, &pitchedDevPtr->ptr, Kind::device,
+                    productOrHuge(pitchedDevPtr->pitch, productOrHuge(extent.height, extent.depth)));
 }
 
 cudaError_t cudaFree(void* devPtr) {
@@ -111,8 +114,10 @@ cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
 
 cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned) {
     return call(__func__, [&](Runtime& runtime) {
-        require(ptr != nullptr && size != 0 && size < machine::limits::memoryBytes && !machine::address::isGlobal(reinterpret_cast<uint64_t>(ptr)));
-        require(liveRegionAt(runtime, ptr) == nullptr && liveRegionAt(runtime, static_cast<char*>(ptr) + size - 1) == nullptr,
+        require(ptr != nullptr && size != 0 && size < machine::limits::memoryBytes &&
+                !machine::address::isGlobal(reinterpret_cast<uint64_t>(ptr)));
+        require(liveRegionAt(runtime, ptr) == nullptr &&
+                    liveRegionAt(runtime, static_cast<char*>(ptr) + size - 1) == nullptr,
                 cudaErrorHostMemoryAlreadyRegistered);
         runtime.device.memory.adopt(ptr, size).description.name = "the registered host memory";
     });
@@ -121,7 +126,8 @@ cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned) {
 cudaError_t cudaHostUnregister(void* ptr) {
     return call(__func__, [&](Runtime& runtime) {
         machine::Region* region = liveRegionAt(runtime, ptr);
-        require(region != nullptr && region->data == ptr && !machine::address::isGlobal(region->base), cudaErrorHostMemoryNotRegistered);
+        require(region != nullptr && region->data == ptr && !machine::address::isGlobal(region->base),
+                cudaErrorHostMemoryNotRegistered);
         runtime.wait(runtime.queue.everything());
         runtime.allocations.release(*region, HostTrace::capture());
     });
@@ -140,9 +146,10 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
         cudaPointerAttributes& found = result(attributes) = {};
         const machine::Region* region = liveRegionAt(runtime, ptr);
         found.device = region != nullptr ? 0 : cudaInvalidDeviceId;
-        found.type = region == nullptr ? cudaMemoryTypeUnregistered
-                     : region->kind == Kind::pinned ? cudaMemoryTypeHost
-                     : region->kind == Kind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeDevice;
+        found.type = region == nullptr               ? cudaMemoryTypeUnregistered
+                     : region->kind == Kind::pinned  ? cudaMemoryTypeHost
+                     : region->kind == Kind::managed ? cudaMemoryTypeManaged
+                                                     : cudaMemoryTypeDevice;
         if (region != nullptr) found.devicePointer = const_cast<void*>(ptr);
         if (found.type != cudaMemoryTypeDevice) found.hostPointer = const_cast<void*>(ptr);
     });
@@ -172,8 +179,10 @@ cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise, in
     return adviseOnManaged(__func__, devPtr, count, true);
 }
 
-cudaError_t cudaMemPrefetchAsync_v2(const void* devPtr, size_t count, cudaMemLocation location, unsigned, cudaStream_t) {
-    return adviseOnManaged("cudaMemPrefetchAsync", devPtr, count, location.type != cudaMemLocationTypeDevice || location.id == 0);
+cudaError_t cudaMemPrefetchAsync_v2(const void* devPtr, size_t count, cudaMemLocation location, unsigned,
+                                    cudaStream_t) {
+    return adviseOnManaged("cudaMemPrefetchAsync", devPtr, count,
+                           location.type != cudaMemLocationTypeDevice || location.id == 0);
 }
 
 cudaError_t cudaMemAdvise_v2(const void* devPtr, size_t count, cudaMemoryAdvise, cudaMemLocation) {

@@ -27,7 +27,8 @@ EXPORTED void** __cudaRegisterFatBinary(void* wrapper) {
     return reinterpret_cast<void**>(&Runtime::instance().modules.addFatBinary(wrapper));
 }
 
-EXPORTED void __cudaRegisterFunction(void** handle, const char* hostFunction, char*, const char* name, int, uint3*, uint3*, dim3*, dim3*, int*) {
+EXPORTED void __cudaRegisterFunction(void** handle, const char* hostFunction, char*, const char* name, int, uint3*,
+                                     uint3*, dim3*, dim3*, int*) {
     Runtime::instance().modules.addSymbol(moduleOf(handle), hostFunction, name);
 }
 
@@ -35,7 +36,8 @@ EXPORTED void __cudaRegisterVar(void** handle, char* hostVariable, char*, const 
     Runtime::instance().modules.addSymbol(moduleOf(handle), hostVariable, name);
 }
 
-EXPORTED void __cudaRegisterManagedVar(void** handle, void** hostPointer, char*, const char* name, int, size_t, int, int) {
+EXPORTED void __cudaRegisterManagedVar(void** handle, void** hostPointer, char*, const char* name, int, size_t, int,
+                                       int) {
     moduleOf(handle).managedVariables.emplace_back(name);
     unplacedVariables().push_back({hostPointer, name});
 }
@@ -62,10 +64,16 @@ EXPORTED void __cudaUnregisterFatBinary(void**) {}
 // NOLINTEND(bugprone-reserved-identifier)
 
 EXPORTED void warpwiseUnsupported(const char* name) {
-    call("__unsupported", [&](Runtime& runtime) {
-        runtime.stopProgram({checkers::Kind::unsupported, "not simulated", "The program calls " + std::string(name) + ", which the simulator does not have.",
-                             "This is no verdict on your program. It may run on a GPU.", {runtime.here()}});
-    }, AfterFault::works);
+    call(
+        "__unsupported",
+        [&](Runtime& runtime) {
+            runtime.stopProgram({checkers::Kind::unsupported,
+                                 "not simulated",
+                                 "The program calls " + std::string(name) + ", which the simulator does not have.",
+                                 "This is no verdict on your program. It may run on a GPU.",
+                                 {runtime.here()}});
+        },
+        AfterFault::works);
 }
 
 EXPORTED void warpwiseNameBuffer(const void* pointer, const char* name, size_t elementSize) {

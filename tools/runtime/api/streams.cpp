@@ -77,7 +77,9 @@ cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int* priority) {
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned* flags) {
-    return call(__func__, [&](Runtime& runtime) { result(flags) = runtime.stream(hStream).waitsForDefault ? cudaStreamDefault : cudaStreamNonBlocking; });
+    return call(__func__, [&](Runtime& runtime) {
+        result(flags) = runtime.stream(hStream).waitsForDefault ? cudaStreamDefault : cudaStreamNonBlocking;
+    });
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long* streamId) {
@@ -131,7 +133,9 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    return call(__func__, [&](Runtime& runtime) { require(runtime.events.erase(reinterpret_cast<uintptr_t>(event)) != 0, cudaErrorInvalidResourceHandle); });
+    return call(__func__, [&](Runtime& runtime) {
+        require(runtime.events.erase(reinterpret_cast<uintptr_t>(event)) != 0, cudaErrorInvalidResourceHandle);
+    });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
@@ -175,8 +179,11 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) 
         Clock both = first.clock;
         both.join(last.clock);
         if (!runtime.queue.hasRun(both)) {
-            runtime.log.finding({checkers::Kind::missingSync, "time read too early", "The device had not yet reached one of these events, so there was no time to give.",
-                                 "Recording an event only queues it. Is cudaEventSynchronize missing before this line?", {runtime.here()}});
+            runtime.log.finding({checkers::Kind::missingSync,
+                                 "time read too early",
+                                 "The device had not yet reached one of these events, so there was no time to give.",
+                                 "Recording an event only queues it. Is cudaEventSynchronize missing before this line?",
+                                 {runtime.here()}});
         }
         query(runtime, both);
         *ms = static_cast<float>(static_cast<int64_t>(*last.steps - *first.steps)) * 1e-6F;

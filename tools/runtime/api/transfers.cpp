@@ -37,19 +37,22 @@ const machine::Region& variableOf(Runtime& runtime, const void* symbol) {
     return *region;
 }
 
-cudaError_t copySymbol(const char* name, bool toSymbol, const void* symbol, const void* other, size_t count, size_t offset,
-                       cudaMemcpyKind kind, OptionalStream stream = {}) {
+cudaError_t copySymbol(const char* name, bool toSymbol, const void* symbol, const void* other, size_t count,
+                       size_t offset, cudaMemcpyKind kind, OptionalStream stream = {}) {
     return call(name, [&](Runtime& runtime) {
         if (runtime.modules.variable(symbol) == nullptr) {
-            refuseCopy(runtime, std::string(name) + " got something that is not a __device__ or __constant__ variable.",
-                       "It takes the variable itself: no &, no quotes. For memory from cudaMalloc, did you mean cudaMemcpy?", cudaErrorInvalidSymbol);
+            refuseCopy(
+                runtime, std::string(name) + " got something that is not a __device__ or __constant__ variable.",
+                "It takes the variable itself: no &, no quotes. For memory from cudaMalloc, did you mean cudaMemcpy?",
+                cudaErrorInvalidSymbol);
         }
         if (kind == cudaMemcpyHostToHost || kind == (toSymbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice)) {
-            refuseCopy(runtime, std::string(name) + " got a direction that puts the variable on the host.", "Can you leave the direction out?",
-                       cudaErrorInvalidMemcpyDirection);
+            refuseCopy(runtime, std::string(name) + " got a direction that puts the variable on the host.",
+                       "Can you leave the direction out?", cudaErrorInvalidMemcpyDirection);
         }
         const Place variable{reinterpret_cast<const void*>(variableOf(runtime, symbol).base + offset)};
-        queueCopy(runtime, toSymbol ? variable : Place{other}, toSymbol ? Place{other} : variable, {count}, kind, stream);
+        queueCopy(runtime, toSymbol ? variable : Place{other}, toSymbol ? Place{other} : variable, {count}, kind,
+                  stream);
     });
 }
 
@@ -68,11 +71,13 @@ cudaError_t cudaMemcpyPeer(void* dst, int dstDevice, const void* src, int srcDev
     return copy(__func__, {dst}, {src}, {count}, cudaMemcpyDeviceToDevice);
 }
 
-cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
+                         cudaMemcpyKind kind) {
     return copy(__func__, {dst, dpitch}, {src, spitch}, {width, height}, kind);
 }
 
-cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
+                              cudaMemcpyKind kind, cudaStream_t stream) {
     return copy(__func__, {dst, dpitch}, {src, spitch}, {width, height}, kind, stream);
 }
 
@@ -88,7 +93,8 @@ cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count
     return copySymbol(__func__, true, symbol, src, count, offset, kind);
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count, size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count, size_t offset,
+                                    cudaMemcpyKind kind, cudaStream_t stream) {
     return copySymbol(__func__, true, symbol, src, count, offset, kind, stream);
 }
 
@@ -96,12 +102,14 @@ cudaError_t cudaMemcpyFromSymbol(void* dst, const void* symbol, size_t count, si
     return copySymbol(__func__, false, symbol, dst, count, offset, kind);
 }
 
-cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const void* symbol, size_t count, size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const void* symbol, size_t count, size_t offset, cudaMemcpyKind kind,
+                                      cudaStream_t stream) {
     return copySymbol(__func__, false, symbol, dst, count, offset, kind, stream);
 }
 
 cudaError_t cudaGetSymbolAddress(void** devPtr, const void* symbol) {
-    return call(__func__, [&](Runtime& runtime) { result(devPtr) = reinterpret_cast<void*>(variableOf(runtime, symbol).base); });
+    return call(__func__,
+                [&](Runtime& runtime) { result(devPtr) = reinterpret_cast<void*>(variableOf(runtime, symbol).base); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {

@@ -1,0 +1,177 @@
+// Every instruction gives what an H100 gave. To record anew on a GPU:
+//   WARPWISE_RECORD=tests/machine/instructions.tsv make test-gpu ONLY=machine
+#include <dlfcn.h>
+
+#include <cmath>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "machine/bench_top.h"
+#include "machine/instruction_cases.h"
+#include "machine/ops/arithmetic.h"
+#include "machine/ops/vectorised.h"
+#include "support/workbench.h"
+
+namespace warpwise::testing {
+namespace {
+
+using Values = std::vector<uint64_t>;
+
+// An instruction may be listed twice, with different inputs.
+std::string keyOf(const InstructionCase& instruction) {
+    return instruction.text + " (" + instruction.inputs.at(0) + ")";
+}
+
+std::map<std::string, std::string> recorded() {
+    std::map<std::string, std::string> summaries;
+    std::ifstream file(installation().root / "tests/machine/instructions.tsv");
+    for (std::string key, summary; std::getline(file, key, '\t') && std::getline(file, summary);)
+        summaries[key] = summary;
+    return summaries;
+}
+
+bool agree(const InstructionCase& instruction, const std::string& ours, const std::string& theirs) {
+    if (instruction.tolerance == 0) return ours == theirs;
+    std::istringstream left(ours);
+    std::istringstream right(theirs);
+    for (std::string one, other; left >> one;) {
+        if (!(right >> other)) return false;
+        const double a = std::strtod(one.c_str(), nullptr);
+        const double b = std::strtod(other.c_str(), nullptr);
+        const bool isNear = std::isfinite(b) && std::fabs(a - b) <= instruction.tolerance * std::max(1.0, std::fabs(b));
+        if (a != b && !isNear && !(std::isnan(a) && std::isnan(b))) return false;
+    }
+    return true;
+}
+
+Values simulate(const InstructionCase& instruction) {
+    BenchTop bench(instruction.kernel("k"));
+    const machine::Region& results = bench.buffer(Values(instruction.threads()));
+    const BenchTop::Run run =
+        bench.launch("k", 1, instruction.threads(), {&bench.buffer(instruction.inputValues()), &results});
+    CHECK(run.outcome.detail.empty());
+    CHECK(run.findings.empty());
+    return BenchTop::contents<uint64_t>(results);
+}
+
+// The driver, loaded by name so that this suite links where there is none.
+class Gpu {
+public:
+    Gpu() : driver_(dlopen("libcuda.so.1", RTLD_NOW)) {
+        REQUIRE(driver_ != nullptr);
+        void* context = nullptr;
+        call("cuInit", 0U);
+        call("cuDevicePrimaryCtxRetain", &context, 0);
+        call("cuCtxSetCurrent", context);
+        for (uint64_t& buffer : buffers_) call("cuMemAlloc_v2", &buffer, size_t{1} << 16);
+    }
+
+    Values run(const InstructionCase& instruction) {
+        void* module = nullptr;
+        void* kernel = nullptr;
+        call("cuModuleLoadData", &module, wholeModule(instruction.kernel("k")).c_str());
+        call("cuModuleGetFunction", &kernel, module, "k");
+        const Values inputs = instruction.inputValues();
+        Values results(instruction.threads());
+        std::array<void*, 2> arguments = {buffers_.data(), &buffers_[1]};
+        call("cuMemcpyHtoD_v2", buffers_[0], inputs.data(), inputs.size() * 8);
+        call("cuLaunchKernel", kernel, 1U, 1U, 1U, instruction.threads(), 1U, 1U, 0U, nullptr, arguments.data(),
+             nullptr);
+        call("cuMemcpyDtoH_v2", results.data(), buffers_[1], results.size() * 8);
+        call("cuModuleUnload", module);
+        return results;
+    }
+
+private:
+    template <class... Arguments>
+    void call(const char* name, Arguments... arguments) {
+        INFO(name);
+        REQUIRE(reinterpret_cast<int (*)(Arguments...)>(dlsym(driver_, name))(arguments...) == 0);
+    }
+
+    void* driver_;
+    std::array<uint64_t, 2> buffers_{};
+};
+
+} // namespace
+
+TEST_CASE("Each instruction gives the results recorded on an H100") {
+    std::map<std::string, std::string> summaries = recorded();
+    for (const InstructionCase& instruction : instructionCases()) {
+        const std::string ours = instruction.summary(simulate(instruction));
+        const std::string& theirs = summaries[keyOf(instruction)];
+        INFO(keyOf(instruction) << "\nsimulated: " << ours << "\nrecorded:  " << theirs);
+        CHECK(agree(instruction, ours, theirs));
+    }
+}
+
+TEST_CASE("Each instruction gives this GPU's results", "[gpu]") {
+    const char* path = std::getenv("WARPWISE_RECORD");
+    std::ofstream record(path != nullptr ? path : "/dev/null");
+    Gpu gpu;
+    for (const InstructionCase& instruction : instructionCases()) {
+        INFO(keyOf(instruction));
+        const Values theirs = gpu.run(instruction);
+        const Values ours = simulate(instruction);
+        record << keyOf(instruction) << '\t' << instruction.summary(theirs) << '\n';
+
+        const Values inputs = instruction.inputValues();
+        std::ostringstream differences;
+        for (size_t i = 0; i < ours.size() && differences.tellp() < 600; i++) {
+            if (agree(instruction, instruction.summary({ours[i]}), instruction.summary({theirs[i]}))) continue;
+            for (size_t k = 0; k < instruction.inputs.size(); k++) differences << std::hex << inputs[4 * i + k] << ' ';
+            differences << "gives " << theirs[i] << " on the GPU, but " << ours[i] << '\n';
+        }
+        INFO(differences.str());
+        CHECK(differences.str().empty());
+    }
+}
+
+TEST_CASE("A vectorised handler agrees with the scalar definition, and leaves inactive lanes alone") {
+    using namespace machine;
+    std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): the test must repeat
+    for (const auto& [text, handler] : ops::vectorisedHandlers()) {
+        INFO(text);
+        ops::Opcode opcode(text);
+        std::optional<ops::Arithmetic> arithmetic = ops::decodeArithmetic(opcode);
+        if (!arithmetic) FAIL("it has no scalar definition");
+        const auto rowFor = [](ptx::Type type, uint32_t row) {
+            const Width width = type == ptx::Type::pred   ? Width::predicate
+                                : ptx::bitsOf(type) == 64 ? Width::wide
+                                                          : Width::narrow;
+            return Ref{row * rowBytes(Width::wide), Bank::wide, width};
+        };
+        Op& op = arithmetic.value().op;
+        op.out[0] = rowFor(arithmetic->result, 0);
+        for (const ptx::Type type : arithmetic->inputs)
+            op.in[op.inputCount] = rowFor(type, op.inputCount + 1), op.inputCount++;
+
+        for (int round = 0; round < 20; round++) {
+            std::vector<uint64_t> rows(size_t{5} * warpSize);
+            for (uint64_t& value : rows) value = round % 2 == 0 ? random() : random() & 0x8000003f8000003f;
+            Warp warp;
+            warp.banks[static_cast<unsigned>(Bank::wide)] = reinterpret_cast<uint8_t*>(rows.data());
+            warp.active = round < 4 ? allLanes : static_cast<LaneMask>(random());
+            Values expected;
+            Values found;
+            const auto significant = [&](uint64_t bits) {
+                return InstructionCase{"", arithmetic->result, {}, 0}.comparable(
+                    bits & lowBits(ptx::bitsOf(arithmetic->result)));
+            };
+            for (unsigned lane = 0; lane < warpSize; lane++) {
+                Inputs inputs{};
+                for (unsigned i = 0; i < op.inputCount; i++) inputs[i] = warp.read(op.in[i], lane);
+                expected.push_back(
+                    significant(hasLane(warp.active, lane) ? op.scalar(op.mode, inputs) : warp.read(op.out[0], lane)));
+            }
+            handler(warp, op);
+            for (unsigned lane = 0; lane < warpSize; lane++) found.push_back(significant(warp.read(op.out[0], lane)));
+            REQUIRE(found == expected);
+        }
+    }
+}
+
+} // namespace warpwise::testing
