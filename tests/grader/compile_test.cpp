@@ -45,7 +45,7 @@ TEST_CASE("Common compile errors are explained, at their line") {
 
 TEST_CASE("What only ptxas refuses does not compile") {
     const Report report = runText(
-        "__global__ void k(float *p) { __shared__ float s[20480]; s[threadIdx.x] = 1; __syncthreads(); *p = s[5]; }\n"
+        "__global__ void k(float *p) { __shared__ float s[14000]; s[threadIdx.x] = 1; __syncthreads(); *p = s[5]; }\n"
         "int main() {}\n");
     INFO(describe(report));
     REQUIRE(firstError(report) == "compile-error");

@@ -27,6 +27,20 @@ Arguments operator+(Arguments first, const Arguments& second) {
     return first;
 }
 
+/// CUDA 12's ptxas lets more static shared memory pass than 13's does. Grading must not depend on the toolkit.
+Outcome holdToSharedLimit(Outcome ptxas) {
+    constexpr long limit = 48 * 1024;
+    for (const std::string& line : linesOf(ptxas.err)) {
+        const std::size_t end = line.find(" bytes smem");
+        if (!ptxas.succeeded() || !line.starts_with("ptxas info") || end == std::string::npos) continue;
+        const long bytes = std::stol(line.substr(line.rfind(' ', end - 1)));
+        if (bytes <= limit) continue;
+        ptxas.exitCode = 1;
+        ptxas.err = fmt::format("ptxas error   : A kernel uses too much shared data ({} bytes, {} max)", bytes, limit);
+    }
+    return ptxas;
+}
+
 std::string stubsFor(const std::vector<std::string>& names) {
     std::string text = "extern \"C\" void warpwiseUnsupported(const char* name);\n";
     for (const std::string& name : names) {
@@ -98,9 +112,8 @@ Build Compiler::make(Target target) const {
 
 Outcome Compiler::assembleFor(const std::string& architecture) const {
     const fs::path output = submission_.scratch() / (architecture + ".cubin");
-    return runNvcc(
-        submission_.includeFlags() + Arguments{"-cubin", "-arch=" + architecture, submission_.copy(), "-o", output},
-        Target::costs);
+    const Arguments flags = {"-cubin", "-arch=" + architecture, "-Xptxas=-v", submission_.copy(), "-o", output};
+    return holdToSharedLimit(runNvcc(submission_.includeFlags() + flags, Target::costs));
 }
 
 Outcome Compiler::runNvcc(Arguments arguments, Target target) const {

@@ -79,7 +79,8 @@ std::vector<std::string> Submission::includeFlags() const {
 }
 
 std::optional<Location> Submission::locate(const std::string& path, int line) const {
-    if (path == copy_) return Location{name_, line, lineAt(lines_, line)};
+    // With CUDA 12, ld and nm give the student's line, but the name of the file that nvcc made from theirs.
+    if (path == copy_ || path.ends_with(".cudafe1.cpp")) return Location{name_, line, lineAt(lines_, line)};
     for (const Folder& folder : {source, beside, common}) {
         if (path.starts_with((scratch_ / folder.inScratch).string())) {
             return Location{inOwnTerms(path), line, lineAt(linesOfHeader(path), line)};
