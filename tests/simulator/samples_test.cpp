@@ -1,4 +1,5 @@
 // Whole CUDA programs on the simulator, held to what an H100 did with them. README.md describes each folder.
+#include <algorithm>
 #include <set>
 
 #include "grader/run.h"
