@@ -5,7 +5,6 @@
 #include <set>
 
 #include <catch2/catch_test_macros.hpp>
-#include <catch2/interfaces/catch_interfaces_test_invoker.hpp>
 
 #include "course/documents.h"
 #include "course/vocabulary.h"
@@ -13,6 +12,7 @@
 #include "grader/requirements.h"
 #include "grader/run.h"
 #include "grader/terminal.h"
+#include "support/register.h"
 #include "support/workbench.h"
 
 namespace warpwise::testing {
@@ -190,20 +190,6 @@ void checkWrongAnswerOnGpu(const Unit& unit, const fs::path& answer) {
 }
 
 // ---- Registration
-
-class Invoker : public Catch::ITestInvoker {
-public:
-    explicit Invoker(std::function<void()> body) : body_(std::move(body)) {}
-    void invoke() const override { body_(); }
-
-private:
-    std::function<void()> body_;
-};
-
-void addTest(const std::string& name, const std::string& tags, std::function<void()> body) {
-    const Catch::AutoReg registration(Catch::Detail::make_unique<Invoker>(std::move(body)), CATCH_INTERNAL_LINEINFO, {},
-                                      Catch::NameAndTags{name, tags});
-}
 
 std::vector<Variant> variantsOf(const Unit& unit) {
     try {

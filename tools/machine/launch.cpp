@@ -193,7 +193,7 @@ private:
                 outcome.locations.push_back(warp.waiting[0].site.location());
             }
             outcome.thread = warp.threadOf(warp.alive != 0 ? firstLane(warp.alive) : 0);
-            throw outcome;
+            throw Outcome(std::move(outcome));
         }
         constexpr unsigned heartbeatsThatALoopIsRemembered = 64;
         if (++heartbeats_ % heartbeatsThatALoopIsRemembered == 0) launch_.widestLoop = {};

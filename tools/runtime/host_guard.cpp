@@ -33,7 +33,8 @@ void protect(const Touch& touch, int access) {
     constexpr uint64_t smallestPage = 4096;
     for (auto first = touch.intervals.begin(); first != touch.intervals.end();) {
         Interval joined = *first;
-        while (++first != touch.intervals.end() && first->start - joined.end < smallestPage) joined.end = first->end;
+        for (++first; first != touch.intervals.end() && first->start - joined.end < smallestPage; ++first)
+            joined.end = first->end;
         protect(*touch.region, joined, access);
     }
 }

@@ -20,6 +20,7 @@ void emitWarpOperation(Builder& b, unsigned variant, const Operands& operands, T
     const bool isShuffle = variant <= static_cast<unsigned>(WarpOperation::shuffleIndex);
     if (inputs.size() != (isShuffle ? 4 : targets.empty() ? 1 : 2) || targets.size() > 2) throw Unsupported{};
     std::vector<Value> results;
+    results.reserve(targets.size());
     for (size_t i = 0; i < targets.size(); i++)
         results.push_back(b.newRegister(i == 0 ? widthOf(resultType) : Width::predicate));
     b.emit(op, Step::Role::effect, results, inputs);

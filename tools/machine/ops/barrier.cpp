@@ -95,7 +95,7 @@ void breakDeadlock(Block& block) {
     for (const Warp& warp : block.warps) {
         for (const Group& group : warp.waiting) outcome.locations.push_back(group.site.location());
     }
-    throw outcome;
+    throw Outcome(std::move(outcome));
 }
 
 } // namespace warpwise::machine::ops

@@ -21,7 +21,7 @@ using Bits = std::conditional_t<sizeof(T) == 8, U64, U32>;
 
 template <class T>
 Bits<T> bitsOfResult(T value) {
-    if constexpr (std::is_same_v<T, float>) return value == value ? std::bit_cast<U32>(value) : canonicalNan;
+    if constexpr (std::is_same_v<T, float>) return std::isnan(value) ? canonicalNan : std::bit_cast<U32>(value);
     else return std::bit_cast<Bits<T>>(value);
 }
 
