@@ -1,0 +1,41 @@
+#include <algorithm>
+
+#include <trial/trial.h>
+
+using namespace trial;
+
+constexpr int longestSide = 4096;
+
+static Run tryMirrorImage(int width, int height) {
+    const auto in = input<int>({width, height}, 0, 255);
+    const auto out = output<int>({width, height});
+
+    const Run run = call("mirrorImage", in, out, width, height);
+
+    expect(out, [&](int x, int y) { return in(width - 1 - x, y); });
+    const long long workers = run.count("storing_threads");
+    require(workers >= out.size(),
+            "Each of the " + std::to_string(out.size()) + " pixels should have its own thread, but " +
+                std::to_string(workers) + " stored a result.",
+            "Every thread runs the whole kernel. Which one pixel should this thread write?");
+    return run;
+}
+
+TEST_CASE("a small image") {
+    requireResultsFromKernel(tryMirrorImage(6, 4));
+}
+
+TEST_CASE("wide, tall and awkward images") {
+    const auto [width, height] = GENERATE(
+        table<int, int>({{70, 35}, {35, 70}, {1, 1}, {64, 32}, {longestSide, 2}, {1, longestSide}, {1025, 17}}));
+    tryMirrorImage(width, height);
+}
+
+// Only here is the launch's shape judged: a small image may need no second dimension.
+TEST_CASE("many blocks each way") {
+    const Run run = tryMirrorImage(2 * randomInt(150, 200) + 1, 2 * randomInt(100, 140) + 1);
+    const auto hasRows = [](const Launch& launch) { return launch.grid.y * launch.block.y > 1; };
+    require(std::ranges::any_of(run.launches(), hasRows),
+            "The picture is right, but this exercise asks for a two-dimensional launch, and every thread had y = 0.",
+            "Which type gives a block and a grid a height as well as a width?");
+}

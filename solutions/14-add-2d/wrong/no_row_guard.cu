@@ -1,0 +1,53 @@
+// Fails with out-of-bounds: the threads below the last row run past the end of the image.
+#include <cstdio>
+#include <vector>
+
+#include "check.h"
+
+__global__ void mirror(const int *in, int *out, int width, int height) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < width) {
+        out[y * width + x] = in[y * width + (width - 1 - x)];
+    }
+}
+
+// Writes d_in to d_out with left and right exchanged. Both are in device memory, row after row.
+// The width and the height are each from 1 to 4096.
+void mirrorImage(const int *d_in, int *d_out, int width, int height) {
+    dim3 block(16, 16);
+    dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
+    mirror<<<grid, block>>>(d_in, d_out, width, height);
+    CHECK_LAUNCH();
+}
+
+int main() {
+    const int width = 5;
+    const int height = 3;
+    const size_t bytes = width * height * sizeof(int);
+    std::vector<int> h_in(width * height), h_out(width * height);
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            h_in[y * width + x] = 10 * (y + 1) + x;
+        }
+    }
+
+    int *d_in, *d_out;
+    CHECK(cudaMalloc(&d_in, bytes));
+    CHECK(cudaMalloc(&d_out, bytes));
+    CHECK(cudaMemcpy(d_in, h_in.data(), bytes, cudaMemcpyHostToDevice));
+
+    mirrorImage(d_in, d_out, width, height);
+
+    CHECK(cudaMemcpy(h_out.data(), d_out, bytes, cudaMemcpyDeviceToHost));
+    CHECK(cudaFree(d_in));
+    CHECK(cudaFree(d_out));
+
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            printf("%d ", h_out[y * width + x]);
+        }
+        printf("\n");
+    }
+    return 0;
+}
