@@ -32,7 +32,7 @@ TEST_CASE("a block that is too large") {
     expectThat(data.result() == data.values(),
                "No block has " + std::to_string(threads) + " threads, and yet d_data was written to.",
                "A refused launch runs nothing. Is tryFill launching another shape than the one that it was asked for?");
-    expectReturned(run, false);
+    expectReturned(run, false, {}, "CUDA refused this launch. Which call tells, and how often can you ask it?");
     require(run.count("calls.cudaLaunchKernel") + run.count("calls.cudaLaunchKernelExC") > 0,
             "tryFill said no to " + std::to_string(threads) + " threads without trying the launch.",
             "Suppose that you did not know the limit. How would you get CUDA to tell you that a block is too large?");

@@ -11,6 +11,8 @@ using machine::AccessKind;
 using machine::Fault;
 using machine::Region;
 
+constexpr std::string_view unnamedPointer = "a pointer";
+
 class BoundsChecker : public Checker {
 public:
     void onFault(const Fault& fault) override {
@@ -47,7 +49,7 @@ private:
     // The pointer parameter that the address is at, or not far past.
     std::string pointerBehind(uint64_t address) const {
         constexpr uint64_t reach = uint64_t{1} << 32;
-        std::string name = "a pointer";
+        std::string name(unnamedPointer);
         uint64_t nearest = reach;
         for (const machine::KernelParameter& parameter : request().kernel->parameters) {
             uint64_t pointer = 0;
@@ -75,6 +77,12 @@ private:
         const uint64_t dynamicBase =
             machine::address::sharedWindow + machine::address::ofSharedArray(machine::Image::dynamicSharedArray);
         if (fault.offset < 0) return "Which threads compute an index below 0?";
+        constexpr uint64_t wrap = uint64_t{1} << 32;
+        if (const uint64_t below = wrap - fault.offset / elementSize; below <= wrap >> 8) {
+            return fmt::format("That is -{} as an unsigned number; threadIdx and blockIdx are unsigned. Which threads "
+                               "compute an index below 0?",
+                               below);
+        }
         if (region.kind == Region::Kind::shared && region.base == dynamicBase) {
             return fmt::format(
                 "Its size is the third number in <<<...>>>, here {}, and that counts bytes. Is it enough?",
@@ -88,7 +96,25 @@ private:
             return fmt::format("It has {}, and an allocation counts bytes, not elements. Is a sizeof missing?",
                                counted(region.size, "byte"));
         }
+        if (request().grid.count() * request().block.count() <= region.size / elementSize) {
+            return "On a GPU this often goes unnoticed. How does this thread arrive at that index, and what is the "
+                   "last valid one?";
+        }
         return "On a GPU this often goes unnoticed. Which threads have no element of their own?";
+    }
+
+    std::string adviceOnHostPointer(uint64_t address) const {
+        const auto& standIns = launch().device.hostStandIns;
+        const auto above = standIns.upper_bound(address);
+        if (above != standIns.begin() && address < std::prev(above)->second) {
+            return "It is the host's stand-in for a __device__ or __constant__ variable. Can the kernel use the "
+                   "variable by name? If not, cudaGetSymbolAddress gives its real address.";
+        }
+        if (pointerBehind(address) == unnamedPointer) {
+            return "Copying a struct or an array of pointers to the device copies the pointers, not what they point "
+                   "to. Where did this one come from?";
+        }
+        return "A kernel needs memory from cudaMalloc or cudaMallocManaged. Where did this pointer come from?";
     }
 
     Finding wordOutOfBounds(const Fault& fault, const std::string& didIt) const {
@@ -98,10 +124,12 @@ private:
         // A wide access may start inside and end outside.
         const bool straddles = fault.offset >= 0 && static_cast<uint64_t>(fault.offset) < fault.arraySize;
         const int64_t offset = straddles ? static_cast<int64_t>(fault.arraySize) : fault.offset;
+        const std::string what =
+            offset >= 0 && !array.declaration().empty()
+                ? fmt::format("{}, but the array is {}", array.place(offset), array.declaration())
+                : fmt::format("{}, which has {}{}", array.element(offset), counted(elements, "element"), range);
         return say(reads(fault) ? "out-of-bounds read" : "out-of-bounds write",
-                   fmt::format("{} {}, which has {}{}.{{others}}", didIt, array.element(offset),
-                               counted(elements, "element"), range),
-                   adviceOnBounds(fault, array.elementSize()));
+                   fmt::format("{} {}.{{others}}", didIt, what), adviceOnBounds(fault, array.elementSize()));
     }
 
     Finding word(const Fault& fault) const {
@@ -131,8 +159,7 @@ private:
                 return say("host pointer in a kernel",
                            fmt::format("{} through {}, which points to the host's memory. A kernel cannot reach that.",
                                        didIt, pointerBehind(fault.address)),
-                           "Did the launch pass the host's array, where it should pass the copy that cudaMalloc made "
-                           "room for?");
+                           adviceOnHostPointer(fault.address));
             case Fault::Kind::nullPointer:
                 return say("null pointer in a kernel",
                            fmt::format("{} through {}, which is null.", didIt, pointerBehind(fault.address)),

@@ -49,8 +49,9 @@ private:
             advice = "A local variable does not start at 0. Where should it get its first value?";
         return {Kind::uninitializedRead,
                 "uninitialized read",
-                fmt::format("{} read {}, which nothing had written, and {}.",
-                            capitalised(threadName(request(), origin.reader)), array.place(origin.offset), effect),
+                fmt::format(
+                    "{} read {}, which nothing had written, and {}.", capitalised(threadName(request(), origin.reader)),
+                    (origin.size < array.elementSize() ? "a part of " : "") + array.place(origin.offset), effect),
                 advice,
                 {origin.location, usedAt}};
     }
@@ -61,7 +62,7 @@ private:
             isInMask ? "has ended or was never started" : fmt::format("is not in the mask {:#010x}", origin.mask);
         return {Kind::warpMask,
                 "shuffle from an absent lane",
-                fmt::format("{} took a value from lane {}, which {}. It got junk, and {}.",
+                fmt::format("{} took a value from lane {} of its warp, which {}. It got junk, and {}.",
                             capitalised(threadName(request(), origin.reader)), origin.offset, why, effect),
                 "Only lanes that take part in a shuffle can give a value. Which lanes call it, and which does each one "
                 "read?",

@@ -23,6 +23,7 @@ uint64_t placeKey(const Access& access, unsigned lane) {
 
 void Ordering::startLaunch() {
     launchStart_ = ++clock_;
+    hasSeenAtomics_ = false;
     turns_.clear();
     publications_.clear();
     flags_.clear();
@@ -102,6 +103,7 @@ void Ordering::release(const Access& access) {
     const Warp& warp = *access.warp;
     BlockState& block = blocks_[warp.block->slot];
     WarpState& state = warps_[warp.slot];
+    hasSeenAtomics_ |= access.region->isGlobal();
     publish(block, warp.block->index, wholeBlock);
     publish(state, warp.block->index, warp.index);
     const Time latest = std::max({block.latest, state.latest, block.acquired, state.acquired});

@@ -65,6 +65,7 @@ public:
     bool orders(Stamp earlier, const machine::Warp& warp, unsigned lane) const;
     // For an ordered read: whether others that read the place after it are still unordered.
     bool hidesUnorderedReaders(Stamp read, const machine::Warp& warp) const;
+    bool hasSeenAtomics() const { return hasSeenAtomics_; }
     uint64_t blockOf(Stamp earlier) const;
     bool hasFenced(const machine::Warp& warp) const { return warps_[warp.slot].fenced != ByScope{}; }
 
@@ -95,6 +96,7 @@ private:
 
     Time clock_ = 0;
     Time launchStart_ = 0;
+    bool hasSeenAtomics_ = false;    // in global memory
     std::vector<BlockState> blocks_; // by slot
     std::vector<WarpState> warps_;
     std::vector<std::pair<Time, uint64_t>> turns_; // when each block began to run

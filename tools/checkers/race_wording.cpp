@@ -18,8 +18,12 @@ std::string adviceOn(const Race& race) {
     if (race.sameValue)
         return "Both store the same value, so a flag that is only ever raised is safe. Is that what this is?";
     if (race.isTolerated()) {
-        return "That is fine as the first guess of a compare-and-swap loop. If the read needs the final value, what "
-               "makes it wait?";
+        return "If the read needs the final value, is a __syncthreads() or a second launch missing before it? It is "
+               "fine only as a hint, such as the first guess of a compare-and-swap loop.";
+    }
+    if (race.kernelUsesAtomics && race.region->isGlobal() && !race.earlier.isAtomic && !race.later.isAtomic) {
+        return "Should this be an atomic too? If a lock or a counter is meant to guard it, is there a __threadfence() "
+               "between the write and the atomic that passes it on?";
     }
     if (race.earlier.writes && race.later.writes && sameLine) {
         return "Whichever comes last wins. Should each thread have a place of its own, or should they combine their "

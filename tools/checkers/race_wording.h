@@ -18,6 +18,7 @@ struct Race {
     const machine::Region* region = nullptr;
     uint32_t offset = 0;
     unsigned size = 0;
+    bool kernelUsesAtomics = false;
     bool sameValue = false; // both store it
 
     // A plain read of what only atomics change, and a flag that all set alike, are common and often meant.

@@ -14,7 +14,8 @@ struct History {
     unsigned shift = 2;
     ZeroedArray<Stamp> writes;
     ZeroedArray<Stamp> reads;
-    Stamp latestWrite = 0; // an array that a kernel only reads, or only writes, needs half the work
+    ZeroedArray<Stamp> displacedWrites; // plain writes that atomics have followed, and that later atomics may race with
+    Stamp latestWrite = 0;              // an array that a kernel only reads, or only writes, needs half the work
     Stamp latestRead = 0;
 
     History(uint64_t bytes, unsigned placeShift) : shift(placeShift), writes(bytes >> shift), reads(bytes >> shift) {}
@@ -82,6 +83,7 @@ public:
         history_.latestWrite = first_;
         const bool isClear = access_.run != 0 && (!hasWrites_ || allPlainlyOrdered(history_.writes));
         if (hasReads_) checkReaders();
+        if (hasWrites_ && (first_ & stamp::atomic) != 0) checkDisplacedWrites();
         Stamp* writes = history_.writes.data();
         if (isClear && isWholeRun()) {
             Stamp* __restrict run = writes + (access_.offsets[0] >> history_.shift);
@@ -147,6 +149,19 @@ private:
         return earlier | (((earlier ^ first_) & stamp::warpBits) != 0 ? stamp::otherWarpsToo : stamp::otherLanesToo);
     }
 
+    void checkDisplacedWrites() {
+        ZeroedArray<Stamp>& displaced = history_.displacedWrites;
+        forEachPlace([&](unsigned lane, uint32_t place) {
+            const Stamp last = history_.writes[place];
+            if (last >= view_.horizon && (last & stamp::atomic) == 0) {
+                if (displaced.data() == nullptr) displaced = ZeroedArray<Stamp>(access_.region->size >> history_.shift);
+                displaced[place] = last;
+            } else if (displaced.data() != nullptr) {
+                checkAgainst(displaced[place], true, lane);
+            }
+        });
+    }
+
     void checkReaders() {
         if (allPlainlyOrdered(history_.reads, stamp::otherLanesToo | stamp::otherWarpsToo)) return;
         forEachPlace([&](unsigned lane, uint32_t place) {
@@ -182,11 +197,15 @@ private:
                       (first_ & stamp::atomic) != 0};
         race.sameValue = wasWrite && access_.stored != nullptr && !race.earlier.isAtomic && storesWhatIsThere(lane);
         const auto [first, second] = std::minmax(race.earlier.location, race.later.location);
+        const bool isToolkitsIdiom =
+            race.isTolerated() && first == second && !access_.site.op->isUsers && first != noLocation;
+        if (isToolkitsIdiom) return;
         findings_.note({Kind::race, first, second, race.isTolerated()}, {}, [&] {
             if (threadIsKnown) race.earlier.thread = ThreadId{ordering_.blockOf(earlier), stamp::threadOf(earlier)};
             race.region = access_.region;
             race.offset = access_.offsets[lane];
             race.size = access_.size;
+            race.kernelUsesAtomics = ordering_.hasSeenAtomics();
             return wordRace(launch_, race);
         });
     }
@@ -222,6 +241,8 @@ public:
             else inspection.write();
         }
         if (isAtomic && access.kind() != AccessKind::load) ordering_.release(access);
+        // The lanes of one atomic take turns, so the later ones learn what the earlier ones published.
+        if (access.kind() == AccessKind::atomic && countLanes(access.lanes) > 1) ordering_.acquire(access);
     }
 
 private:

@@ -96,6 +96,12 @@ std::string ArrayName::element(int64_t offset) const {
     return fmt::format("element {} of {}", (offset < 0 ? offset - size + 1 : offset) / size, name_);
 }
 
+std::string ArrayName::declaration() const {
+    std::string text = name_;
+    for (const uint64_t size : dimensions_) text += fmt::format("[{}]", size);
+    return isIdentifier_ && dimensions_.size() > 1 ? text : std::string();
+}
+
 std::string ArrayName::place(uint64_t offset) const {
     if (!isIdentifier_) return element(static_cast<int64_t>(offset));
     if (isScalar_ && offset < elementSize_) return name_;

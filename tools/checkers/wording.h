@@ -25,6 +25,7 @@ public:
     uint64_t elementSize() const { return elementSize_; }
     std::string element(int64_t offset) const; // "element 200 of a"
     std::string place(uint64_t offset) const;  // "tile[3][4]", "total"
+    std::string declaration() const;           // "tile[4][16]"; empty with fewer than two dimensions
 
 private:
     std::string name_;

@@ -27,7 +27,13 @@ Doubt doubtOfResult(Warp& warp, const Op& op, unsigned lane) {
         if (doubt.bits != 0 && origin == 0) origin = doubt.origin;
         steersOp |= doubt.bits != 0 && !hasLane(op.dataInputs, i);
     }
-    switch (steersOp ? Flow::compute : op.flow) {
+    // "x |= bits" builds on what x held. Storing a bit field differs: it clears its bits first, or sets constant ones.
+    const auto setsUndefinedBits = [&](unsigned i) {
+        return op.in[i].isRegister() && (values[i] & ~bits[i] & bits[1 - i]) != 0;
+    };
+    const bool accumulates =
+        op.flow == Flow::bitOr && op.out[0].width != Width::predicate && (setsUndefinedBits(0) || setsUndefinedBits(1));
+    switch (steersOp || accumulates ? Flow::compute : op.flow) {
         case Flow::bitAnd: return {(bits[0] | bits[1]) & (values[0] | bits[0]) & (values[1] | bits[1]), origin};
         case Flow::bitOr: return {(bits[0] | bits[1]) & (~values[0] | bits[0]) & (~values[1] | bits[1]), origin};
         case Flow::select: return values[2] != 0 ? Doubt{bits[0], origins[0]} : Doubt{bits[1], origins[1]};

@@ -27,6 +27,7 @@ struct Device {
     uint64_t steps = 0; // all that it has run, which is also its clock
     uint64_t heapLimit = uint64_t{8} << 20;
     uint64_t heapInUse = 0;
+    std::map<uint64_t, uint64_t> hostStandIns; // where the host's copy of each __device__ variable starts and ends
     // Shared and local regions that finished blocks have handed back, by kind and size.
     std::multimap<std::pair<Region::Kind, uint64_t>, Region*> spareRegions;
 

@@ -146,7 +146,7 @@ private:
     void finishBlock(Block& block) {
         launch_.tell(&Observer::onBlockEnd, block);
         for (Region* array : block.sharedArrays) {
-            if (array != nullptr) std::memset(array->state.data(), unwritten, array->size);
+            if (array != nullptr) array->forgetWrites();
         }
         idle_.push_back(&block);
         finishedBlocks_++;
@@ -178,15 +178,16 @@ private:
         launch_.device.steps += spent;
         stepsSinceProgress_ += spent;
         stepsSinceHeartbeat_ += spent;
-        if (stepsSinceHeartbeat_ >= stepsPerHeartbeat) heartbeat(warp);
+        if (stepsSinceHeartbeat_ >= stepsPerHeartbeat) heartbeat(warp, stop == Warp::Stop::polling);
         return stop;
     }
 
-    void heartbeat(const Warp& warp) {
+    void heartbeat(const Warp& warp, bool polls) {
         stepsSinceHeartbeat_ = 0;
         const bool outOfSteps = stepsSinceProgress_ > options_.stepBudget;
         if (outOfSteps || (options_.keepGoing && !options_.keepGoing(finishedBlocks_))) {
             Outcome outcome{outOfSteps ? Outcome::Kind::outOfSteps : Outcome::Kind::outOfTime, {}, {}, {}};
+            if (outOfSteps && polls) outcome.kind = Outcome::Kind::waitedInVain;
             if (const Site loop = launch_.widestLoop; loop.op != nullptr) {
                 outcome.locations.push_back(Site{loop.op->target, loop.context}.location());
             } else if (!warp.waiting.empty()) {
@@ -239,7 +240,7 @@ Region* Block::sharedArray(uint64_t arrayIndex) {
     Region& region = launch->device.borrow(Region::Kind::shared, size);
     region.base = address::sharedWindow + address::ofSharedArray(arrayIndex);
     region.description = arrays[arrayIndex].description;
-    std::memset(region.state.data(), unwritten, size);
+    region.forgetWrites();
     sharedArrays.resize(arrays.size());
     return sharedArrays[arrayIndex] = &region;
 }

@@ -32,6 +32,7 @@ struct Outcome {
         trapped,
         deadlock,
         outOfSteps,
+        waitedInVain, // out of steps in a loop that polls
         outOfTime,
         tooMuchOutput,
         unsupported

@@ -38,6 +38,11 @@ void Region::markWritten(uint64_t offset, uint64_t bytes) {
     fullyWritten = bytes == size;
 }
 
+void Region::forgetWrites() {
+    std::memset(state.data(), unwritten, size);
+    fullyWritten = false;
+}
+
 void Region::noticeHostWrites(uint64_t offset, uint64_t bytes) {
     if (!isOnHost() || fullyWritten) return;
     for (uint64_t start = offset / junkWord * junkWord; start < offset + bytes; start += junkWord) {

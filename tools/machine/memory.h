@@ -112,6 +112,7 @@ struct Region {
     bool holds(uint64_t at, uint64_t bytes) const { return at - base <= size && bytes <= size - (at - base); }
 
     void markWritten(uint64_t offset, uint64_t bytes);
+    void forgetWrites();
     // The host's stores go unseen, so memory that it shares counts as written where the junk has gone.
     void noticeHostWrites(uint64_t offset, uint64_t bytes);
 };

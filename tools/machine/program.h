@@ -92,6 +92,7 @@ struct Op {
     uint8_t dataInputs = 0;
     uint8_t inputCount = 0;
     uint8_t outputCount = 0;
+    bool isUsers = false;             // the user wrote it, not just a call that it was inlined into
     bool trusted = false;             // part of CUB or Thrust
     LocationId location = noLocation; // none in a toolkit header: see Context
     uint32_t block = 0;

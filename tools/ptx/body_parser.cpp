@@ -154,7 +154,9 @@ private:
         Operand operand;
         operand.negated = negated;
         operand.name = lexer_.takeWord();
-        const std::optional<uint32_t> variable = findVariable(operand.name);
+        const size_t dot = operand.name.find('.');
+        const std::optional<uint32_t> variable = findVariable(operand.name.substr(0, dot));
+        if (variable && dot != std::string_view::npos) operand.part = operand.name.substr(dot + 1);
         operand.kind = variable ? Operand::Kind::variable : Operand::Kind::symbol;
         operand.index = variable.value_or(0);
         if (lexer_.accept("+") || lexer_.at("-")) operand.value = lexer_.takeInteger();

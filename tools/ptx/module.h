@@ -42,6 +42,7 @@ struct Operand {
     bool address = false;  // [name + value]
     uint32_t index = 0;    // into Body::variables, or for a label into Body::instructions
     std::string_view name; // a symbol is a name that the function does not declare: %tid.x, a global, a function
+    std::string_view part; // the "b2" of %r1.b2
     uint64_t value = 0;
     std::vector<Operand> items; // {a, b}, (a, b) and a|b
 };

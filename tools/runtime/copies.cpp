@@ -55,8 +55,15 @@ void checkHostSize(Runtime& runtime, const End& end, uint64_t bytes, std::string
             "CUDA does not check the host's side, and runs past the end. Does the allocation count bytes, as the copy "
             "does?");
     }
-    if (bytes <= largerThanMostStructs || !isOnThisStack(end.place.pointer) || end.address() % alignof(void*) != 0)
-        return;
+    const std::optional<size_t> room = roomInStackFrame(end.place.pointer);
+    if (room && bytes > *room) {
+        refuseCopy(
+            runtime,
+            fmt::format("This call moves {}, but its {} is a local variable on the host that is smaller than that.",
+                        counted(bytes, "byte"), role),
+            "Is the array too short, or is there an & before a pointer or a std::vector?");
+    }
+    if (bytes <= largerThanMostStructs || !room || end.address() % alignof(void*) != 0) return;
     if (sizeOfHeapBlock(*static_cast<void* const*>(end.place.pointer)) != bytes || role != "source") return;
     refuseCopy(runtime, fmt::format("The {} is the address of a pointer, not the array that it points to.", role),
                "Is there an & too many?");

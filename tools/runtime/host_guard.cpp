@@ -39,6 +39,22 @@ void protect(const Touch& touch, int access) {
     }
 }
 
+checkers::Finding wordEarlyTouch(Runtime& runtime, const Work& work, const Touch& touch, bool writes) {
+    machine::SourceMap& sources = runtime.device.sources;
+    const machine::LocationId touchedAt = runtime.here();
+    const machine::LocationId queuedAt = work.trace.location(sources);
+    const bool isByCaller = touchedAt == machine::noLocation; // such as a trial, after the user's function has returned
+    return {checkers::Kind::missingSync,
+            writes ? "written too early" : "read too early",
+            fmt::format("The {} {} {} while {}, queued on {}, may still be {} it.", isByCaller ? "caller" : "host",
+                        writes ? "wrote to" : "read", checkers::hostName(sources, *touch.region), work.name,
+                        checkers::lineOf(sources, queuedAt), touch.writes() ? "writing" : "reading"),
+            fmt::format("{} returns at once, before the work is done. What makes the host wait before {}?",
+                        work.isKernel ? "A launch" : "An asynchronous call",
+                        isByCaller ? "your function returns" : checkers::lineOf(sources, touchedAt)),
+            {touchedAt, queuedAt}};
+}
+
 } // namespace
 
 void HostGuard::forget(Region& region) {
@@ -125,17 +141,7 @@ bool HostGuard::judge(Region& region, Interval bytes, bool writes) {
         if (runtime_.queue.isKnownToHost(work) || excused_.contains(&region)) continue;
         for (const Touch& touch : work.result.footprint) {
             if (touch.region != &region || !(writes || touch.writes()) || !touch.overlap(bytes)) continue;
-            machine::SourceMap& sources = runtime_.device.sources;
-            const machine::LocationId queuedAt = work.trace.location(sources);
-            runtime_.log.finding(
-                {checkers::Kind::missingSync,
-                 writes ? "written too early" : "read too early",
-                 fmt::format("The host {} {} while {}, queued on {}, may still be {} it.", writes ? "wrote to" : "read",
-                             checkers::hostName(sources, region), work.name, checkers::lineOf(sources, queuedAt),
-                             touch.writes() ? "writing" : "reading"),
-                 fmt::format("{} returns at once, before the work is done. What makes the host wait before this line?",
-                             work.isKernel ? "A launch" : "An asynchronous call"),
-                 {HostTrace::capture().location(sources), queuedAt}});
+            runtime_.log.finding(wordEarlyTouch(runtime_, work, touch, writes));
             unprotect();
             excused_.insert(&region);
             showStaleValues(region);

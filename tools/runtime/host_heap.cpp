@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <unistd.h>
+#include <unwind.h>
 #include <cstdio>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): glibc's names for its own allocator
@@ -80,9 +81,20 @@ std::optional<size_t> sizeOfHeapBlock(const void* pointer) {
     return size <= usable && usable - size <= mostSlack ? std::optional(size) : std::nullopt;
 }
 
-bool isOnThisStack(const void* pointer) {
-    constexpr uintptr_t nearby = 1 << 20;
-    return reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < nearby;
+std::optional<size_t> roomInStackFrame(const void* pointer) {
+    struct Search {
+        uintptr_t address;
+        std::optional<size_t> room;
+    } search{reinterpret_cast<uintptr_t>(pointer), std::nullopt};
+    if (search.address < reinterpret_cast<uintptr_t>(__builtin_frame_address(0))) return std::nullopt;
+    const auto visitFrame = [](_Unwind_Context* frame, void* data) {
+        auto& [address, room] = *static_cast<Search*>(data);
+        if (_Unwind_GetCFA(frame) <= address) return _URC_NO_REASON;
+        room = _Unwind_GetCFA(frame) - address;
+        return _URC_END_OF_STACK;
+    };
+    _Unwind_Backtrace(visitFrame, &search);
+    return search.room;
 }
 
 } // namespace warpwise::runtime

@@ -95,6 +95,7 @@ void Log::release(bool withSuspicions) {
         // What a launch that never ran left unwritten needs no second mention.
         const bool isEcho = withSuspicions && held.finding.isWarning && held.finding.kind == Kind::uninitializedRead;
         if ((withSuspicions || !held.isSuspicion) && !isEcho) writeFinding(held.finding);
+        hasErrors_ |= withSuspicions && held.isSuspicion;
     }
 }
 

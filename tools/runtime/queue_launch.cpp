@@ -86,19 +86,24 @@ void queueLaunch(Runtime& runtime, LaunchCall launch) {
         work.run = [&runtime, request](const Work& self) { return runKernel(runtime, request, self); };
         try {
             runtime.submit(runtime.stream(launch.stream), std::move(work));
+            runtime.latestRefusal.reset();
         } catch (const Refusal& refusal) {
             throw Objection{refusal.error, "its stream cannot take work",
                             "Has the stream been created, and not yet destroyed?"};
         }
     } catch (const Objection& objection) {
+        const std::string message =
+            fmt::format("{}<<<{}, {}>>> never ran: {}.", kernel.name, checkers::shapeOf(request.grid),
+                        checkers::shapeOf(request.block), objection.reason);
+        const machine::LocationId location = launch.trace.location(runtime.device.sources);
+        runtime.latestRefusal = {
+            checkers::Kind::failedLaunch, "refused launch", message, objection.advice, {location}, true};
         if (launch.isSilent) {
-            runtime.log.suspect(
-                {checkers::Kind::failedLaunch,
-                 "failed launch",
-                 fmt::format("{}<<<{}, {}>>> never ran: {}. The program did not ask, so nothing told it.", kernel.name,
-                             checkers::shapeOf(request.grid), checkers::shapeOf(request.block), objection.reason),
-                 objection.advice + " cudaGetLastError() after a launch reports such a refusal.",
-                 {launch.trace.location(runtime.device.sources)}});
+            runtime.log.suspect({checkers::Kind::failedLaunch,
+                                 "failed launch",
+                                 message + " The program did not ask, so nothing told it.",
+                                 objection.advice + " cudaGetLastError() after a launch reports such a refusal.",
+                                 {location}});
         }
         throw Refusal{objection.error};
     }

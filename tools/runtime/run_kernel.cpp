@@ -67,6 +67,12 @@ std::optional<Finding> findingOf(const Outcome& outcome, const machine::LaunchRe
                                        kernel, thread),
                            "What makes the loop end, and can that happen for this thread? If it is only long, TIMEOUT= "
                            "allows more.");
+        case Outcome::Kind::waitedInVain:
+            return finding(
+                Kind::hang, "endless wait",
+                fmt::format("In {}, {} kept waiting in this loop for a value that no other thread changed.", kernel,
+                            thread),
+                "Which thread should set the flag or release the lock, and does it get there on every path?");
         case Outcome::Kind::outOfTime:
             return finding(Kind::hang, "out of time", fmt::format("Time ran out while {} was running.", kernel),
                            "The simulator is far slower than a GPU. Would less data do? TIMEOUT= allows more seconds.");

@@ -93,6 +93,7 @@ void Runtime::finishAtExit(int status) {
     }
     if (isNormal) allocations.reportLeaks();
     log.confirmSuspicions();
+    if (status != 0 && latestRefusal && !log.hasErrors()) log.finding(*latestRefusal);
     log.calls(callCounts);
 }
 

@@ -42,7 +42,8 @@ public:
     std::map<uintptr_t, std::shared_ptr<Graph>> graphs;
     std::map<std::string_view, uint64_t> callCounts;
     uint64_t launches = 0;
-    cudaError_t stickyError = cudaSuccess; // a kernel's fault, which every later call returns
+    std::optional<checkers::Finding> latestRefusal; // why, which CUDA's error code does not say
+    cudaError_t stickyError = cudaSuccess;          // a kernel's fault, which every later call returns
 
     // What a signal interrupts decides whose fault it is.
     enum class Doing : uint8_t { hostCode, kernel, copy };

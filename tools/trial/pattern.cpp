@@ -66,8 +66,9 @@ Match edgesUnwritten(const Evidence& e) {
     while (rows < e.height() && !e.isWrong(rows * e.width())) ++rows;
     const auto outside = [&](int i) { return i % e.width() >= columns || i / e.width() >= rows; };
     if (!e.everywhere([&](int i) { return e.isWrong(i) == outside(i); })) return {};
-    return Pattern{fmt::format("Only the first {} of {} columns and {} of {} rows were written.", columns, e.width(),
-                               rows, e.height()),
+    std::string part = columns < e.width() ? fmt::format("{} of {} columns", columns, e.width()) : "";
+    if (rows < e.height()) part += fmt::format("{}{} of {} rows", part.empty() ? "" : " and ", rows, e.height());
+    return Pattern{fmt::format("Only the first {} were written.", part),
                    "Is the grid rounded up in both directions, with x along the width and y along the height?"};
 }
 

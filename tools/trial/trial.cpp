@@ -128,12 +128,13 @@ void detail::expectValues(const Storage& storage, const std::vector<Number>& wan
           pictureOf(comparison, latest.arguments)});
 }
 
-void expectReturned(const Run& run, long double wanted, Tolerance tolerance) {
+void expectReturned(const Run& run, long double wanted, Tolerance tolerance, const std::string& advice) {
     const auto [got, isFloat] = returnedValues.at(run.id);
     if (isClose(got, wanted, isFloat ? tolerance : Tolerance{0, 0})) return;
-    fail({"wrong-result", "wrong result", fmt::format("It should return {}, but returned {}.", show(wanted), show(got)),
-          "Is the return type the one asked for, and has the result reached the host by then?",
-          pictureOfInputs(latest.arguments)});
+    fail(
+        {"wrong-result", "wrong result", fmt::format("It should return {}, but returned {}.", show(wanted), show(got)),
+         advice.empty() ? "Is the return type the one asked for, and has the result reached the host by then?" : advice,
+         pictureOfInputs(latest.arguments)});
 }
 
 void expectThat(bool holds, const std::string& message, const std::string& advice) {

@@ -175,7 +175,7 @@ void expect(const Buffer<T>& buffer, const Reference& reference, Tolerance toler
 }
 
 /// Compares the value that a host function returned.
-void expectReturned(const Run& run, long double wanted, Tolerance tolerance = {});
+void expectReturned(const Run& run, long double wanted, Tolerance tolerance = {}, const std::string& advice = "");
 
 /// Fails with `wrong-result` unless `holds`: for results that have no single reference.
 void expectThat(bool holds, const std::string& message, const std::string& advice = "");

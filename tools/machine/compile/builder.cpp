@@ -51,6 +51,7 @@ void Builder::emit(const Op& op, Step::Role role, std::vector<Value> out, std::v
     Step& step = ir.blocks[block].steps.emplace_back(Step{op, role, std::move(out), std::move(in)});
     step.op.location = prototype.location;
     step.op.trusted = prototype.trusted;
+    step.op.isUsers = prototype.isUsers;
 }
 
 void Builder::copy(Value to, Value from) {
@@ -84,6 +85,17 @@ Value Builder::registerOf(uint32_t variable) {
     return units_[variable][0];
 }
 
+// A video instruction may take one byte or half of a register.
+Value Builder::partOf(Value value, const ptx::Operand& operand, ptx::Type type) {
+    const std::string_view part = operand.part;
+    const uint64_t bits = part[0] == 'b' ? 8 : 16;
+    const uint64_t position = bits * (part.back() - '0');
+    if (part.size() != 2 || (part[0] != 'b' && part[0] != 'h') || position >= 32)
+        throw Unsupported{std::string(operand.name)};
+    return compute(ptx::isSigned(type) ? "bfe.s32" : "bfe.u32",
+                   {value, constant(Width::narrow, position), constant(Width::narrow, bits)});
+}
+
 Value Builder::read(const ptx::Operand& operand, ptx::Type type) {
     if (operand.kind == Kind::list && operand.items.size() == 1) return read(operand.items[0], type);
     if (operand.kind == Kind::list || operand.kind == Kind::label) throw Unsupported{};
@@ -92,6 +104,7 @@ Value Builder::read(const ptx::Operand& operand, ptx::Type type) {
 
     const bool isRegister = operand.kind == Kind::variable && body.variables[operand.index].space == ptx::Space::reg;
     Value value = isRegister ? registerOf(operand.index) : addressOf(operand);
+    if (!operand.part.empty()) value = partOf(value, operand, type);
     if (operand.value != 0 && !operand.address) {
         value =
             compute(value.width == Width::wide ? "add.u64" : "add.u32", {value, constant(value.width, operand.value)});
@@ -102,6 +115,7 @@ Value Builder::read(const ptx::Operand& operand, ptx::Type type) {
 void Builder::write(const ptx::Operand& operand, Value value, ptx::Type type) {
     if (operand.kind == Kind::list && operand.items.size() == 1) return write(operand.items[0], value, type);
     if (operand.name == "_") return;
+    if (!operand.part.empty()) throw Unsupported{std::string(operand.name)};
     if (operand.kind != Kind::variable || body.variables[operand.index].space != ptx::Space::reg) throw Unsupported{};
     const Value to = registerOf(operand.index);
     copy(to, resize(value, to.width, ptx::isSigned(type)));

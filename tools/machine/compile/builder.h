@@ -66,6 +66,7 @@ private:
 
     bool isKernelParameter(uint32_t variable) const;
     Value registerOf(uint32_t variable);
+    Value partOf(Value value, const ptx::Operand& operand, ptx::Type type);
     Value addressOf(const ptx::Operand& operand);
     Value special(std::string_view name);
     void placeInFrame(uint32_t variable);

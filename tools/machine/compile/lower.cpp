@@ -44,6 +44,8 @@ private:
     void locate(int position) {
         SourceMap& sources = b_.image.device().sources;
         const auto& files = b_.image.module().files;
+        const int innermost = position;
+        b_.prototype.isUsers = false;
         for (bool isLibrary = false; position >= 0; position = b_.body.positions[position].inlinedAt) {
             const ptx::SourcePosition& at = b_.body.positions[position];
             const auto file = files.find(at.file);
@@ -53,6 +55,7 @@ private:
             if (author != Author::user) continue;
             b_.prototype.location = sources.intern(file->second, at.line);
             b_.prototype.trusted = isLibrary;
+            b_.prototype.isUsers = position == innermost;
             statement_ = {at.line, at.column};
             if (homeFile_ == 0) homeFile_ = at.file;
             if (at.file != homeFile_) statement_ = {};

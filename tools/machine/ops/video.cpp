@@ -1,5 +1,4 @@
 // The "video" instructions behind __vabsdiffu4 and its kin, on whole words or on their halves or bytes.
-// Operands with a part selector, such as %r1.b2, are not simulated.
 #include "machine/ops/arithmetic.h"
 
 #include <algorithm>
@@ -61,7 +60,9 @@ std::optional<Arithmetic> decodeVideo(Opcode& opcode) {
     opcode.take("clamp");
     mode.variant = static_cast<uint8_t>((found - names) | (sums ? accumulates : 0) | (opcode.take("wrap") ? wraps : 0));
     const Scalar scalar = parts == 4 ? video<4> : parts == 2 ? video<2> : video<1>;
-    return Arithmetic(mode, scalar, Type::b32, std::vector<Type>(parts > 1 || sums ? 3 : 2, Type::b32));
+    std::vector<Type> inputs{mode.sourceType, mode.secondSourceType};
+    if (parts > 1 || sums) inputs.push_back(Type::b32);
+    return Arithmetic(mode, scalar, Type::b32, inputs);
 }
 
 } // namespace warpwise::machine::ops

@@ -69,10 +69,10 @@ cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned) {
 }
 
 cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
-    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    if (const cudaError_t error = cudaStreamIsCapturing(hStream, &status); error != cudaSuccess) return error;
-    if (status != cudaStreamCaptureStatusNone) warpwiseUnsupported("cudaMallocAsync while capturing a graph");
-    return allocate(__func__, devPtr, Kind::device, size);
+    return call(__func__, [&](Runtime& runtime) {
+        runtime.stream(hStream);
+        result(devPtr) = runtime.allocations.allocate(Kind::device, size);
+    });
 }
 
 cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t height) {
@@ -104,8 +104,10 @@ cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
         Work work;
         work.name = "cudaFreeAsync";
         work.trace = HostTrace::capture();
-        work.run = [&runtime, &region](const Work& self) {
-            runtime.allocations.release(region, self.trace);
+        work.run = [&runtime, &region, isInGraph = stream.capture != nullptr](const Work& self) {
+            // A graph gets the same address at each launch, with nothing in it.
+            if (isInGraph) region.forgetWrites();
+            else runtime.allocations.release(region, self.trace);
             return WorkResult{{{&region, machine::AccessKind::store, machine::noLocation, {{0, region.size}}}}, {}, {}};
         };
         runtime.submit(stream, std::move(work));

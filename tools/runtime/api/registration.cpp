@@ -32,8 +32,11 @@ EXPORTED void __cudaRegisterFunction(void** handle, const char* hostFunction, ch
     Runtime::instance().modules.addSymbol(moduleOf(handle), hostFunction, name);
 }
 
-EXPORTED void __cudaRegisterVar(void** handle, char* hostVariable, char*, const char* name, int, size_t, int, int) {
+EXPORTED void __cudaRegisterVar(void** handle, char* hostVariable, char*, const char* name, int, size_t size, int,
+                                int) {
     Runtime::instance().modules.addSymbol(moduleOf(handle), hostVariable, name);
+    const auto start = reinterpret_cast<uint64_t>(hostVariable);
+    Runtime::instance().device.hostStandIns[start] = start + size;
 }
 
 EXPORTED void __cudaRegisterManagedVar(void** handle, void** hostPointer, char*, const char* name, int, size_t, int,
