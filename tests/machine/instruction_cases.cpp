@@ -79,6 +79,7 @@ void addIntegers(Catalogue& c) {
     c.add("v{add,sub,absdiff,min,max,avrg}{2,4}.{u32.u32.u32,s32.s32.s32}{,.sat,.add}", {"b32", "b32", "b32", "b32"});
     c.add("v{absdiff,min,max}.{u32.u32.u32,s32.s32.s32}.add", {"b32", "b32", "b32", "b32"});
     c.add("v{shl,shr}.u32.u32.u32.{clamp,wrap}.add", {"b32", "b32", "count", "b32"});
+    c.addText("vadd.{u32.u32.u32,s32.s32.s32}.add d32, a32.{b0,b3}, b32.h1, c32", Type::b32, {"b32", "b32", "b32"});
     for (const std::string n : {"32", "64"}) {
         const Words four(4, "b" + n);
         const auto sized = [&](std::string text) {
@@ -87,6 +88,7 @@ void addIntegers(Catalogue& c) {
         };
         c.addText(sized("add.cc.u# d#, a#, b#; addc.cc.u# c#, c#, e#; addc.u# d#, d#, c#"), typeOf(four[0]), four);
         c.addText(sized("sub.cc.u# d#, a#, b#; subc.cc.u# c#, c#, e#; subc.u# d#, d#, c#"), typeOf(four[0]), four);
+        c.addText(sized("sub.cc.u# d#, a#, b#; addc.cc.u# c#, c#, e#; subc.u# d#, d#, c#"), typeOf(four[0]), four);
         c.addText(sized("mad.lo.cc.{u,s}# d#, a#, b#, c#; madc.hi.cc.u# e#, a#, b#, e#; madc.lo.u# d#, a#, e#, d#"),
                   typeOf(four[0]), four);
     }

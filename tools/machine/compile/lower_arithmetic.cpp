@@ -63,7 +63,8 @@ void lowerPacking(Builder& b, Type type, const Operands& operands) {
     if (packs) b.write(operands[0], whole, type);
 }
 
-// add.cc, addc, sub.cc, subc, mad.cc and madc. A subtraction adds the complement, and its flag is a borrow.
+// add.cc, addc, sub.cc, subc, mad.cc and madc. A subtraction adds the complement, and keeps that sum's carry
+// rather than a borrow, as the hardware does: 128-bit division follows a subc with an addc.
 void lowerCarrying(Builder& b, ops::Opcode& opcode, const Operands& operands) {
     const Type type = opcode.type();
     const Width width = widthOf(type);
@@ -76,13 +77,11 @@ void lowerCarrying(Builder& b, ops::Opcode& opcode, const Operands& operands) {
         first = b.compute((high ? "mul.hi" : "mul.lo") + lastPart(opcode.text()), {first, second});
         second = b.read(operands.at(3), type);
     }
-    const auto flipForBorrow = [&](Value bit) { return subtracts ? b.compute("xor.b32", {bit, narrow(1)}) : bit; };
     if (subtracts) second = b.compute("not.b" + size, {second});
-    const Value carryIn = b.resize(flipForBorrow(opcode.name().ends_with('c') ? b.carryFlag() : narrow(0)), width);
+    const Value carryIn = b.resize(opcode.name().ends_with('c') ? b.carryFlag() : narrow(subtracts ? 1 : 0), width);
     const Value sum = b.compute("add.u" + size, {b.compute("add.u" + size, {first, second}), carryIn});
     if (opcode.take("cc")) {
-        b.copy(b.carryFlag(),
-               flipForBorrow(b.resize(b.compute("carry.u" + size, {first, second, carryIn}), Width::narrow)));
+        b.copy(b.carryFlag(), b.resize(b.compute("carry.u" + size, {first, second, carryIn}), Width::narrow));
     }
     b.write(operands[0], sum, type);
 }
