@@ -73,10 +73,6 @@ TEST_CASE("the whole grid shares the work") {
 
     const Run run = trySaxpy(blocks, 32, n);
 
-    // The counts below leave out atomic additions, which are a right way to update y too.
-    if (run.count("global_atomics") >= n) {
-        return;
-    }
     const long long workers = run.count("storing_threads");
     require(2 * workers > threads,
             "The results are right, but " + std::to_string(workers) + " of the " + std::to_string(threads) +

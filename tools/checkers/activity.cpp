@@ -33,7 +33,7 @@ void ActivityCounter::onAccess(const Access& access) {
     if (access.region->kind == Region::Kind::constant) activity_.constantLoads += threads;
     if (!access.region->isGlobal()) return;
     activity_.global[kind] += threads;
-    if (access.kind() != AccessKind::store) return;
+    if (access.kind() == AccessKind::load) return;
     Lanes<uint32_t>& stores = stores_[access.warp->slot];
     for (unsigned lane = 0; lane < warpSize; lane++) stores[lane] += (laneBits<uint32_t>[lane] & lanes) != 0 ? 1 : 0;
 }

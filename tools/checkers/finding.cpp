@@ -12,6 +12,8 @@ constexpr long mostFindingsOfAKind = 3;
 
 // A read that comes before the write it races with also finds nothing written, but the race is the cause.
 bool followsFrom(const Finding& effect, const Finding& cause) {
+    if (effect.kind == Kind::race && effect.isWarning)
+        return cause.kind == Kind::race && cause.locations == effect.locations;
     if (effect.kind != Kind::uninitializedRead || cause.isWarning) return false;
     if (cause.kind == Kind::barrierDivergence) return true;
     return cause.kind == Kind::race && std::ranges::count(cause.locations, effect.locations.at(0)) != 0;

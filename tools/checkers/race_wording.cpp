@@ -16,7 +16,7 @@ std::string adviceOn(const Race& race) {
     const machine::ThreadId earlier = race.earlier.thread.value_or(later);
     const bool sameLine = race.earlier.location == race.later.location;
     if (race.sameValue)
-        return "Both store the same value, so a flag that is only ever raised is safe. Is that what this is?";
+        return "Both store the same value, which is safe for a flag. Otherwise, do two threads compute the same index?";
     if (race.isTolerated()) {
         return "If the read needs the final value, is a __syncthreads() or a second launch missing before it? It is "
                "fine only as a hint, such as the first guess of a compare-and-swap loop.";
@@ -30,8 +30,9 @@ std::string adviceOn(const Race& race) {
                "values with an atomic?";
     }
     if (earlier.block != later.block) {
-        return "Blocks run in any order, and __syncthreads() does not reach across them. Does this need an atomic, "
-               "a separate output array, or a second launch?";
+        return "Blocks run in any order, and __syncthreads() does not reach across them. Should one thread alone have "
+               "this element? If it is shared on purpose, does it need an atomic, a separate output array, or a second "
+               "launch?";
     }
     if (sameLine) {
         return "Threads do not move in step, not even in one warp. If they all update one value, an atomic does that "
