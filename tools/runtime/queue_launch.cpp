@@ -68,8 +68,7 @@ unsigned blocksPerMultiprocessor(const machine::Kernel& kernel, uint64_t threads
 
 void queueLaunch(Runtime& runtime, LaunchCall launch) {
     machine::LaunchRequest& request = launch.request;
-    require(request.kernel != nullptr,
-            CUDART_VERSION >= 13000 ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
+    require(request.kernel != nullptr, cudaErrorInvalidResourceHandle);
     const machine::Kernel& kernel = *request.kernel;
     try {
         if (std::optional<Objection> objection = objectTo(request)) throw std::move(*objection);
