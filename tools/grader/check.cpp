@@ -94,6 +94,7 @@ private:
             runTrials(judge_.get(), caller_, target, *report_.seed, allowanceForCheck(settings_));
         const std::string success = "passes " + counted(trials.calls, "trial") + " with fresh inputs";
         step((trials.passed() ? success : trials.lastCall) + where, trials.findings);
+        report_.notes.insert(report_.notes.end(), trials.notes.begin(), trials.notes.end());
     }
 
     /// Stops at the first that fails, since later ones tend to build on it.

@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <system_error>
 
+#include <fmt/format.h>
+
 #include "course/vocabulary.h"
 #include "grader/requirements.h"
 #include "sandbox/descriptor.h"
@@ -56,6 +58,12 @@ private:
         if (request.kind == Kind::fault)
             throw std::runtime_error("The exercise has a mistake in its trial " + request.name);
         if (request.kind == Kind::call) return perform(request.call);
+        if (request.kind == Kind::target) return {.number = target_ == Target::gpu ? 1 : 0};
+        if (request.kind == Kind::speed) {
+            if (target_ == Target::gpu)
+                outcome_.notes.push_back(speedOf(request.call, static_cast<double>(request.limit)));
+            return {};
+        }
         if (request.kind == Kind::failure) {
             const wire::Failure& failure = request.failure;
             note({{failure.kind, failure.title, failure.message, failure.advice, {}, failure.picture}});
@@ -102,6 +110,23 @@ private:
                             .launches = launchesIn(outcome.execution.log)};
         for (const Parameter& parameter : signature.parameters) answer.names.push_back(parameter.name);
         return answer;
+    }
+
+    /// Ungraded, so a card too small for the large buffers costs the student nothing.
+    std::string speedOf(const wire::Call& call, double bytes) {
+        const std::string subject = "Speed, not graded: " + caller_.describe(call);
+        try {
+            const CallOutcome timed = caller_.perform(call, target_);
+            if (hasErrors(timed.execution.findings))
+                return subject + " could not be timed. " + timed.execution.findings[0].message;
+            const double rate = bytes / timed.result.seconds;
+            return fmt::format("{} took {:.3f} ms on this GPU, launch and wait included. That is {:.0f} GB/s, or "
+                               "{:.0f}% of its memory's peak bandwidth.",
+                               subject, 1e3 * timed.result.seconds, rate / 1e9,
+                               100 * rate / timed.result.peakBytesPerSecond);
+        } catch (const std::runtime_error& problem) {
+            return subject + " could not be timed. " + problem.what();
+        }
     }
 
     const SimulatorLog& costsOf(PastCall& past) {

@@ -11,6 +11,7 @@ struct TrialsOutcome {
     int calls = 0;
     std::string lastCall;
     std::vector<Finding> findings;
+    std::vector<std::string> notes;
 };
 
 /// Stops at the first failure. Throws if the trials themselves are at fault.

@@ -109,6 +109,16 @@ Run callWith(const std::string& function, const std::vector<Argument>& arguments
     return perform({.function = function}, arguments);
 }
 
+bool onGpu() {
+    return ask({.kind = Kind::target}).number != 0;
+}
+
+void reportSpeedWith(double bytesMoved, const std::string& function, const std::vector<Argument>& arguments) {
+    wire::Call call{.function = function, .isTimed = true};
+    for (const Argument& argument : arguments) call.arguments.push_back(packed(*argument.storage));
+    ask({.kind = Kind::speed, .limit = static_cast<long long>(bytesMoved), .call = std::move(call)});
+}
+
 void detail::expectValues(const Storage& storage, const std::vector<Number>& wanted, Tolerance tolerance) {
     if (storage.name.empty()) throw std::logic_error("expect() got a buffer that was never passed to a function");
     const Comparison comparison(storage, wanted, tolerance);

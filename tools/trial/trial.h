@@ -150,6 +150,18 @@ Run call(const std::string& function, const Arguments&... arguments) {
     return callWith(function, {Argument(arguments)...});
 }
 
+/// Whether this pass of the trials is the one on a real GPU.
+bool onGpu();
+
+void reportSpeedWith(double bytesMoved, const std::string& function, const std::vector<Argument>& arguments);
+
+/// On a GPU, times the student's host function and adds the figures to the report. It never affects the verdict.
+/// `bytesMoved` is the least that the task must read and write.
+template <typename... Arguments>
+void reportSpeed(double bytesMoved, const std::string& function, const Arguments&... arguments) {
+    reportSpeedWith(bytesMoved, function, {Argument(arguments)...});
+}
+
 // ---- Judging. A failure ends the trials, and becomes a finding of the report.
 
 namespace detail {

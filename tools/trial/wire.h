@@ -38,22 +38,27 @@ struct Argument {
 };
 
 struct Call {
-    static auto fields(auto& c) { return std::tie(c.function, c.isLaunch, c.config, c.arguments); }
+    static auto fields(auto& c) { return std::tie(c.function, c.isLaunch, c.config, c.arguments, c.isTimed); }
 
     std::string function{};
     bool isLaunch = false;
     Config config{};
     std::vector<Argument> arguments{};
+    bool isTimed = false; ///< The function is called several times, so its results mean nothing.
 };
 
 struct Result {
-    static auto fields(auto& r) { return std::tie(r.setupError, r.cudaError, r.overrun, r.returned, r.buffers); }
+    static auto fields(auto& r) {
+        return std::tie(r.setupError, r.cudaError, r.overrun, r.returned, r.buffers, r.seconds, r.peakBytesPerSecond);
+    }
 
     std::string setupError{}; ///< Something failed before the student's code ran.
     std::string cudaError{};
     std::string overrun{}; ///< A host buffer that was written past its end.
     detail::Number returned = 0;
     std::vector<std::string> buffers{}; ///< One for each argument.
+    double seconds = 0;
+    double peakBytesPerSecond = 0;
 };
 
 struct Failure {
@@ -67,7 +72,7 @@ struct Failure {
 };
 
 struct Request {
-    enum class Kind { call, count, launches, prints, tamper, budget, failure, fault, done };
+    enum class Kind { call, count, launches, prints, tamper, budget, target, speed, failure, fault, done };
 
     static auto fields(auto& r) { return std::tie(r.kind, r.run, r.name, r.limit, r.call, r.failure); }
 

@@ -2,6 +2,8 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <array>
+#include <chrono>
 
 #include "trial/children/child.h"
 
@@ -59,6 +61,26 @@ long double callStudent(void** arguments) noexcept {
     return warpwiseCall(arguments);
 }
 
+/// By the host's clock, since the function may use streams of its own. The first call has warmed everything up.
+void measure(void** arguments, wire::Result& result) {
+    std::array<double, 9> seconds{};
+    for (double& taken : seconds) {
+        check(cudaDeviceSynchronize());
+        const auto start = std::chrono::steady_clock::now();
+        callStudent(arguments);
+        check(cudaDeviceSynchronize());
+        taken = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+    std::ranges::sort(seconds);
+    result.seconds = seconds[seconds.size() / 2];
+
+    int kilohertz = 0;
+    int busBits = 0;
+    check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, 0));
+    check(cudaDeviceGetAttribute(&busBits, cudaDevAttrGlobalMemoryBusWidth, 0));
+    result.peakBytesPerSecond = 2e3 * kilohertz * busBits / 8; // two transfers a cycle
+}
+
 void perform(wire::Call& call, wire::Result& result) {
     const std::size_t count = call.arguments.size();
     std::vector<void*> pointers(count);
@@ -73,6 +95,7 @@ void perform(wire::Call& call, wire::Result& result) {
     check(cudaDeviceSynchronize());
 
     result.returned = callStudent(parameters.data());
+    if (call.isTimed) measure(parameters.data(), result);
 
     // Memory that the host can read is read before any wait, so that a function which did not wait is found out.
     for (std::size_t i = 0; i < count; ++i) {
