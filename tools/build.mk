@@ -28,7 +28,7 @@ export WARPWISE_ROOT := $(CURDIR)
 BUILD_DIR := $(call quote,$(value BUILD))
 WARPWISE := $(BUILD_DIR)/bin/warpwise
 
-.PHONY: setup tools sim cli test test-gpu lint format clean
+.PHONY: setup tools sim cli test test-gpu lint format clean update
 
 setup tools sim cli:
 	@bash tools/make/build.sh $(BUILD_DIR) $@
@@ -41,6 +41,9 @@ test-gpu:
 
 lint format:
 	@bash tools/make/lint.sh $(BUILD_DIR) $@
+
+update:
+	@bash tools/make/update.sh
 
 clean:
 	@bash tools/make/clean.sh $(BUILD_DIR)

@@ -35,10 +35,14 @@ std::string quoted(const Location& location, const Style& style) {
                        printable(clipped(location.source)));
 }
 
-std::string render(const Finding& finding, const Style& style) {
+/// A location names its file from `folder`, that of the report's own file.
+std::string render(const Finding& finding, const fs::path& folder, const Style& style) {
     const std::string title = printable(finding.title);
     std::string text = "\n  ";
-    if (!finding.locations.empty()) text += style.strong(placeText(finding.locations[0])) + "  ";
+    if (!finding.locations.empty()) {
+        const Location& first = finding.locations[0];
+        text += style.link(style.strong(placeText(first)), folder / first.file, first.line) + "  ";
+    }
     text += (finding.severity == Severity::error ? style.bad(title) : style.caution("warning: " + title)) + "\n";
     for (const Location& location : finding.locations) {
         const bool needsName = location.file != finding.locations[0].file;
@@ -52,7 +56,8 @@ std::string render(const Finding& finding, const Style& style) {
 std::string renderFindings(const Report& report, const Style& style) {
     std::string text;
     const std::size_t count = report.findings.size();
-    for (std::size_t i = 0; i < std::min(count, findingsShown); ++i) text += render(report.findings[i], style);
+    const fs::path folder = fs::path(report.file).parent_path();
+    for (std::size_t i = 0; i < std::min(count, findingsShown); ++i) text += render(report.findings[i], folder, style);
     if (count > findingsShown) {
         text += fmt::format("\n  And {} more. Mend the first, which often causes the rest.\n", count - findingsShown);
     }

@@ -22,6 +22,9 @@ public:
     std::string strong(const std::string& text) const { return paint("1", text); }
     std::string faint(const std::string& text) const { return paint("2", text); }
 
+    /// Makes the text clickable, in a terminal that can.
+    std::string link(const std::string& text, const fs::path& file, int line) const;
+
 private:
     std::string paint(const char* code, const std::string& text) const;
 

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -44,6 +45,16 @@ Style Style::of(int descriptor) {
 
 std::string Style::paint(const char* code, const std::string& text) const {
     return hasColour_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : text;
+}
+
+std::string Style::link(const std::string& text, const fs::path& file, int line) const {
+    if (!hasColour_) return text;
+    std::string address;
+    for (const unsigned char c : fs::absolute(file).string()) {
+        address += std::isalnum(c) != 0 || c == '/' || c == '.' ? std::string(1, static_cast<char>(c))
+                                                                : fmt::format("%{:02X}", c);
+    }
+    return fmt::format("\x1b]8;;file://{}#{}\x1b\\{}\x1b]8;;\x1b\\", address, line, text);
 }
 
 std::string printable(std::string_view text) {

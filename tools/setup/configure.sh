@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # configure.sh FOLDER: chooses the compilers and libraries, fetches what is missing, and writes the result for the
-# build (FOLDER/toolchain.mk) and for the grader (FOLDER/toolchain.json).
+# build (FOLDER/toolchain.mk), the grader (FOLDER/toolchain.json) and clangd (FOLDER/compile_flags.txt).
 set -euo pipefail
 source tools/setup/messages.sh
 source tools/setup/fingerprint.sh
@@ -76,6 +76,10 @@ print_json() {
 END
 }
 
+print_editor_flags() {
+    printf '%s\n' -std=c++20 "-I$PWD/common" "-I$PWD/tools" "-I$PWD/tests" "${includes[@]}"
+}
+
 # write_file NAME FUNCTION: a grader that is reading the old file never sees half of the new one.
 write_file() {
     "$2" > "$build/$1.tmp"
@@ -96,6 +100,7 @@ for folder in "${include_folders[@]}" "$cuda_include"; do
     [[ $folder == /usr/include ]] || includes+=(-isystem "$folder")
 done
 
+write_file compile_flags.txt print_editor_flags
 write_file toolchain.mk print_makefile
 write_file toolchain.json print_json
 say "Using nvcc $nvcc_version and ${cxx##*/} $("$cxx" -dumpversion)."
