@@ -63,9 +63,9 @@ __device__ int4 make_int4(int, int, int, int);
 extern const __device__ uint3 threadIdx, blockIdx;
 extern const __device__ dim3 blockDim, gridDim;
 constexpr int warpSize = 32;
+__device__ void __syncthreads();
 
 #pragma clang force_cuda_host_device begin
-void __syncthreads();
 int __syncthreads_count(int predicate), __syncthreads_and(int predicate), __syncthreads_or(int predicate);
 void __syncwarp(unsigned mask = 0xffffffff);
 void __threadfence(), __threadfence_block();

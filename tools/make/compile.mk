@@ -16,7 +16,8 @@ SIMULATOR_OBJECTS := $(call objects_under,tools/checkers tools/machine tools/ptx
 GRADER_OBJECTS := $(call objects_in,tools/grader tools/course tools/sandbox)
 
 $(BUILD)/lib/libwarpwise_sim.so: $(call inputs,sim,$(SIMULATOR_OBJECTS) $(call objects_under,tools/runtime) $(FMT_OBJECT))
-	$(call link,-shared -Xlinker -soname=$(@F) -Xlinker --no-undefined -Xlinker --exclude-libs=ALL $(BACKTRACE_LIBS))
+	$(call link,-shared -Xlinker -soname=$(@F) -Xlinker --no-undefined -Xlinker --exclude-libs=ALL \
+	    -Xlinker --wrap=dl_iterate_phdr $(BACKTRACE_LIBS))
 
 $(BUILD)/bin/warpwise: $(call inputs,cli,$(call objects_in,tools/cli) $(GRADER_OBJECTS) $(FMT_OBJECT))
 	$(call link)

@@ -4,6 +4,25 @@
 #include <link.h>
 #include <unordered_map>
 
+// libbacktrace would read the debug information of every library, which can take longer than the whole run. The
+// user's code is in the program itself, so the linker's --wrap shows it that first object alone.
+using ObjectVisitor = int (*)(dl_phdr_info*, size_t, void*);
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are the linker's
+extern "C" int __real_dl_iterate_phdr(ObjectVisitor visit, void* data);
+
+extern "C" int __wrap_dl_iterate_phdr(ObjectVisitor visit, void* data) {
+    std::pair request(visit, data);
+    const ObjectVisitor visitAndStop = [](dl_phdr_info* object, size_t size, void* wrapped) {
+        const auto [original, itsData] = *static_cast<decltype(request)*>(wrapped);
+        original(object, size, itsData);
+        return 1;
+    };
+    __real_dl_iterate_phdr(visitAndStop, &request);
+    return 0;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace warpwise::runtime {
 namespace {
 
@@ -12,19 +31,6 @@ void ignoreError(void*, const char*, int) {} // without debug information, a fin
 backtrace_state* state() {
     static backtrace_state* const shared = backtrace_create_state(nullptr, 1, ignoreError, nullptr);
     return shared;
-}
-
-// The user's code is in the program itself. Libraries may have debug information too, but it is not the user's.
-bool isInProgram(uintptr_t address) {
-    const auto inFirstObject = [](dl_phdr_info* object, size_t, void* wanted) {
-        for (const ElfW(Phdr)* segment = object->dlpi_phdr; segment != object->dlpi_phdr + object->dlpi_phnum;
-             segment++) {
-            const uintptr_t offset = *static_cast<uintptr_t*>(wanted) - (object->dlpi_addr + segment->p_vaddr);
-            if (segment->p_type == PT_LOAD && offset < segment->p_memsz) return 1;
-        }
-        return -1;
-    };
-    return dl_iterate_phdr(inFirstObject, &address) == 1;
 }
 
 machine::LocationId locate(uintptr_t address, machine::SourceMap& sources) {
@@ -38,7 +44,7 @@ machine::LocationId locate(uintptr_t address, machine::SourceMap& sources) {
         found = map.intern(file, line);
         return 1;
     };
-    if (isInProgram(address)) backtrace_pcinfo(state(), address, visitInlinedFrame, ignoreError, &search);
+    backtrace_pcinfo(state(), address, visitInlinedFrame, ignoreError, &search);
     return search.found;
 }
 
