@@ -1,0 +1,18 @@
+// Fails with wrong-output: the blocks start gridDim.x apart, and overlap.
+#include <cstdio>
+
+#include "check.h"
+
+// Each thread prints one line, such as "ticket 52, 1 behind me". Global index 0 has the ticket `first`.
+__global__ void takeTicket(int first) {
+    int i = blockIdx.x * gridDim.x + threadIdx.x;
+    int total = gridDim.x * blockDim.x;
+    printf("ticket %d, %d behind me\n", first + i, total - 1 - i);
+}
+
+int main() {
+    takeTicket<<<3, 4>>>(100);
+    CHECK_LAUNCH();
+    CHECK(cudaDeviceSynchronize());
+    return 0;
+}
