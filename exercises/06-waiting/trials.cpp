@@ -1,0 +1,53 @@
+#include <set>
+#include <string>
+#include <vector>
+
+#include <trial/trial.h>
+
+using namespace trial;
+using std::to_string;
+
+// The device's whole lines, in order: a line may take a thread more than one printf.
+static std::vector<Print> linesOf(const std::vector<Print>& prints) {
+    std::vector<Print> lines;
+    for (const Print& print : prints) {
+        if (lines.empty() || lines.back().text.ends_with('\n')) {
+            lines.push_back(print);
+        } else {
+            lines.back().text += print.text;
+        }
+    }
+    for (Print& line : lines) line.text.erase(line.text.find_last_not_of(" \t\r\n") + 1);
+    return lines;
+}
+
+static void tryCountdown(int from, int stations) {
+    const std::vector<Print> lines = linesOf(call("countDown", from, stations).prints());
+
+    const std::string where = "In countDown(" + to_string(from) + ", " + to_string(stations) + "), ";
+    expectThat(std::ssize(lines) == from * stations,
+               where + "the device should print one line for each station and number, " + to_string(from * stations) +
+                   " in all. It printed " + to_string(lines.size()) + ".",
+               "Do the launches follow from both parameters? Is liftoff the only line that the host prints?");
+
+    std::set<std::string> heard;
+    for (int k = 0; k < from * stations; k++) {
+        const std::string station = to_string(lines[k].block.x);
+        const std::string wanted = "station " + station + ": " + to_string(from - k / stations);
+        const std::string said = where + "block " + station + " printed \"" + lines[k].text + "\"";
+        expectThat(lines[k].block.x < unsigned(stations), said + ", but there is no such station.",
+                   "How many blocks should each launch have?");
+        expectThat(lines[k].text == wanted, said + " when \"" + wanted + "\" was due.",
+                   "Is each station a block of one thread? What makes all blocks finish one number before the next?");
+        expectThat(heard.insert(wanted).second, said + " twice.", "Is each station a block of one thread?");
+    }
+}
+
+TEST_CASE("a short countdown") {
+    tryCountdown(2, 3);
+    tryCountdown(1, 1);
+}
+
+TEST_CASE("any countdown") {
+    tryCountdown(randomInt(7, 12), randomInt(4, 6));
+}

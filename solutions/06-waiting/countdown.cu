@@ -1,0 +1,24 @@
+// Exercise 06: a countdown on the device, and liftoff only when it has finished.
+#include <cstdio>
+
+#include "check.h"
+
+__global__ void callOut(int number) {
+    printf("station %d: %d\n", blockIdx.x, number);
+}
+
+// Every station, a block of one thread, calls each number from `from` down to 1. Then the host prints "liftoff".
+void countDown(int from, int stations) {
+    for (int number = from; number >= 1; number--) {
+        callOut<<<stations, 1>>>(number);
+        CHECK_LAUNCH();
+    }
+    CHECK(cudaDeviceSynchronize());
+    printf("liftoff\n");
+}
+
+int main() {
+    countDown(3, 2);
+    countDown(2, 2);
+    return 0;
+}

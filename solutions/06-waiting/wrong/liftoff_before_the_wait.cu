@@ -1,0 +1,24 @@
+// Fails with wrong-output: the host speaks while the countdown is still in the queue.
+#include <cstdio>
+
+#include "check.h"
+
+__global__ void callOut(int number) {
+    printf("station %d: %d\n", blockIdx.x, number);
+}
+
+// Every station, a block of one thread, calls each number from `from` down to 1. Then the host prints "liftoff".
+void countDown(int from, int stations) {
+    for (int number = from; number >= 1; number--) {
+        callOut<<<stations, 1>>>(number);
+        CHECK_LAUNCH();
+    }
+    printf("liftoff\n");
+    CHECK(cudaDeviceSynchronize());
+}
+
+int main() {
+    countDown(3, 2);
+    countDown(2, 2);
+    return 0;
+}
