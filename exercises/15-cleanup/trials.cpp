@@ -1,0 +1,40 @@
+#include <algorithm>
+
+#include <trial/trial.h>
+
+using namespace trial;
+
+// The end mark starts frame `good`, if there is such a frame.
+static Run tryVideo(int frames, int good, int n) {
+    std::vector<int> pixels = randomValues<int>(frames * n, 0, 255);
+    if (good < frames) pixels[good * n] = -1;
+    const auto video = inout(frames * n, pixels).in(Memory::host);
+
+    const Run run = call("brightenFrames", video, frames, n);
+
+    expect(video, [&](int i) { return i < good * n ? std::min(2 * video[i], 255) : video[i]; });
+    expectReturned(run, good, {}, "How many frames come before the end mark?");
+    return run;
+}
+
+static long long allocations(const Run& run) {
+    return run.count("allocations.device") + run.count("allocations.managed") + run.count("allocations.pinned");
+}
+
+TEST_CASE("an end mark") {
+    const int good = GENERATE(2, 0, 3);
+    tryVideo(4, good, 3);
+}
+
+TEST_CASE("a longer video takes no more allocations") {
+    const int n = randomInt(257, 511);
+    const Run few = tryVideo(3, 3, n);
+    const Run many = tryVideo(12, 12, n);
+    require(allocations(many) <= allocations(few),
+            "3 frames took " + std::to_string(allocations(few)) + " allocations, and 12 took " +
+                std::to_string(allocations(many)) + ".",
+            "All frames have the same size. Could one array serve them all?");
+    require(few.count("calls.cudaDeviceReset") == 0, "brightenFrames reset the device.",
+            "A reset destroys the caller's arrays too. Can you free just your own?");
+    requireResultsFromKernel(few);
+}
