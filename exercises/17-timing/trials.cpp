@@ -1,0 +1,44 @@
+#include <cmath>
+
+#include <trial/trial.h>
+
+using namespace trial;
+
+// Returns the time of one launch. Only the simulator's times repeat, so only they are compared:
+// on a GPU, run.count ends the case before this returns.
+static double timeOf(int n, int repeats) {
+    const auto in = input<float>(n);
+    const auto out = output<float>(n);
+    const auto ms = output<float>(1).in(Memory::host);
+    const auto bandwidth = output<float>(1).in(Memory::host);
+
+    const Run run = call("timeScale", in, out, n, repeats, ms, bandwidth);
+
+    expect(out, [&](int i) { return 2 * in[i]; });
+    const double time = ms.result()[0];
+    const double rate = bandwidth.result()[0];
+    expectThat(time > 0, "The time is " + std::to_string(time) + " ms.", "Do the launches lie between the two events?");
+    const double wanted = 8.0 * n / (time * 1e6);
+    expectThat(std::abs(rate - wanted) <= 0.01 * wanted,
+               "For " + std::to_string(n) + " elements in your " + std::to_string(time) + " ms, the bandwidth is " +
+                   std::to_string(wanted) + " GB/s, but timeScale gave " + std::to_string(rate) + ".",
+               "How many bytes does one launch read, and how many does it write? A GB is 10^9 bytes.");
+    const long long launches = run.count("launches");
+    require(
+        launches > repeats,
+        "With repeats = " + std::to_string(repeats) + ", the number of launches was " + std::to_string(launches) + ".",
+        "Is there a warm-up launch, besides those that you time?");
+    return time;
+}
+
+TEST_CASE("the mean time of one launch") {
+    const int n = randomInt(3000, 4000);
+    const double once = timeOf(n, 1);
+    const double often = timeOf(n, randomInt(6, 9));
+    expectThat(std::abs(once - often) <= 0.05 * often,
+               "A launch took " + std::to_string(once) + " ms with one repeat, but " + std::to_string(often) +
+                   " ms with several. On the simulator, equal launches take equal times.",
+               "How many launches lie between your events, and what do you divide by?");
+    expectThat(timeOf(4 * n, 3) > 2 * often, "The time did not grow with the number of elements.",
+               "Do the launches lie between the two events?");
+}
