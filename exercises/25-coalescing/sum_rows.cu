@@ -1,0 +1,41 @@
+// Exercise 25: add up each row of a matrix, with coalesced loads.
+// Check your answer with: make check-25
+#include <cstdio>
+#include <vector>
+
+#include "check.h"
+
+constexpr int THREADS = 256;
+
+__global__ void addUpRows(const int *matrix, int *sums, int width, int height) {
+    // TODO: Add up a row, so that neighbouring lanes read neighbouring elements.
+
+    // TODO: Combine the lanes' sums, and store the row's total.
+}
+
+// Sets d_sums[y] to the sum of row y. The matrix is in row-major order, and both pointers are to device memory.
+void sumRows(const int *d_matrix, int *d_sums, int width, int height) {
+    // TODO: Launch addUpRows with enough blocks for every row, and check the launch.
+}
+
+int main() {
+    const int width = 100, height = 20;
+    std::vector<int> h_matrix(width * height), h_sums(height);
+    for (int i = 0; i < width * height; i++) {
+        h_matrix[i] = i;
+    }
+
+    int *d_matrix, *d_sums;
+    CHECK(cudaMalloc(&d_matrix, width * height * sizeof(int)));
+    CHECK(cudaMalloc(&d_sums, height * sizeof(int)));
+    CHECK(cudaMemcpy(d_matrix, h_matrix.data(), width * height * sizeof(int), cudaMemcpyHostToDevice));
+
+    sumRows(d_matrix, d_sums, width, height);
+
+    CHECK(cudaMemcpy(h_sums.data(), d_sums, height * sizeof(int), cudaMemcpyDeviceToHost));
+    CHECK(cudaFree(d_matrix));
+    CHECK(cudaFree(d_sums));
+
+    printf("sums[0] = %d, sums[1] = %d, sums[19] = %d\n", h_sums[0], h_sums[1], h_sums[19]);
+    return 0;
+}

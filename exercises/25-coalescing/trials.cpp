@@ -1,0 +1,41 @@
+#include <trial/trial.h>
+
+using namespace trial;
+
+static Run trySumRows(int width, int height) {
+    const auto matrix = input<int>({width, height});
+    const auto sums = output<int>(height);
+
+    const Run run = call("sumRows", matrix, sums, width, height);
+
+    expect(sums, [&](int y) {
+        int sum = 0;
+        for (int x = 0; x < width; x++) sum += matrix(x, y);
+        return sum;
+    });
+    return run;
+}
+
+TEST_CASE("a small matrix") {
+    requireResultsFromKernel(trySumRows(5, 3));
+}
+
+TEST_CASE("any width and height") {
+    trySumRows(1, 1);
+    trySumRows(33, randomInt(1025, 1100));
+    trySumRows(randomInt(257, 300), 9);
+}
+
+TEST_CASE("the budget") {
+    const int width = 4099, height = 64, n = width * height;
+    const Run run = trySumRows(width, height);
+    budget(run, "global_load_sectors", n / 3, "In one turn of the loop, how far apart do lane 0 and lane 1 read?");
+    budget(run, "global_store_sectors", n / 3, "Could a sum stay in a local variable until it is complete?");
+    budget(run, "global_atomics", n / 3, "Could each thread add up many elements before it uses an atomic?");
+}
+
+TEST_CASE("speed") {
+    if (!onGpu()) return;
+    const int side = 4096;
+    reportSpeed(4.0 * side * (side + 1), "sumRows", input<int>({side, side}), output<int>(side), side, side);
+}
