@@ -1,0 +1,47 @@
+// Exercise 26: transpose a matrix of any width and height.
+// Check your answer with: make check-26
+#include <cstdio>
+#include <vector>
+
+#include "check.h"
+
+constexpr int TILE = 32;
+constexpr int ROWS = 8;
+
+__global__ void transposeTiles(const float *in, float *out, int width, int height) {
+    // TODO: Declare a tile in shared memory whose columns can be read without bank conflicts.
+
+    // TODO: Copy the part of this block's tile that lies inside the matrix into shared memory.
+
+    // TODO: Once the tile is complete, write it to its place in out, along the rows of out.
+}
+
+// d_in has `height` rows of `width` floats, and d_out gets `width` rows of `height`. Both are in device memory.
+void transpose(const float *d_in, float *d_out, int width, int height) {
+    const dim3 blocks((width + TILE - 1) / TILE, (height + TILE - 1) / TILE);
+    transposeTiles<<<blocks, dim3(TILE, ROWS)>>>(d_in, d_out, width, height);
+    CHECK_LAUNCH();
+}
+
+int main() {
+    const int width = 64, height = 96;
+    const size_t bytes = width * height * sizeof(float);
+    std::vector<float> h_in(width * height), h_out(width * height);
+    for (int i = 0; i < width * height; i++) {
+        h_in[i] = i;
+    }
+
+    float *d_in, *d_out;
+    CHECK(cudaMalloc(&d_in, bytes));
+    CHECK(cudaMalloc(&d_out, bytes));
+    CHECK(cudaMemcpy(d_in, h_in.data(), bytes, cudaMemcpyHostToDevice));
+
+    transpose(d_in, d_out, width, height);
+
+    CHECK(cudaMemcpy(h_out.data(), d_out, bytes, cudaMemcpyDeviceToHost));
+    CHECK(cudaFree(d_in));
+    CHECK(cudaFree(d_out));
+
+    printf("row 1 of out: %.0f %.0f ... %.0f\n", h_out[height], h_out[height + 1], h_out[2 * height - 1]);
+    return 0;
+}

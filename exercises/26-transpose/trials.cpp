@@ -1,0 +1,39 @@
+#include <trial/trial.h>
+
+using namespace trial;
+
+static Run tryTranspose(int width, int height) {
+    const auto in = input<float>({width, height});
+    const auto out = output<float>({height, width});
+
+    const Run run = call("transpose", in, out, width, height);
+
+    expect(out, [&](int x, int y) { return in(y, x); });
+    return run;
+}
+
+TEST_CASE("a small matrix") {
+    requireResultsFromKernel(tryTranspose(5, 3));
+}
+
+TEST_CASE("any width and height") {
+    tryTranspose(1, 70);
+    tryTranspose(70, 1);
+    tryTranspose(randomInt(33, 63), randomInt(129, 159));
+    tryTranspose(randomInt(129, 159), randomInt(65, 95));
+}
+
+TEST_CASE("the budget") {
+    const int width = 256, height = 192, n = width * height;
+    const Run run = tryTranspose(width, height);
+    budget(run, "global_load_sectors", n / 4, "Do the lanes of a warp read along a row of in, or down a column?");
+    budget(run, "global_store_sectors", n / 4, "Do the lanes of a warp write along a row of out, or down a column?");
+    budget(run, "shared_load_wavefronts", n / 8, "In which banks do the elements of one column of your tile lie?");
+    budget(run, "shared_store_wavefronts", n / 8, "In which banks do the elements of one column of your tile lie?");
+}
+
+TEST_CASE("speed") {
+    if (!onGpu()) return;
+    const int side = 4096;
+    reportSpeed(8.0 * side * side, "transpose", input<float>({side, side}), output<float>({side, side}), side, side);
+}
