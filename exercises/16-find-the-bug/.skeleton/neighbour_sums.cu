@@ -5,7 +5,7 @@
 
 #include "check.h"
 
-// TODO: Find and mend the three bugs in addNeighbours and neighbourSums.
+// TODO: Delete this line, check again, and mend the three bugs that the reports lead you to.
 
 __global__ void addNeighbours(const int *in, int *out, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
