@@ -1,0 +1,32 @@
+#include <trial/trial.h>
+
+using namespace trial;
+using std::to_string;
+
+// White space at the end does not count, as in the expected output.
+static std::string trimmed(const std::string &text) {
+    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+static std::string describe(const std::string &text) {
+    if (text.empty()) return "nothing";
+    const size_t end = text.find('\n');
+    return '"' + text.substr(0, end) + (end == std::string::npos ? "\"" : "\" and more lines");
+}
+
+TEST_CASE("any number") {
+    const int n = GENERATE(randomInt(8, 30), 0, -randomInt(100, 1000));
+
+    const Run run = call("printSquare", n);
+
+    std::string printed;
+    for (const Print &print : run.prints()) printed += print.text;
+    require(!run.launches().empty(), "printSquare launched no kernel, so the device printed nothing.",
+            "Is your printf in a __global__ function? Where does printSquare launch it with <<<1, 1>>>?");
+    require(!printed.empty(), "A kernel ran, but it printed nothing.", "Is your printf inside the kernel?");
+
+    const std::string wanted = "Device: " + to_string(n) + " squared is " + to_string(n * n) + ".";
+    require(trimmed(printed) == wanted,
+            "The device should print " + describe(wanted) + " but it printed " + describe(trimmed(printed)) + ".",
+            "Does one thread print the line, and do both of its numbers come from n?");
+}
