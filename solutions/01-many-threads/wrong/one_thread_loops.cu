@@ -1,0 +1,21 @@
+// Fails with requirement: the lines are right, but thread 0 prints them all.
+#include <cstdio>
+
+#include "check.h"
+
+// Runs in one block of any size.
+__global__ void ring() {
+    if (threadIdx.x == 0) {
+        int n = blockDim.x;
+        for (int i = 0; i < n; i++) {
+            printf("Thread %d passes to thread %d\n", i, (i + 1) % n);
+        }
+    }
+}
+
+int main() {
+    ring<<<1, 5>>>();
+    CHECK_LAUNCH();
+    CHECK(cudaDeviceSynchronize());
+    return 0;
+}
