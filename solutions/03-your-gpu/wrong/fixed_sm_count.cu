@@ -1,0 +1,24 @@
+// Fails with requirement: 40 is the simulator's number of SMs, not every GPU's.
+#include <cstdio>
+
+#include "check.h"
+
+__global__ void report() {
+    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1) {
+        printf("Block %u, thread %u: the last of %u threads\n", blockIdx.x, threadIdx.x, gridDim.x * blockDim.x);
+    }
+}
+
+// Launches blocksPerSm blocks of `threads` threads for each SM, and returns when the report has appeared.
+void launchForDevice(int blocksPerSm, int threads) {
+    int blocks = blocksPerSm * 40;
+    report<<<blocks, threads>>>();
+    CHECK_LAUNCH();
+    CHECK(cudaDeviceSynchronize());
+}
+
+int main() {
+    launchForDevice(4, 64);
+    printf("Host: done.\n");
+    return 0;
+}
