@@ -57,7 +57,8 @@ std::string lineOf(const machine::SourceMap& sources, machine::LocationId locati
 }
 
 std::string shapeOf(Dim3 size) {
-    return size.z == 0 || size.y == 0 ? coordinates(size, {2, 2, 2}) : coordinates(size, size);
+    if (size.z != 1) return fmt::format("dim3({}, {}, {})", size.x, size.y, size.z);
+    return size.y != 1 ? fmt::format("dim3({}, {})", size.x, size.y) : std::to_string(size.x);
 }
 
 std::string blockName(const machine::LaunchRequest& launch, uint64_t block) {

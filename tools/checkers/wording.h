@@ -8,7 +8,7 @@ namespace warpwise::checkers {
 std::string counted(uint64_t count, std::string_view noun); // "1 byte", "2 bytes"
 std::string capitalised(std::string text);
 std::string lineOf(const machine::SourceMap& sources, machine::LocationId location); // "line 12"
-std::string shapeOf(machine::Dim3 size);                                             // "256", "(16, 16)"
+std::string shapeOf(machine::Dim3 size);                                             // "256", "dim3(16, 16)"
 std::string blockName(const machine::LaunchRequest& launch, uint64_t block);
 std::string threadName(const machine::LaunchRequest& launch, machine::ThreadId thread); // "thread 3 of block 1"
 // "d_a", taken from the line that allocated it, or "the memory allocated on line 12".

@@ -23,7 +23,7 @@ bool isSameMistake(const Finding& a, const Finding& b) {
 std::string dimensionsText(const Dimensions& size) {
     if (size[1] == 1 && size[2] == 1) return std::to_string(size[0]);
     const std::string depth = size[2] == 1 ? "" : ", " + std::to_string(size[2]);
-    return "(" + std::to_string(size[0]) + ", " + std::to_string(size[1]) + depth + ")";
+    return "dim3(" + std::to_string(size[0]) + ", " + std::to_string(size[1]) + depth + ")";
 }
 
 } // namespace

@@ -97,7 +97,7 @@ bool hasKind(const std::vector<Finding>& findings, std::string_view kind);
 std::string nameOf(Verdict verdict);
 std::string nameOf(Backend backend);
 
-/// "add<<<8, 128>>>" or "add<<<(2, 3), (16, 16)>>>".
+/// "add<<<8, 128>>>" or "add<<<dim3(2, 3), dim3(16, 16)>>>".
 std::string launchText(const std::string& kernel, const Dimensions& grid, const Dimensions& block);
 
 } // namespace warpwise

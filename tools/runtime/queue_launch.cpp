@@ -22,7 +22,9 @@ std::optional<Objection> objectTo(const machine::LaunchRequest& request) {
     const uint64_t threads = block.count();
     if (threads == 0 || grid.count() == 0) {
         return Objection{badShape, fmt::format("it has no {}", threads == 0 ? "threads" : "blocks"),
-                         "Did an integer division round down to 0, or is there nothing to do?"};
+                         block.x != 0 && grid.x != 0
+                             ? "Is y or z 0? A dimension that you do not need is 1."
+                             : "Did an integer division round down to 0, or is there nothing to do?"};
     }
     if (threads > limits::threadsPerBlock || block.x > limits::threadsPerBlock || block.y > limits::threadsPerBlock) {
         return Objection{badShape,
