@@ -1,0 +1,43 @@
+#include <trial/trial.h>
+
+using namespace trial;
+
+static Run trySumDeposits(const std::vector<int>& values) {
+    const int n = static_cast<int>(values.size());
+    const auto count = output<int>(1);
+    const auto total = output<int>(1);
+
+    const Run run = call("sumDeposits", input(n, values), count, total, n);
+
+    int deposits = 0;
+    int sum = 0;
+    for (const int amount : values) {
+        if (amount <= 0) continue;
+        ++deposits;
+        sum += amount;
+    }
+    expect(count, std::vector{deposits});
+    expect(total, std::vector{sum});
+    return run;
+}
+
+TEST_CASE("a short list") {
+    trySumDeposits({20, -5, 0, 7, -30, 3});
+}
+
+TEST_CASE("only deposits") {
+    trySumDeposits(randomValues<int>(GENERATE(1, 257), 1, 100));
+}
+
+TEST_CASE("no deposit at all") {
+    trySumDeposits(randomValues<int>(300, -100, 0));
+}
+
+TEST_CASE("many blocks") {
+    const Run run = trySumDeposits(randomValues<int>(randomInt(70001, 70099), -1000, 3000));
+    requireResultsFromKernel(run);
+    require(run.count("global_atomics") > 0, "sumDeposits used no atomic operation on global memory.",
+            "How can threads of different blocks all add to one total?");
+    require(run.count("threads") >= 32, "Fewer than 32 threads did all the work.",
+            "How many threads does it take to give each amount its own?");
+}
