@@ -1,0 +1,46 @@
+#include <trial/trial.h>
+
+using namespace trial;
+
+static Run tryFindPeak(const std::vector<float>& samples, float wanted) {
+    const int n = static_cast<int>(samples.size());
+    const auto peak = output<float>(1);
+
+    const Run run = call("findPeak", input(n, samples), peak, n);
+
+    expect(peak, std::vector{wanted}, {.absolute = 0, .relative = 0});
+    return run;
+}
+
+// The peak lies among rivals in the first warp, where they all find the starting value. An answer that does not
+// retry keeps the first of them, and one that compares and stores in two steps keeps the last.
+TEST_CASE("rivals in one warp") {
+    const float sign = GENERATE(-1.0f, 1.0f);
+    tryFindPeak({0.25f, -0.5f, sign * 0.875f, 0.75f, -0.125f}, sign * 0.875f);
+}
+
+TEST_CASE("silence") {
+    tryFindPeak(std::vector<float>(40, 0.0f), 0.0f);
+}
+
+TEST_CASE("a quiet peak in the last sample") {
+    const int n = GENERATE(1, 257);
+    auto samples = randomValues<float>(n, -0.001, -0.0001);
+    samples.back() = static_cast<float>(randomReal(-0.003, -0.002));
+    tryFindPeak(samples, samples.back());
+}
+
+TEST_CASE("many blocks") {
+    const double sign = GENERATE(1.0, -1.0);
+    const int n = randomInt(20001, 20099);
+    auto samples = randomValues<float>(n, -100, 100);
+    const auto peak = static_cast<float>(sign * randomReal(101, 102));
+    samples[randomInt(n / 2, n - 1)] = peak;
+
+    const Run run = tryFindPeak(samples, peak);
+
+    requireResultsFromKernel(run);
+    require(run.count("global_atomics") + run.count("compare_and_swaps") > 0,
+            "findPeak used no atomic operation on global memory.",
+            "How can threads of different blocks all compete for one result?");
+}
