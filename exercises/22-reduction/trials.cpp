@@ -1,0 +1,51 @@
+#include <algorithm>
+#include <climits>
+
+#include <trial/trial.h>
+
+using namespace trial;
+
+static Run tryFindMin(const std::vector<int>& values) {
+    const int n = static_cast<int>(values.size());
+    const auto smallest = inout<int>(1, std::vector<int>{INT_MAX});
+
+    const Run run = call("findMin", input(n, values), smallest, n);
+
+    expect(smallest, std::vector<int>{*std::min_element(values.begin(), values.end())});
+    return run;
+}
+
+TEST_CASE("positive numbers, and a block with spare threads") {
+    tryFindMin(randomValues<int>(7, 10, 99));
+    tryFindMin(randomValues<int>(1, INT_MAX - 1000, INT_MAX - 1));
+}
+
+TEST_CASE("the minimum is the first element, the last, or any other") {
+    const int n = 2049;
+    const int place = GENERATE(0, 1023, 2048, randomInt(1, 2047));
+    auto values = randomValues<int>(n, -1000, 1000);
+    values[place] = randomInt(-9000, -2000);
+    tryFindMin(values);
+}
+
+TEST_CASE("the budget") {
+    // Every element is a new minimum, so looking before each atomic saves none.
+    const int n = 100003;
+    auto values = randomValues<int>(n, -1e9, 1e9);
+    std::sort(values.rbegin(), values.rend());
+
+    const Run run = tryFindMin(values);
+
+    budget(run, "global_atomics", n / 16, "Can a block find its own minimum first, and send only that?");
+    budget(run, "shared_atomics", n / 16,
+           "Atomics on one shared variable queue too. Can pairs of threads meet instead?");
+    budget(run, "global_load_requests", n / 8, "Do all 32 lanes of a warp load, and is each element loaded only once?");
+    require(run.count("blocks") > 1, "One block handled all " + std::to_string(n) + " elements.",
+            "A block runs on one multiprocessor. How can the others help?");
+}
+
+TEST_CASE("speed") {
+    if (!onGpu()) return;
+    const int n = 1 << 24;
+    reportSpeed(4.0 * n, "findMin", input<int>(n), inout<int>(1, std::vector<int>{INT_MAX}), n);
+}

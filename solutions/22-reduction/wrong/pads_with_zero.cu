@@ -1,0 +1,58 @@
+// Fails with wrong-result: spare threads bring 0, which beats every positive element.
+#include <climits>
+#include <cstdio>
+#include <vector>
+
+#include "check.h"
+
+constexpr int THREADS = 256;
+
+__global__ void minByTree(const int *a, int *result, int n) {
+    __shared__ int partial[THREADS];
+    int t = threadIdx.x;
+    int i = blockIdx.x * blockDim.x + t;
+    partial[t] = i < n ? a[i] : 0;
+    __syncthreads();
+
+    for (int half = THREADS / 2; half > 0; half /= 2) {
+        if (t < half) {
+            partial[t] = min(partial[t], partial[t + half]);
+        }
+        __syncthreads();
+    }
+
+    if (t == 0) {
+        atomicMin(result, partial[0]);
+    }
+}
+
+// Leaves the smallest of n ints in *d_min, which holds INT_MAX at the start. n is at least 1.
+void findMin(const int *d_a, int *d_min, int n) {
+    const int blocks = (n + THREADS - 1) / THREADS;
+    minByTree<<<blocks, THREADS>>>(d_a, d_min, n);
+    CHECK_LAUNCH();
+}
+
+int main() {
+    const int n = 1000;
+    std::vector<int> h_a(n);
+    for (int i = 0; i < n; i++) {
+        h_a[i] = (i - 700) * (i - 700) - 42;
+    }
+    int h_min = INT_MAX;
+
+    int *d_a, *d_min;
+    CHECK(cudaMalloc(&d_a, n * sizeof(int)));
+    CHECK(cudaMalloc(&d_min, sizeof(int)));
+    CHECK(cudaMemcpy(d_a, h_a.data(), n * sizeof(int), cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpy(d_min, &h_min, sizeof(int), cudaMemcpyHostToDevice));
+
+    findMin(d_a, d_min, n);
+
+    CHECK(cudaMemcpy(&h_min, d_min, sizeof(int), cudaMemcpyDeviceToHost));
+    CHECK(cudaFree(d_a));
+    CHECK(cudaFree(d_min));
+
+    printf("smallest: %d\n", h_min);
+    return 0;
+}
