@@ -1,0 +1,40 @@
+#include <numeric>
+
+#include <trial/trial.h>
+
+using namespace trial;
+
+static Run tryExclusiveScan(int n) {
+    const auto in = input<int>(n, -20, 100);
+    const auto out = output<int>(n);
+
+    const Run run = call("exclusiveScan", in, out, n);
+
+    std::vector<int> wanted = in.values();
+    std::exclusive_scan(wanted.begin(), wanted.end(), wanted.begin(), 0);
+    expect(out, wanted);
+    return run;
+}
+
+TEST_CASE("one block, and a few") {
+    tryExclusiveScan(GENERATE(6, 1, 256, 257, randomInt(2049, 3000)));
+}
+
+TEST_CASE("more than 256 blocks of 256, within the budget") {
+    const int n = 100003;
+
+    const Run run = tryExclusiveScan(n);
+
+    budget(run, "global_load_requests", n / 2,
+           "Is the same sum worked out again and again, or by one lane alone? Can one scan of the totals serve all "
+           "blocks?");
+    budget(run, "global_atomics", n / 16, "Can a block work out its running totals before it touches global memory?");
+    require(run.count("blocks") > 1, "One block scanned all " + std::to_string(n) + " elements.",
+            "What can the other blocks do before they know the sum of the earlier ones?");
+}
+
+TEST_CASE("speed") {
+    if (!onGpu()) return;
+    const int n = 1 << 24;
+    reportSpeed(8.0 * n, "exclusiveScan", input<int>(n), output<int>(n), n);
+}
