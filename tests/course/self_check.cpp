@@ -194,8 +194,10 @@ void checkWrongAnswerOnGpu(const Unit& unit, const fs::path& answer) {
 std::vector<Variant> variantsOf(const Unit& unit) {
     try {
         return loadLesson(unit.lessonFolder()).variants;
-    } catch (const std::runtime_error&) {
-        return {}; // The test of its pages loads it again, and reports the reason.
+    } catch (const std::runtime_error& problem) {
+        addTest(unit.name + ": its manifest loads", "[" + unit.number() + "]",
+                [reason = std::string(problem.what())] { FAIL(reason); });
+        return {};
     }
 }
 

@@ -1,21 +1,20 @@
 #include "course/vocabulary.h"
 
-#include <set>
+#include <algorithm>
 
 namespace warpwise {
 namespace {
 
-using Names = std::set<std::string_view>;
-
+// Constant expressions, because manifests are read before main() too, when test cases are registered.
 // clang-format off
-const Names findingKinds = {
+constexpr std::string_view findingKinds[] = {
     "out-of-bounds", "misaligned", "uninitialized-read", "race", "barrier-divergence", "warp-mask",
     "host-pointer-on-device", "device-pointer-on-host", "use-after-free", "bad-free", "leak", "bad-copy",
     "failed-launch", "missing-sync", "hang",
     "compile-error", "crash", "wrong-output", "wrong-result", "requirement", "over-budget", "limit", "unsupported",
 };
 
-const Names countsOfLaunches = {
+constexpr std::string_view countsOfLaunches[] = {
     "launches", "threads", "blocks", "streams", "largest_block", "smallest_block", "prints",
     "storing_threads", "most_stores_by_a_thread", "global_loads", "global_stores", "shared_loads", "shared_stores",
     "constant_loads", "global_atomics", "shared_atomics", "compare_and_swaps", "barriers", "shuffles",
@@ -24,7 +23,7 @@ const Names countsOfLaunches = {
     "cost.barriers", "cost.divergent_branches",
 };
 
-const Names countsOfTheHost = {
+constexpr std::string_view countsOfTheHost[] = {
     "allocations.device", "allocations.managed", "allocations.pinned",
     "bytes.to-device", "bytes.to-host", "bytes.on-device", "bytes.on-host",
 };
@@ -33,15 +32,15 @@ const Names countsOfTheHost = {
 } // namespace
 
 bool isFindingKind(std::string_view name) {
-    return findingKinds.contains(name);
+    return std::ranges::count(findingKinds, name) > 0;
 }
 
 bool isCount(std::string_view name) {
-    return isCountOfLaunches(name) || countsOfTheHost.contains(name) || name.starts_with("calls.cu");
+    return isCountOfLaunches(name) || std::ranges::count(countsOfTheHost, name) > 0 || name.starts_with("calls.cu");
 }
 
 bool isCountOfLaunches(std::string_view name) {
-    return countsOfLaunches.contains(name);
+    return std::ranges::count(countsOfLaunches, name) > 0;
 }
 
 } // namespace warpwise
