@@ -1,0 +1,27 @@
+#include <algorithm>
+
+#include <trial/trial.h>
+
+using namespace trial;
+
+constexpr int group = 128;
+
+TEST_CASE("whole groups and short ones") {
+    const int n = GENERATE(6, 128, 1, 129, 383, group * randomInt(8, 12) + randomInt(2, 126));
+    const auto scores = input<int>(n);
+    const auto ranks = output<int>(n);
+    const int blocks = (n + group - 1) / group;
+
+    const Run run = launch("rankScores", {blocks, group}, scores, ranks, n);
+
+    expect(ranks, [&](int i) {
+        const int start = i / group * group;
+        int higher = 0;
+        for (int k = start; k < std::min(n, start + group); ++k) higher += scores[k] > scores[i];
+        return higher;
+    });
+    if (n < group) return;
+    // Global loads have no bound: a right answer may read its own score in every turn of its loop.
+    require(run.count("shared_loads") > 0, "rankScores read nothing from shared memory.",
+            "Every thread of a block needs the same 128 scores. Where could the block keep one copy of them?");
+}
