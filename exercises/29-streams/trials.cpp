@@ -1,0 +1,40 @@
+#include <trial/trial.h>
+
+using namespace trial;
+
+static Run tryAddInChunks(int n) {
+    const auto a = input<float>(n).in(Memory::pinned);
+    const auto b = inout<float>(n).in(Memory::pinned);
+
+    const Run run = call("addInChunks", a, b, output<float>(n), output<float>(n), n);
+
+    expect(b, [&](int i) { return a[i] + b[i]; });
+    return run;
+}
+
+TEST_CASE("few elements") {
+    tryAddInChunks(GENERATE(13, 3));
+}
+
+TEST_CASE("equal chunks") {
+    requireResultsFromKernel(tryAddInChunks(4096));
+}
+
+TEST_CASE("work that can overlap") {
+    const Run single = tryAddInChunks(1);
+    const Run run = tryAddInChunks(100001 + 2 * randomInt(0, 500));
+
+    require(run.count("launches") >= 4, "addInChunks launched fewer than 4 kernels for over 100,000 elements.",
+            "A kernel must wait for its input. How could one start before the whole array has arrived?");
+    // The count includes the trial's own copies, which are as many for one element as for any number.
+    const long long ownCopies = single.count("calls.cudaMemcpy");
+    require(run.count("calls.cudaMemcpy") <= ownCopies,
+            "addInChunks called cudaMemcpy for its chunks, which makes the host wait.",
+            "Which call only queues a copy, so that the host can go on to the next chunk?");
+    require(run.count("calls.cudaMemcpyAsync") >= 12, "addInChunks did not copy each of at least 4 chunks by itself.",
+            "Each chunk needs two copies in and one out. Are all three inside your loop?");
+    // A pipeline with a stream for each stage has all its kernels in one stream, and events between the stages.
+    require(run.count("streams") >= 2 || run.count("calls.cudaStreamWaitEvent") > 0,
+            "All the kernels ran in the same stream.",
+            "Do neighbouring chunks get different streams, and does the launch name its stream as its fourth value?");
+}
