@@ -1,0 +1,35 @@
+#include <trial/trial.h>
+
+using namespace trial;
+
+static Run tryAddScaled(int n) {
+    const auto a = static_cast<float>(randomReal(1.5, 3));
+    const auto x = input<float>(n);
+    const auto y = inout<float>(n);
+
+    const Run run = call("addScaled", a, x, y, n);
+
+    expect(y, [&](int i) { return double{a} * x[i] + y[i]; }, {.absolute = 1e-4});
+    return run;
+}
+
+TEST_CASE("whole groups") {
+    requireResultsFromKernel(tryAddScaled(8));
+}
+
+TEST_CASE("a tail") {
+    tryAddScaled(GENERATE(7, 1, 3, 4098));
+}
+
+TEST_CASE("the budget") {
+    const int n = 100001;
+    // Loads of 4 bytes make n / 16 requests, loads of 8 make n / 32, and loads of 16 make n / 64.
+    budget(tryAddScaled(n), "global_load_requests", n / 40,
+           "How many bytes does each load fetch? Is a whole float4 copied into a variable before its parts are used?");
+}
+
+TEST_CASE("speed") {
+    if (!onGpu()) return;
+    const int n = 1 << 24;
+    reportSpeed(12.0 * n, "addScaled", 2.0f, input<float>(n), inout<float>(n), n);
+}
