@@ -1,8 +1,15 @@
 # Warpwise. Type `make` to see where you are and what to do next.
 #
+#   make watch               the way through the course: grades each time you save
+#   make next                name the first unsolved exercise
+#   make progress            list the exercises, and how each stands
 #   make run-08              build and run the program of lesson 08
 #   make check-08            grade your answer to exercise 08 (FILE=path grades another file)
 #   make check               grade every exercise
+#   make hint-08             the next hint
+#   make quiz-08             the lesson's self-test
+#   make solution-08         the answer, explained
+#   make reset-08            the skeleton again; a copy of your file is kept
 #   make run FILE=any.cu     build and run any CUDA program (ARGS=, NVCCFLAGS=, COST=1)
 #   make doctor              say what was found on this machine, and what to do about it
 #
@@ -11,9 +18,9 @@
 include tools/build.mk
 
 .DEFAULT_GOAL := status
-.PHONY: status run check doctor
+.PHONY: status next progress watch run check hint quiz solution reset doctor
 
-status run check doctor: tools
+status next progress watch run check hint quiz solution reset doctor: tools
 	@$(WARPWISE) $@
 
 run-%: tools
@@ -21,3 +28,15 @@ run-%: tools
 
 check-%: tools
 	@$(WARPWISE) check $(call quote,$*)
+
+hint-%: tools
+	@$(WARPWISE) hint $(call quote,$*)
+
+quiz-%: tools
+	@$(WARPWISE) quiz $(call quote,$*)
+
+solution-%: tools
+	@$(WARPWISE) solution $(call quote,$*)
+
+reset-%: tools
+	@$(WARPWISE) reset $(call quote,$*)

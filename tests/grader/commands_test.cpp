@@ -48,6 +48,7 @@ struct Checkout : Folder {
     Outcome run(const std::vector<std::string>& arguments, const Variables& variables = {}) const {
         Command command = warpwiseCommand(arguments, variables);
         command.environment["WARPWISE_ROOT"] = root;
+        command.environment["WARPWISE_PROGRESS"] = std::nullopt;
         command.folder = root;
         return runProcess(command);
     }
@@ -143,7 +144,7 @@ TEST_CASE("A student is led from the skeleton to a pass") {
     CHECK_THAT(untouched.out, ContainsSubstring("left to do") && ContainsSubstring("Free the device memory."));
 
     checkout.write(checkout.answer, readFile(installation().root / "solutions/08-vector-add/scale_add.cu"));
-    CHECK_THAT(checkout.run({"status"}).out, ContainsSubstring("You have worked on 1 of 1"));
+    CHECK_THAT(checkout.run({"status"}).out, ContainsSubstring("latest edit is unchecked"));
     const Outcome table = checkout.run({"check"});
     CHECK(table.exitCode == 0);
     CHECK_THAT(table.out, ContainsSubstring("1 of 1 pass"));

@@ -12,6 +12,8 @@ test_targets_reach_the_program_and_build_messages_stay_off_its_output() {
     succeeds make run-08 check-8 check run doctor
     expect_equal "$out" '<run><08><check><8><check><run><doctor>'
     expect_equal "$err" ''
+    succeeds make next progress watch hint-08 quiz-08 solution-08 reset-08
+    expect_equal "$out" '<next><progress><watch><hint><08><quiz><08><solution><08><reset><08>'
 }
 
 test_options_arrive_as_typed_and_only_from_the_command_line() {

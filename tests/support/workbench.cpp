@@ -30,8 +30,11 @@ fs::path Folder::write(const fs::path& name, std::string_view text) const {
 }
 
 Command warpwiseCommand(const std::vector<std::string>& arguments, const Variables& variables) {
+    static const Scratch progress; // Whoever runs the tests may also be taking the course.
     Command command{.arguments = {installation().build / "bin/warpwise"},
-                    .environment = {{"WARPWISE_ROOT", installation().root}, {"WARPWISE_OPT_BACKEND", "sim"}},
+                    .environment = {{"WARPWISE_ROOT", installation().root},
+                                    {"WARPWISE_PROGRESS", progress.path()},
+                                    {"WARPWISE_OPT_BACKEND", "sim"}},
                     .folder = installation().root,
                     .limits = {.seconds = 600, .outputBytes = 64 * mebibyte}};
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());

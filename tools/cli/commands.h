@@ -28,6 +28,13 @@ Settings settingsFrom(const Options& options);
 int runCommand(const Installation& installation, const Options& options);
 int checkCommand(const Installation& installation, const Options& options);
 int statusCommand(const Installation& installation, const Options& options);
+int nextCommand(const Installation& installation, const Options& options);
+int progressCommand(const Installation& installation, const Options& options);
+int watchCommand(const Installation& installation, const Options& options);
+int hintCommand(const Installation& installation, const Options& options);
+int quizCommand(const Installation& installation, const Options& options);
+int solutionCommand(const Installation& installation, const Options& options);
+int resetCommand(const Installation& installation, const Options& options);
 int doctorCommand(const Installation& installation, const Options& options);
 
 } // namespace warpwise

@@ -8,7 +8,7 @@
 
 #include "cli/commands.h"
 #include "cli/screen.h"
-#include "grader/check.h"
+#include "cli/views.h"
 #include "grader/json.h"
 #include "grader/run.h"
 #include "grader/terminal.h"
@@ -49,34 +49,38 @@ std::string asTyped(const std::string& path) {
     return isPlain ? path : "'" + replaceAll(path, "'", "'\\''") + "'";
 }
 
-std::string afterPass(const Installation& installation, const Unit& unit, const Style& style) {
-    std::string text = "  " + style.good("Passed.");
-    const fs::path explanation = unit.solutionFolder() / "README.md";
-    if (fs::exists(explanation)) text += " Compare your answer with " + installation.shown(explanation);
-    const std::vector<Unit> units = unitsOf(installation.root);
-    const auto next = std::ranges::upper_bound(units, unit.name, {}, &Unit::name);
-    if (next != units.end()) text += "\n  Next: " + installation.shown(next->lessonFolder() / "README.md");
-    return text + "\n";
+std::string afterPass(const Student& student, const Unit& unit, const Report& report, const Style& style) {
+    if (report.backend == Backend::gpu) {
+        return "  " + style.good("Passed on the GPU.") + " Only a check without BACKEND=gpu counts as progress.\n";
+    }
+    const Installation& installation = student.installation();
+    const std::string text = passWithExplanation(installation, unit, style);
+    const std::optional<Unit> next = firstUnsolved(student.standings(), unit.name);
+    if (!next) return text + "\n  Every exercise has passed. Well done!\n";
+    return text + "\n  Next: " + installation.shown(next->lessonFolder() / "README.md") + "\n";
 }
 
-std::string nextStep(const Installation& installation, const Unit& unit, const Options& options, const Report& report,
+std::string nextStep(const Student& student, const Unit& unit, const Options& options, const Report& report,
                      const Style& style) {
-    if (report.verdict() == Verdict::pass) return "\n" + afterPass(installation, unit, style);
+    if (report.verdict() == Verdict::pass) return "\n" + afterPass(student, unit, report, style);
     if (report.verdict() == Verdict::error)
         return "\n  There is no verdict on your answer: neither a pass nor a fail.\n";
 
     const std::string command =
         "make check-" + unit.number() + (options.file.empty() ? "" : " FILE=" + printable(asTyped(options.file)));
+    const std::string hint = "make hint-" + unit.number() + " for a nudge";
     if (report.isUntouched) {
-        return fmt::format("\n  The lesson is {}. When you have had a go, {} again.\n",
-                           installation.shown(unit.lessonFolder() / "README.md"), command);
+        return fmt::format("\n  The lesson is {}. When you have had a go, {} again.\n  {}.\n",
+                           student.installation().shown(unit.lessonFolder() / "README.md"), command, hint);
     }
     const bool failedATrial = std::ranges::any_of(report.findings, [](const Finding& f) { return !f.trial.empty(); });
-    return failedATrial ? fmt::format("\n  {} SEED={} repeats this run.\n", command, *report.seed) : "";
+    return failedATrial ? fmt::format("\n  {}; {} SEED={} repeats this run.\n", hint, command, *report.seed)
+                        : "\n  " + hint + ".\n";
 }
 
 int checkOne(const Installation& installation, const Options& options) {
     Screen screen;
+    const Student student(installation, screen);
     const Style style = Style::of(STDOUT_FILENO);
     std::optional<Unit> unit;
     const Report report = reported(options, screen, [&](const Settings& settings) {
@@ -86,10 +90,10 @@ int checkOne(const Installation& installation, const Options& options) {
                 "Exercises are graded the same way for everyone: NVCCFLAGS= and ARGS= are for make run.");
         }
         const auto file = options.file.empty() ? std::nullopt : std::optional<fs::path>(options.file);
-        return checkExercise(installation, *unit, file, settings);
+        return student.check(*unit, file, settings);
     });
     screen.write(Stream::out, renderCheck(report, style));
-    if (!report.file.empty()) screen.write(Stream::out, nextStep(installation, *unit, options, report, style));
+    if (!report.file.empty()) screen.write(Stream::out, nextStep(student, *unit, options, report, style));
     writeJson(options, report);
     return exitStatusOf(report.verdict());
 }
@@ -106,39 +110,33 @@ std::string summaryOf(const Report& report, const Style& style) {
     return (report.verdict() == Verdict::fail ? style.bad("FAIL ") : style.caution("error")) + "  " + printable(reason);
 }
 
-bool isNotStarted(const Unit& unit) {
-    try {
-        return isUntouched(loadExercise(unit.exerciseFolder()));
-    } catch (const std::runtime_error&) {
-        return false; // Checking it will put the reason in its row.
-    }
-}
-
 int checkAll(const Installation& installation, const Options& options) {
     if (!options.file.empty() || !options.json.empty()) {
         throw std::runtime_error("FILE= and JSON= go with one exercise, as in: make check-08 FILE=answer.cu");
     }
     Screen screen;
+    const Student student(installation, screen);
     const Style style = Style::of(STDOUT_FILENO);
     Settings settings = settingsFrom(options);
     settings.console = screen.console();
 
-    const std::vector<Unit> units = unitsOf(installation.root);
+    const Standings standings = student.standings();
     std::vector<std::string> unsolved;
-    for (const Unit& unit : units) {
+    for (const auto& [unit, standing] : standings) {
         std::string summary = style.faint("not started");
         bool passed = false;
-        if (!isNotStarted(unit)) {
-            const Report report = checkExercise(installation, unit, std::nullopt, settings);
+        if (standing != Standing::notStarted) {
+            const Report report = student.check(unit, std::nullopt, settings);
             summary = summaryOf(report, style);
             passed = report.verdict() == Verdict::pass;
         }
         if (!passed) unsolved.push_back(unit.number());
         screen.write(Stream::out, fmt::format("  {:<24}{}\n", unit.label(), summary));
     }
-    const std::string next = unsolved.empty() ? "" : " Next: make check-" + unsolved[0];
+    const std::string next =
+        unsolved.empty() ? "" : fmt::format(" Next: make check-{0}, or make hint-{0} for a nudge.", unsolved[0]);
     screen.write(Stream::out,
-                 fmt::format("\n  {} of {} pass.{}\n", units.size() - unsolved.size(), units.size(), next));
+                 fmt::format("\n  {} of {} pass.{}\n", standings.size() - unsolved.size(), standings.size(), next));
     return exitStatusOf(unsolved.empty() ? Verdict::pass : Verdict::fail);
 }
 

@@ -37,10 +37,17 @@ struct Subcommand {
     const char* help;
 };
 
-constexpr std::array<Subcommand, 4> subcommands{{
+constexpr std::array<Subcommand, 11> subcommands{{
     {"status", statusCommand, false, "Say where you are, and what to type next"},
     {"run", runCommand, true, "Build and run a lesson's program, or any file"},
     {"check", checkCommand, true, "Grade one exercise, or all"},
+    {"next", nextCommand, false, "Name the first unsolved exercise"},
+    {"progress", progressCommand, false, "List the exercises, and how each stands"},
+    {"watch", watchCommand, true, "Grade each time a file is saved"},
+    {"hint", hintCommand, true, "Give the next hint"},
+    {"quiz", quizCommand, true, "Ask a lesson's self-test questions"},
+    {"solution", solutionCommand, true, "Show and explain the answer"},
+    {"reset", resetCommand, true, "Bring the skeleton back, and keep a copy of your file"},
     {"doctor", doctorCommand, false, "Say what was found on this machine"},
 }};
 

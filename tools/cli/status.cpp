@@ -1,4 +1,4 @@
-// Plain `make`: where the student is. It compiles nothing, so it knows which files were edited, not which pass.
+// Plain `make`, next and progress: where the student is. They compile nothing.
 #include <unistd.h>
 
 #include <algorithm>
@@ -6,33 +6,62 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "grader/terminal.h"
+#include "cli/views.h"
 
 namespace warpwise {
+namespace {
+
+std::string stepsFor(const Installation& installation, const Unit& unit, const Style& style) {
+    return fmt::format("  read   {}\n  type   {}\n  edit   {}\n  type   {}\n",
+                       installation.shown(unit.lessonFolder() / "README.md"), style.strong("make run-" + unit.number()),
+                       installation.shown(loadExercise(unit.exerciseFolder()).file),
+                       style.strong("make check-" + unit.number()));
+}
+
+std::string whatIsNext(const Installation& installation, const Standings& standings, const Style& style) {
+    const auto next = std::ranges::find_if(standings, [](const auto& row) { return row.standing != Standing::passed; });
+    if (next == standings.end()) return "Every exercise has passed. Well done!\n";
+
+    const Unit& unit = next->unit;
+    std::string heading = (next == standings.begin() ? "Start with lesson " : "Next is lesson ") + unit.label();
+    if (next->standing != Standing::notStarted) {
+        heading = fmt::format(
+            "Go on with lesson {}, {}", unit.label(),
+            next->standing == Standing::failing ? "whose last check failed" : "whose latest edit is unchecked");
+    }
+    const std::string hint =
+        next->standing == Standing::failing ? "  stuck? " + style.strong("make hint-" + unit.number()) + "\n" : "";
+    return heading + ":\n\n" + stepsFor(installation, unit, style) + hint;
+}
+
+} // namespace
 
 int statusCommand(const Installation& installation, const Options& /*options*/) {
+    Screen screen;
     const Style style = Style::of(STDOUT_FILENO);
-    const std::vector<Unit> units = unitsOf(installation.root);
-    if (units.empty()) throw std::runtime_error("There are no lessons in " + installation.root.string() + ".");
+    const Standings standings = Student(installation, screen).standings();
+    fmt::print("{}: learn CUDA, with a GPU or without one.\n\n{}\n{}\n", style.strong("Warpwise"),
+               progressBar(standings, style), whatIsNext(installation, standings, style));
+    fmt::print("{} grades each time you save. make progress lists the exercises;\n"
+               "make run FILE=my.cu runs any program; make doctor checks this machine.\n",
+               style.strong("make watch"));
+    return 0;
+}
 
-    const auto isEdited = [](const Unit& unit) { return !isUntouched(loadExercise(unit.exerciseFolder())); };
-    const auto edited = std::ranges::count_if(units, isEdited);
-    const auto lastEdited = std::find_if(units.rbegin(), units.rend(), isEdited);
-    const Unit& unit = lastEdited == units.rend() ? units.front() : *lastEdited;
+int nextCommand(const Installation& installation, const Options& /*options*/) {
+    Screen screen;
+    fmt::print("{}", whatIsNext(installation, Student(installation, screen).standings(), Style::of(STDOUT_FILENO)));
+    return 0;
+}
 
-    fmt::print("{}: learn CUDA, with a GPU or without one.\n\n", style.strong("Warpwise"));
-    if (edited == 0) {
-        fmt::print("Start with lesson {}:\n\n", unit.label());
-    } else {
-        fmt::print("You have worked on {} of {}. The furthest is {}:\n\n", edited,
-                   counted(std::ssize(units), "exercise"), unit.label());
+int progressCommand(const Installation& installation, const Options& /*options*/) {
+    Screen screen;
+    const Style style = Style::of(STDOUT_FILENO);
+    const Standings standings = Student(installation, screen).standings();
+    fmt::print("{}\n{}", overview(standings, firstUnsolved(standings), style), progressBar(standings, style));
+    if (std::ranges::count(standings, Standing::unchecked, &UnitStanding::standing) > 0) {
+        fmt::print("\n  make check grades what is unchecked.\n");
     }
-    fmt::print("  read   {}\n", installation.shown(unit.lessonFolder() / "README.md"));
-    fmt::print("  type   {}\n", style.strong("make run-" + unit.number()));
-    fmt::print("  edit   {}\n", installation.shown(loadExercise(unit.exerciseFolder()).file));
-    fmt::print("  type   {}\n\n", style.strong("make check-" + unit.number()));
-    fmt::print(
-        "make check grades every exercise; make run FILE=my.cu runs any program; make doctor checks this machine.\n");
     return 0;
 }
 

@@ -1,0 +1,56 @@
+// What the commands read from the pages: the reader itself, and that every lesson gives it enough.
+#include "course/lesson_page.h"
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "course/markdown.h"
+#include "support/workbench.h"
+
+using namespace warpwise;
+using namespace warpwise::testing;
+
+TEST_CASE("Every lesson has three hints, and three to five questions with answers") {
+    for (const Unit& unit : unitsOf(installation().root)) {
+        INFO(unit.name << ": docs/authoring.md shows the forms, under \"Hints and the self-test\"");
+        const LessonPage page = LessonPage::of(unit);
+        CHECK(page.hints.size() == 3);
+        for (std::size_t i = 0; i < page.hints.size(); ++i) {
+            CHECK(page.hints[i].title.starts_with("Hint " + std::to_string(i + 1) + ": "));
+            CHECK_FALSE(page.hints[i].text.empty());
+        }
+        CHECK(page.questions.size() >= 3);
+        CHECK(page.questions.size() <= 5);
+        for (const Question& question : page.questions) {
+            INFO(question.text);
+            CHECK_FALSE(question.answer.empty());
+        }
+    }
+}
+
+TEST_CASE("The page reader keeps a question's code, and takes replies from the answer's first line") {
+    const LessonPage page("**1.** Not a question.\n## Self-test\n**1.** What prints?\n```sh\n# once\n**2.** x\n```\n"
+                          "<details><summary>Answer</summary>\n\n<!-- answer: 4, 24 | four -->\nIt is 4.\n</details>\n"
+                          "## Exercise\n**2.** Nor this.\n");
+    REQUIRE(page.questions.size() == 1);
+    const Question& question = page.questions[0];
+    CHECK(question.text == "What prints?\n\n    # once\n    **2.** x\n");
+    CHECK(question.answer == "It is 4.\n");
+    CHECK(question.accepts("4,24"));
+    CHECK(question.accepts(" FOUR "));
+    CHECK_FALSE(question.accepts("4"));
+}
+
+TEST_CASE("The page reader drops markup, and keeps what only looks like it") {
+    CHECK(plainText("A **bold** [`link`](a.md),\n*here*: \\_\\_ &lt;") == "A bold link, here: __ <\n");
+    CHECK(plainText("`*p * *q` and 2 * a[i] * b, k<<<1, 2>>>(x)") == "*p * *q and 2 * a[i] * b, k<<<1, 2>>>(x)\n");
+    CHECK(plainText("<!-- one\ntwo -->\n- a\n  b\n- c\n") == "- a b\n- c\n");
+    CHECK(plainText("| a | b |\n|---|---|\n| `x \\| y` | z |\n") == "    a       b\n    x | y   z\n");
+    CHECK(plainText(std::string(70, 'a') + " wrapped") == std::string(70, 'a') + "\nwrapped\n");
+}
+
+TEST_CASE("The page reader finds a finding's section, or its row") {
+    const std::string race = explanationOfFinding(installation().root, "race");
+    CHECK(contains(race, "atomicAdd"));
+    CHECK_FALSE(contains(race, "barrier-divergence"));
+    CHECK(contains(explanationOfFinding(installation().root, "compile-error"), "nvcc"));
+}

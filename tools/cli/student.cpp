@@ -1,0 +1,84 @@
+#include "cli/student.h"
+
+#include <cstdlib>
+#include <set>
+#include <stdexcept>
+
+#include "grader/check.h"
+#include "grader/terminal.h"
+
+namespace warpwise {
+namespace {
+
+fs::path progressFolder(const Installation& installation) {
+    const char* chosen = std::getenv("WARPWISE_PROGRESS");
+    return chosen != nullptr && *chosen != '\0' ? fs::path(chosen) : installation.root / ".warpwise";
+}
+
+ProgressFile::Warn warnOnce(const Installation& installation, Screen& screen) {
+    return [&, said = std::set<std::string>()](const std::string& warning) mutable {
+        if (!said.insert(warning).second) return;
+        screen.write(Stream::err, paragraph("Note: " + replaceAll(warning, installation.root.string() + "/", "")));
+    };
+}
+
+RecordedFinding firstFindingOf(const Report& report) {
+    // What the skeleton does wrong is not the student's mistake.
+    if (report.findings.empty() || report.isUntouched) return {};
+    const Finding& first = report.findings[0];
+    RecordedFinding finding{first.kind, first.title, "", "", first.message, first.advice};
+    if (!first.locations.empty()) {
+        finding.place = first.locations[0].file + ":" + std::to_string(first.locations[0].line);
+        finding.source = first.locations[0].source;
+    }
+    return finding;
+}
+
+} // namespace
+
+std::optional<Unit> firstUnsolved(const Standings& standings, const std::string& after) {
+    for (const auto& [unit, standing] : standings) {
+        if (unit.name > after && standing != Standing::passed) return unit;
+    }
+    return after.empty() ? std::nullopt : firstUnsolved(standings);
+}
+
+Student::Student(const Installation& installation, Screen& screen)
+    : installation_(installation), progress_(progressFolder(installation), warnOnce(installation, screen)) {}
+
+Standings Student::standings() const {
+    const Records records = progress_.read();
+    Standings standings;
+    for (const Unit& unit : unitsOf(installation_.root)) standings.push_back({unit, standingOf(unit, records)});
+    if (standings.empty()) throw std::runtime_error("There are no lessons in " + installation_.root.string() + ".");
+    return standings;
+}
+
+Unit Student::unitFor(const std::string& lesson) const {
+    if (!lesson.empty()) return findUnit(installation_.root, lesson);
+    const Standings all = standings();
+    return firstUnsolved(all).value_or(all.back().unit);
+}
+
+Report Student::check(const Unit& unit, const std::optional<fs::path>& file, const Settings& settings) const {
+    const fs::path answer = answerFileOf(unit);
+    const std::optional<std::string> fingerprint = fingerprintOf(answer);
+    Report report = checkExercise(installation_, unit, file, settings);
+
+    std::error_code absent;
+    const bool isOwnFile = !file || fs::equivalent(*file, answer, absent);
+    const bool isWholeVerdict = settings.backend != Backend::gpu && report.verdict() != Verdict::error;
+    // After a save during the check, there is no telling which content the verdict is about.
+    if (!isOwnFile || !isWholeVerdict || !fingerprint || fingerprint != fingerprintOf(answer)) return report;
+
+    const RecordedFinding finding = firstFindingOf(report);
+    progress_.update(unit, [&](ExerciseRecord& record) {
+        if (record.fingerprint != *fingerprint || record.finding.kind != finding.kind) record.findingWasHinted = false;
+        record.fingerprint = *fingerprint;
+        record.passed = report.verdict() == Verdict::pass;
+        record.finding = finding;
+    });
+    return report;
+}
+
+} // namespace warpwise

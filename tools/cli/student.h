@@ -1,0 +1,45 @@
+// The course as one student stands in it. Every command that reads or records progress goes through this.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/screen.h"
+#include "course/progress.h"
+#include "grader/installation.h"
+
+namespace warpwise {
+
+struct UnitStanding {
+    Unit unit;
+    Standing standing;
+};
+
+using Standings = std::vector<UnitStanding>;
+
+/// The first unit that has not passed, looking on from `after` and then from the start.
+std::optional<Unit> firstUnsolved(const Standings& standings, const std::string& after = "");
+
+class Student {
+public:
+    Student(const Installation& installation, Screen& screen);
+
+    const Installation& installation() const { return installation_; }
+    const ProgressFile& progress() const { return progress_; }
+
+    /// Throws if the course has no lessons.
+    Standings standings() const;
+
+    /// The unit with this number, or without one the first that is unsolved.
+    Unit unitFor(const std::string& lesson) const;
+
+    /// Grades, and records the verdict if it is the whole verdict on the exercise's own file.
+    Report check(const Unit& unit, const std::optional<fs::path>& file, const Settings& settings) const;
+
+private:
+    const Installation& installation_;
+    ProgressFile progress_;
+};
+
+} // namespace warpwise
