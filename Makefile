@@ -12,6 +12,7 @@
 #   make reset-08            the skeleton again; a copy of your file is kept
 #   make run FILE=any.cu     build and run any CUDA program (ARGS=, NVCCFLAGS=, COST=1)
 #   make doctor              say what was found on this machine, and what to do about it
+#   make update              take a newer version of the course, and keep your answers
 #
 # The first command sets everything up inside this folder: see docs/setup.md.
 

@@ -22,7 +22,8 @@ TEST_CASE("equal chunks") {
 
 TEST_CASE("work that can overlap") {
     const Run single = tryAddInChunks(1);
-    const Run run = tryAddInChunks(100001 + 2 * randomInt(0, 500));
+    const int n = 100001 + 2 * randomInt(0, 500);
+    const Run run = tryAddInChunks(n);
 
     require(run.count("launches") >= 4, "addInChunks launched fewer than 4 kernels for over 100,000 elements.",
             "A kernel must wait for its input. How could one start before the whole array has arrived?");
@@ -37,4 +38,6 @@ TEST_CASE("work that can overlap") {
     require(run.count("streams") >= 2 || run.count("calls.cudaStreamWaitEvent") > 0,
             "All the kernels ran in the same stream.",
             "Do neighbouring chunks get different streams, and does the launch name its stream as its fourth value?");
+    // Twice the least, since chunks need not start on a sector.
+    budget(run, "global_load_sectors", n / 2, "Does each launch read only its own chunk, neighbour beside neighbour?");
 }

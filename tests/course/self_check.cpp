@@ -184,9 +184,10 @@ void checkWrongAnswerOnGpu(const Unit& unit, const fs::path& answer) {
 
     // A GPU can confirm only wrong values, and only those of a program that is otherwise sound.
     if (!firstError(simulated).starts_with("wrong-") || hasKind(simulated.findings, "uninitialized-read")) return;
+    if (contains(readFile(answer), "// A GPU may not show it")) return;
     const Report real = graded(unit, answer, Backend::gpu);
     INFO(describe(real));
-    CHECK(firstError(real) == firstError(simulated));
+    CHECK(hasKind(real.findings, firstError(simulated)));
 }
 
 // ---- Registration

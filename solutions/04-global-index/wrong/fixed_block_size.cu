@@ -1,4 +1,5 @@
 // Fails with wrong-result: only the launch in main has 4 threads a block.
+// A GPU may not show it: only the simulator tells a trial what each thread printed.
 #include <cstdio>
 
 #include "check.h"

@@ -1,4 +1,5 @@
 // Fails with wrong-output: within one launch, no block waits for another.
+// A GPU may not show it: its blocks can happen to keep in step.
 #include <cstdio>
 
 #include "check.h"

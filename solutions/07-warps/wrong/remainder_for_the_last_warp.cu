@@ -1,4 +1,5 @@
 // Fails with wrong-result: the remainder is 0 when the last warp is full.
+// A GPU may not show it: only the simulator tells a trial what each thread printed.
 #include <cstdio>
 
 #include "check.h"

@@ -1,4 +1,5 @@
 // Fails with wrong-result: the warm-up lies between the events.
+// A GPU may not show it: its times vary too much to judge.
 #include <cstdio>
 #include <vector>
 

@@ -1,4 +1,5 @@
 // Fails with wrong-result: the store is atomic, but the comparison before it is already out of date.
+// A GPU may not show it: the outcome depends on timing.
 #include <cmath>
 #include <cstdio>
 #include <vector>

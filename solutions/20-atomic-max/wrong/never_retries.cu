@@ -1,4 +1,5 @@
 // Fails with wrong-output: a thread whose first guess is wrong gives up, although its sample may be the peak.
+// A GPU may not show it: the outcome depends on timing.
 #include <cmath>
 #include <cstdio>
 #include <vector>
