@@ -18,6 +18,8 @@ TEST_CASE("any number") {
     const int n = GENERATE(randomInt(8, 30), 0, -randomInt(100, 1000));
 
     const Run run = call("printSquare", n);
+    require(run.count("unfinished_launches") == 0, "printSquare returned without waiting for the device.",
+            "Printed lines appear only when the host waits. Which call belongs at the end of printSquare?");
 
     std::string printed;
     for (const Print &print : run.prints()) printed += print.text;

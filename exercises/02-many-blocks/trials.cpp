@@ -18,6 +18,8 @@ static std::string describe(const std::string &text) {
 
 static void tryTheatre(int rows, int seats) {
     const Run run = call("printTickets", rows, seats);
+    require(run.count("unfinished_launches") == 0, "printTickets returned without waiting for the device.",
+            "Printed lines appear only when the host waits. Which call belongs at the end of printTickets?");
 
     const std::vector<Launch> launches = run.launches();
     require(launches.size() == 1,

@@ -19,6 +19,8 @@ constexpr int sms = 40;
 
 static void tryLaunch(int blocksPerSm, int threads) {
     const Run run = call("launchForDevice", blocksPerSm, threads);
+    require(run.count("unfinished_launches") == 0, "launchForDevice returned without waiting for the device.",
+            "Printed lines appear only when the host waits. Which call belongs at the end of launchForDevice?");
 
     require(run.count("calls.cudaGetDeviceProperties") + run.count("calls.cudaDeviceGetAttribute") > 0,
             "launchForDevice never asked the device how many SMs it has.",

@@ -22,7 +22,10 @@ static std::vector<Print> linesOf(const std::vector<Print>& prints) {
 }
 
 static void tryCountdown(int from, int stations) {
-    const std::vector<Print> lines = linesOf(call("countDown", from, stations).prints());
+    const Run run = call("countDown", from, stations);
+    require(run.count("unfinished_launches") == 0, "countDown returned without waiting for the device.",
+            "Printed lines appear only when the host waits. Which call belongs at the end of countDown?");
+    const std::vector<Print> lines = linesOf(run.prints());
 
     const std::string where = "In countDown(" + to_string(from) + ", " + to_string(stations) + "), ";
     expectThat(std::ssize(lines) == from * stations,

@@ -67,6 +67,10 @@ const std::map<std::string, void (*)(const Json&, SimulatorLog&)> readers = {
     {"allocation", readAllocation},
     {"calls", readCalls},
     {"progress", readProgress},
+    {"returned",
+     [](const Json& record, SimulatorLog& log) {
+         log.hostCounts["unfinished_launches"] = record.value("unfinished_launches", 0LL);
+     }},
     {"timing", [](const Json&, SimulatorLog& log) { log.askedForTime = true; }},
     {"truncated", [](const Json& record, SimulatorLog& log) { log.truncated.insert(record.value("of", "")); }},
     {"failure", [](const Json& record, SimulatorLog& log) { log.failure = record.value("message", "no reason"); }},

@@ -62,7 +62,7 @@ std::optional<Finding> judgeOutput(const ExpectedOutput& expected, const std::st
     if (!got)
         finding.message =
             number == 1 ? "The program printed nothing." : fmt::format("The output ends before line {}.", number);
-    if (wanted) finding.excerpt.push_back("expected  " + *wanted);
+    if (wanted) finding.excerpt.push_back("expected  " + replaceAll(replaceAll(*wanted, "{{", "<"), "}}", ">"));
     if (got) finding.excerpt.push_back("printed   " + *got);
     if (wanted && got && !contains(*wanted, "{{")) {
         const auto column = std::ranges::mismatch(*wanted, *got).in1 - wanted->begin();

@@ -173,6 +173,10 @@ void Log::calls(const std::map<std::string_view, uint64_t>& counts) {
     if (admits("calls")) writeLine(lineOf({{"type", "calls"}, {"counts", object}}));
 }
 
+void Log::returned(uint64_t unfinishedLaunches) {
+    if (admits("returned")) writeLine(lineOf({{"type", "returned"}, {"unfinished_launches", unfinishedLaunches}}));
+}
+
 void Log::timing() {
     if (!written_.contains("timing") && admits("timing")) writeLine("{\"type\":\"timing\"}\n");
 }

@@ -1,5 +1,7 @@
-// The calls that nvcc adds to a program, to register its device code as it starts; and the grader's two.
+// The calls that nvcc adds to a program, to register its device code as it starts; and the grader's own.
 #include "runtime/api/api.h"
+
+#include <algorithm>
 
 using namespace warpwise;
 using namespace warpwise::runtime;
@@ -83,5 +85,14 @@ EXPORTED void warpwiseNameBuffer(const void* pointer, const char* name, size_t e
     call("__nameBuffer", [&](Runtime& runtime) {
         machine::Region* region = runtime.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));
         if (region != nullptr) region->description = {name, elementSize, {}};
+    });
+}
+
+EXPORTED void warpwiseNoteReturn() {
+    call("__noteReturn", [](Runtime& runtime) {
+        const Queue& queue = runtime.queue;
+        const auto isUnfinished = [&](const Work& work) { return work.isKernel && !queue.isKnownToHost(work); };
+        runtime.log.returned(std::ranges::count_if(queue.pending(), isUnfinished) +
+                             std::ranges::count_if(queue.recent(), isUnfinished));
     });
 }

@@ -11,6 +11,7 @@
 extern "C" long double warpwiseCall(void** arguments);
 
 extern "C" [[gnu::weak]] trial::child::NameBuffer warpwiseNameBuffer;
+extern "C" [[gnu::weak]] void warpwiseNoteReturn();
 
 namespace trial::child {
 namespace {
@@ -95,6 +96,7 @@ void perform(wire::Call& call, wire::Result& result) {
     check(cudaDeviceSynchronize());
 
     result.returned = callStudent(parameters.data());
+    if (warpwiseNoteReturn != nullptr) warpwiseNoteReturn();
     if (call.isTimed) measure(parameters.data(), result);
 
     // Memory that the host can read is read before any wait, so that a function which did not wait is found out.
