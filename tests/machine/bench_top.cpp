@@ -6,12 +6,8 @@ std::string wholeModule(const std::string& body) {
     return ".version 8.4\n.target sm_75\n.address_size 64\n" + body;
 }
 
-BenchTop::BenchTop(const std::string& body) : image_(device_, wholeModule(body)) {
-    for (const auto make : {checkers::makeBoundsChecker, checkers::makeInitialisationChecker, checkers::makeRaceChecker,
-                            checkers::makeSynchronisationChecker}) {
-        checkers_.push_back(make());
-    }
-}
+BenchTop::BenchTop(const std::string& body)
+    : image_(device_, wholeModule(body)), checkers_(checkers::makeAllCheckers()) {}
 
 BenchTop::Run BenchTop::launch(const std::string& kernel, uint32_t blocks, uint32_t threads,
                                const std::vector<const machine::Region*>& buffers,

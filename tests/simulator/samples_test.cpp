@@ -42,7 +42,7 @@ void checkMistake(const fs::path& file) {
     const std::string name = file.stem();
     const std::string source = readFile(file);
     const std::vector<std::string> lines = linesOf(source);
-    // A tenth of the time is a tenth of the steps, which still ends an endless kernel before the clock does.
+    // An endless kernel is a hang at the same line whether its steps or these few seconds run out first.
     const Report report =
         run(file, {.backend = Backend::sim, .seconds = name.starts_with("hang") ? std::optional(6.0) : std::nullopt});
     INFO(describe(report));
@@ -76,11 +76,9 @@ void addGpuTest(const std::string& name, const fs::path& file, const std::vector
 }
 
 void addFolder(const std::string& folder, const std::function<void(const std::string&, const fs::path&)>& add) {
-    const char* root = std::getenv("WARPWISE_ROOT");
     std::set<fs::path> files;
     std::error_code missing;
-    for (const auto& entry :
-         fs::directory_iterator(fs::path(root != nullptr ? root : ".") / "tests/simulator" / folder, missing)) {
+    for (const auto& entry : fs::directory_iterator(installation().root / "tests/simulator" / folder, missing)) {
         if (entry.path().extension() == ".cu") files.insert(entry.path());
     }
     if (files.empty()) addTest(folder, "", [] { FAIL("The folder has no programs."); });

@@ -146,8 +146,7 @@ private:
                     "A GPU stops the kernel here. Is a pointer cast to a wider type, at an offset that does not suit "
                     "it?");
             case Fault::Kind::released: {
-                const machine::LocationId freed =
-                    fault.region->releasedAt ? fault.region->releasedAt() : machine::noLocation;
+                const machine::LocationId freed = machine::resolve(fault.region->releasedAt);
                 return say("use after free",
                            fmt::format("{} {}, which was released on {}.{{others}}", didIt, arrayOf(fault).name(),
                                        lineOf(sources(), freed)),

@@ -29,4 +29,13 @@ std::unique_ptr<Checker> makeInitialisationChecker();
 std::unique_ptr<Checker> makeRaceChecker();
 std::unique_ptr<Checker> makeSynchronisationChecker();
 
+inline std::vector<std::unique_ptr<Checker>> makeAllCheckers() {
+    std::vector<std::unique_ptr<Checker>> all;
+    for (const auto make :
+         {makeBoundsChecker, makeInitialisationChecker, makeRaceChecker, makeSynchronisationChecker}) {
+        all.push_back(make());
+    }
+    return all;
+}
+
 } // namespace warpwise::checkers

@@ -72,7 +72,7 @@ std::string threadName(const machine::LaunchRequest& launch, machine::ThreadId t
 
 std::string hostName(const machine::SourceMap& sources, const Region& region) {
     if (!region.description.name.empty()) return region.description.name;
-    const machine::LocationId location = region.allocatedAt ? region.allocatedAt() : machine::noLocation;
+    const machine::LocationId location = machine::resolve(region.allocatedAt);
     if (location == machine::noLocation) return "an allocation";
     const std::string variable = allocatedVariable(sources[location]);
     return variable.empty() ? "the memory allocated on " + lineOf(sources, location) : variable;

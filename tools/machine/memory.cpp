@@ -9,10 +9,6 @@ namespace {
 
 constexpr uint64_t junkWord = 8;
 
-uint64_t roundUp(uint64_t value, uint64_t step) {
-    return (value + step - 1) / step * step;
-}
-
 uint64_t junkWordAt(uint64_t index) {
     return ((index + 1) * 0x9e3779b97f4a7c15 & 0x00ffffff'00ffffff) | 0x7b010101'7b010101;
 }

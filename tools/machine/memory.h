@@ -56,6 +56,10 @@ constexpr bool isGlobal(uint64_t at) {
 }
 } // namespace address
 
+constexpr uint64_t roundUp(uint64_t value, uint64_t step) {
+    return (value + step - 1) / step * step;
+}
+
 // Zeroed memory whose untouched pages cost nothing.
 template <class T>
 class ZeroedArray {
@@ -88,6 +92,10 @@ struct Description {
 
 // Finding a host line is slow, so it waits until a message needs it.
 using LazyLocation = std::function<LocationId()>;
+
+inline LocationId resolve(const LazyLocation& location) {
+    return location ? location() : noLocation;
+}
 
 struct Region {
     enum class Kind : uint8_t { device, managed, pinned, variable, heap, constant, parameter, shared, local };

@@ -12,6 +12,7 @@ using checkers::counted;
 using checkers::hostName;
 using checkers::Kind;
 using machine::Region;
+using machine::resolve;
 
 std::string_view freeingFunction(const Region& region) {
     return region.kind == Region::Kind::pinned ? "cudaFreeHost" : "cudaFree";
@@ -19,10 +20,6 @@ std::string_view freeingFunction(const Region& region) {
 
 std::string_view memoryName(const Region& region) {
     return region.kind == Region::Kind::pinned ? "pinned" : region.kind == Region::Kind::managed ? "managed" : "device";
-}
-
-machine::LocationId resolve(const machine::LazyLocation& location) {
-    return location ? location() : machine::noLocation;
 }
 
 } // namespace

@@ -35,7 +35,7 @@ struct End {
 
 void reportUseAfterFree(Runtime& runtime, const Region& region, machine::LocationId location) {
     const machine::SourceMap& sources = runtime.device.sources;
-    const machine::LocationId freed = region.releasedAt ? region.releasedAt() : machine::noLocation;
+    const machine::LocationId freed = machine::resolve(region.releasedAt);
     runtime.log.finding(
         {Kind::useAfterFree,
          "use after free",

@@ -28,11 +28,7 @@ Runtime& Runtime::instance() {
 }
 
 Runtime::Runtime() {
-    if (settings.countsCosts) return;
-    for (const auto make : {checkers::makeBoundsChecker, checkers::makeInitialisationChecker, checkers::makeRaceChecker,
-                            checkers::makeSynchronisationChecker}) {
-        checkers.push_back(make());
-    }
+    if (!settings.countsCosts) checkers = checkers::makeAllCheckers();
 }
 
 cudaStream_t Runtime::handleOf(const Stream& stream) {

@@ -56,7 +56,7 @@ Finding wordTouch(Runtime& runtime, const Region& region, uint64_t address, bool
                 {runtime.here()}};
     }
     if (region.released) {
-        const machine::LocationId freed = region.releasedAt ? region.releasedAt() : machine::noLocation;
+        const machine::LocationId freed = machine::resolve(region.releasedAt);
         return {Kind::useAfterFree,
                 "use after free",
                 fmt::format("The host {} {}, which was released on {}.", verb, name, checkers::lineOf(sources, freed)),

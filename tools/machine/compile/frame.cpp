@@ -11,17 +11,13 @@ using Kind = ptx::Operand::Kind;
 
 constexpr uint64_t unitBytes = 8;
 
-uint64_t alignUp(uint64_t offset, uint64_t alignment) {
-    return (offset + alignment - 1) / alignment * alignment;
-}
-
 } // namespace
 
 std::vector<uint64_t> layOutParameters(const ptx::Function& function) {
     std::vector<uint64_t> offsets;
     uint64_t end = 0;
     for (const ptx::Variable& parameter : function.parameters) {
-        offsets.push_back(alignUp(end, parameter.alignment));
+        offsets.push_back(roundUp(end, parameter.alignment));
         end = offsets.back() + parameter.size;
     }
     return offsets;
@@ -33,10 +29,10 @@ bool Builder::isKernelParameter(uint32_t variable) const {
 
 void Builder::placeInFrame(uint32_t index) {
     const ptx::Variable& variable = body.variables[index];
-    const uint64_t offset = alignUp(ir.localBytes, std::max(variable.alignment, unitBytes));
-    const uint64_t size = alignUp(variable.size, unitBytes);
+    const uint64_t offset = roundUp(ir.localBytes, std::max(variable.alignment, unitBytes));
+    const uint64_t size = roundUp(variable.size, unitBytes);
     if (offset + size > limits::localBytesPerThread) throw Unsupported{"more than 512 KiB of local memory"};
-    ir.localBytes = static_cast<uint32_t>(alignUp(offset + size, 16));
+    ir.localBytes = static_cast<uint32_t>(roundUp(offset + size, 16));
     locals_[index] = {offset, image.addLocalArray({{}, offset, size})};
 
     // nvcc puts all of a function's arrays into one variable, and only the debug information tells them apart.
@@ -112,7 +108,7 @@ bool Builder::isInRegisters(const ptx::Operand& operand) const {
 Value Builder::readParameter(const ptx::Operand& operand, uint64_t extraOffset, ptx::Type type) {
     const uint64_t offset = operand.value + extraOffset;
     const unsigned bits = ptx::bitsOf(type);
-    if (offset >= alignUp(body.variables[operand.index].size, 4) || offset % (bits / 8) != 0) throw Unsupported{};
+    if (offset >= roundUp(body.variables[operand.index].size, 4) || offset % (bits / 8) != 0) throw Unsupported{};
     if (isKernelParameter(operand.index)) {
         if (offset + bits / 8 > body.variables[operand.index].size) throw Unsupported{};
         ir.parameterLoads.push_back({layOutParameters(function)[operand.index] + offset, type, {}});

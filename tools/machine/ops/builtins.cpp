@@ -66,7 +66,7 @@ public:
 
 private:
     uint64_t nextArgument(unsigned size) {
-        offset_ = (offset_ + size - 1) / size * size + size;
+        offset_ = roundUp(offset_, size) + size;
         used_++;
         // Arguments that the call does not supply print as junk on a GPU, without a fault.
         return reader_.argument(1) == 0 ? 0 : reader_.read(reader_.argument(1) + offset_ - size, size);

@@ -27,7 +27,7 @@ cudaError_t release(const char* name, void* pointer) {
 
 size_t pitchFor(size_t width) {
     constexpr size_t alignment = 512;
-    return (width + alignment - 1) / alignment * alignment;
+    return machine::roundUp(width, alignment);
 }
 
 size_t productOrHuge(size_t a, size_t b) {
