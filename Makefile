@@ -41,3 +41,8 @@ solution-%: tools
 
 reset-%: tools
 	@$(WARPWISE) reset $(call quote,$*)
+
+# For instructors: see docs/instructors.md.
+.PHONY: assign new-exercise grade gradescope classroom50 autograde
+assign new-exercise grade gradescope classroom50 autograde: classroom
+	@$(WARPWISE_CLASS) $@

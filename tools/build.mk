@@ -10,7 +10,8 @@ quote = '$(subst ','\'',$1)'
 
 # Make expands a command-line variable when it exports it, so `$(value)` takes its text under another name. Only the
 # command line counts, because names such as FILE and TIMEOUT turn up in environments by accident.
-OPTIONS := FILE ARGS NVCCFLAGS COST BACKEND JSON SEED TIMEOUT SKIP ONLY FILTER FILES
+OPTIONS := FILE ARGS NVCCFLAGS COST BACKEND JSON SEED TIMEOUT SKIP ONLY FILTER FILES COURSE \
+    NAME EXERCISES POINTS DUE LATE SUBMISSIONS OUT ROSTER GRADEBOOK COLUMN SANDBOX JOBS SLURM SBATCH PLATFORM
 MAKEOVERRIDES :=
 
 define forward_option
@@ -27,10 +28,11 @@ export WARPWISE_ROOT := $(CURDIR)
 
 BUILD_DIR := $(call quote,$(value BUILD))
 WARPWISE := $(BUILD_DIR)/bin/warpwise
+WARPWISE_CLASS := $(BUILD_DIR)/bin/warpwise-class
 
-.PHONY: setup tools sim cli test test-gpu lint format clean update
+.PHONY: setup tools sim cli classroom test test-gpu lint format clean update
 
-setup tools sim cli:
+setup tools sim cli classroom:
 	@bash tools/make/build.sh $(BUILD_DIR) $@
 
 test:

@@ -1,12 +1,10 @@
 // The one program behind the make targets. Make hands its variables over as WARPWISE_OPT_FILE and so on.
 #include <array>
-#include <iostream>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
-#include "grader/terminal.h"
-#include "sandbox/interrupt.h"
+#include "cli/program.h"
 
 namespace {
 
@@ -51,12 +49,6 @@ constexpr std::array<Subcommand, 11> subcommands{{
     {"doctor", doctorCommand, false, "Say what was found on this machine"},
 }};
 
-Installation findInstallation() {
-    const fs::path build = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-    const char* root = std::getenv("WARPWISE_ROOT");
-    return Installation::at(root != nullptr ? fs::path(root) : build.parent_path(), build);
-}
-
 int dispatch(int argc, char** argv) {
     CLI::App app("Warpwise, a CUDA course that needs no GPU");
     app.require_subcommand(0, 1);
@@ -80,13 +72,5 @@ int dispatch(int argc, char** argv) {
 } // namespace
 
 int main(int argc, char** argv) {
-    catchInterrupts();
-    try {
-        return dispatch(argc, argv);
-    } catch (const Interrupted& interruption) {
-        dieOf(interruption);
-    } catch (const std::exception& problem) {
-        std::cerr << paragraph(problem.what(), 0);
-        return 2;
-    }
+    return runProgram([&] { return dispatch(argc, argv); });
 }

@@ -26,7 +26,7 @@ public:
     void onSimulator() {
         const bool countsCosts = settings_.countsCosts || std::ranges::any_of(exercise_.requirements, needsCosts);
         if (countsCosts) compiler_.start(Target::costs);
-        if (!step("compiles", compiler_.build(Target::findings).problems)) return;
+        if (!step(Stage::compiles, "compiles", compiler_.build(Target::findings).problems)) return;
 
         const Execution execution = runProgram(Target::findings);
         record(execution);
@@ -44,7 +44,7 @@ public:
         const std::string where = confirms ? " on the GPU" : "";
         compiler_.useGpu(gpu);
         const std::vector<Finding>& problems = compiler_.build(Target::gpu).problems;
-        if ((!confirms || !problems.empty()) && !step("compiles" + where, problems)) return;
+        if ((!confirms || !problems.empty()) && !step(Stage::compiles, "compiles" + where, problems)) return;
 
         const Execution execution = runProgram(Target::gpu);
         if (!confirms) record(execution);
@@ -53,14 +53,14 @@ public:
     }
 
 private:
-    bool step(const std::string& text, const std::vector<Finding>& findings) {
+    bool step(Stage stage, const std::string& text, const std::vector<Finding>& findings) {
         for (const Finding& finding : findings) report_.add(finding);
-        report_.steps.push_back({!hasErrors(findings), text});
+        report_.steps.push_back({!hasErrors(findings), text, stage});
         return report_.steps.back().passed;
     }
 
-    bool step(const std::string& text, const std::optional<Finding>& finding) {
-        return step(text, finding ? std::vector{*finding} : std::vector<Finding>{});
+    bool step(Stage stage, const std::string& text, const std::optional<Finding>& finding) {
+        return step(stage, text, finding ? std::vector{*finding} : std::vector<Finding>{});
     }
 
     Execution runProgram(Target target, bool tampers = false) {
@@ -76,24 +76,25 @@ private:
     }
 
     bool judgeProgram(const Execution& execution, const std::string& where) {
-        const bool isClean = step("main runs without a mistake" + where, execution.findings);
+        const bool isClean = step(Stage::clean, "main runs without a mistake" + where, execution.findings);
         // A program whose own self-check made it exit with 1 has printed something worth comparing.
         const bool endedSilently = execution.outcome.exitCode != 0 && execution.outcome.out.empty();
         if (execution.wasCutShort() || endedSilently) return false;
-        return step("prints the expected output" + where, judgeOutput(*exercise_.output, execution.outcome.out)) &&
+        return step(Stage::output, "prints the expected output" + where,
+                    judgeOutput(*exercise_.output, execution.outcome.out)) &&
                isClean;
     }
 
     void judgeTrials(Target target, const std::string& where) {
         if (!exercise_.trials) return;
         if (const std::vector<Finding> missing = caller_.missingFunctions(target); !missing.empty()) {
-            step("has the functions that the trials call", missing);
+            step(Stage::trials, "has the functions that the trials call", missing);
             return;
         }
         const TrialsOutcome trials =
             runTrials(judge_.get(), caller_, target, *report_.seed, allowanceForCheck(settings_));
         const std::string success = "passes " + counted(trials.calls, "trial") + " with fresh inputs";
-        step((trials.passed() ? success : trials.lastCall) + where, trials.findings);
+        step(Stage::trials, (trials.passed() ? success : trials.lastCall) + where, trials.findings);
         report_.notes.insert(report_.notes.end(), trials.notes.begin(), trials.notes.end());
     }
 
@@ -101,10 +102,12 @@ private:
     void judgeRequirements(const SimulatorLog& log, bool countsCosts, bool ranWell) {
         const SimulatorLog costs = countsCosts ? countCosts() : SimulatorLog{};
         for (const Requirement& requirement : exercise_.requirements) {
-            if (!step(requirement.that, judgeRequirement(requirement, needsCosts(requirement) ? costs : log))) return;
+            if (!step(Stage::requirements, requirement.that,
+                      judgeRequirement(requirement, needsCosts(requirement) ? costs : log)))
+                return;
         }
         if (ranWell && !exercise_.linesFromKernel.empty()) {
-            step("prints what a kernel computed",
+            step(Stage::requirements, "prints what a kernel computed",
                  judgeOrigin(exercise_, runProgram(Target::findings, true).outcome.out));
         }
     }
@@ -117,7 +120,7 @@ private:
             problems = execution.findings;
             report_.launches = execution.log.launches;
         }
-        if (!problems.empty()) step("runs when optimised", problems);
+        if (!problems.empty()) step(Stage::requirements, "runs when optimised", problems);
         return execution.log;
     }
 
@@ -141,6 +144,7 @@ Report checkExercise(const Installation& installation, const Unit& unit, const s
                      const Settings& settings) {
     return reportOf([&](Report& report) {
         report.lesson = unit.label();
+        report.confinement = settings.confinement.level;
         report.backend = settings.backend.value_or(Backend::sim);
         const Exercise exercise = loadExercise(unit.exerciseFolder());
         const fs::path answer = file.value_or(exercise.file);

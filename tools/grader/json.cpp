@@ -81,7 +81,7 @@ Json toJson(const Location& location) {
 }
 
 Json toJson(const Step& step) {
-    return {{"passed", step.passed}, {"text", step.text}};
+    return {{"passed", step.passed}, {"text", step.text}, {"stage", nameOf(step.stage)}};
 }
 
 Json toJson(const LineCost& line) {
@@ -160,6 +160,7 @@ std::string renderJson(const Report& report) {
         {"launches", toJson(report.launches)},
         {"steps", toJson(report.steps)},
         {"notes", report.notes},
+        {"confinement", nameOf(report.confinement)},
     };
     if (report.seed) object["seed"] = *report.seed;
     if (!report.gpuName.empty()) object["gpu"] = report.gpuName;

@@ -71,6 +71,10 @@ std::string nameOf(Backend backend) {
     return std::array{"sim", "gpu", "both"}[static_cast<int>(backend)];
 }
 
+std::string nameOf(Stage stage) {
+    return std::array{"compiles", "output", "trials", "clean", "requirements"}[static_cast<int>(stage)];
+}
+
 std::string launchText(const std::string& kernel, const Dimensions& grid, const Dimensions& block) {
     return kernel + "<<<" + dimensionsText(grid) + ", " + dimensionsText(block) + ">>>";
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "course/course.h"
+#include "sandbox/confinement.h"
 
 namespace warpwise {
 
@@ -54,9 +55,13 @@ struct Launch {
     std::vector<LineCost> lines;
 };
 
+/// The grading steps of docs/grading.md. `clean` is the run of the student's own main.
+enum class Stage { compiles, output, trials, clean, requirements };
+
 struct Step {
     bool passed;
     std::string text;
+    Stage stage = Stage::compiles;
 };
 
 struct Report {
@@ -72,6 +77,7 @@ struct Report {
     Backend backend = Backend::sim;
     std::string gpuName;
     std::optional<unsigned> seed;
+    Level confinement = Level::none;
 
     std::vector<Step> steps;
     std::vector<Finding> findings;
@@ -96,6 +102,7 @@ bool hasKind(const std::vector<Finding>& findings, std::string_view kind);
 
 std::string nameOf(Verdict verdict);
 std::string nameOf(Backend backend);
+std::string nameOf(Stage stage);
 
 /// "add<<<8, 128>>>" or "add<<<dim3(2, 3), dim3(16, 16)>>>".
 std::string launchText(const std::string& kernel, const Dimensions& grid, const Dimensions& block);

@@ -27,6 +27,8 @@ struct Settings {
     std::vector<std::string> arguments{};
     std::vector<std::string> nvccFlags{};
     Console console{};
+    Confinement confinement{};
+    std::optional<std::size_t> memoryBytes{}; ///< For each process, the compiler's too, where that is below the usual.
 };
 
 /// How much a student's process may use.

@@ -16,6 +16,11 @@ known=
     known=$(< "$build/records/fingerprint")
 if [[ $known != "$(fingerprint)" ]]; then
     bash tools/setup/configure.sh "$build"
+    rm -f "$build/classroom.mk"
+    fingerprint > "$build/records/fingerprint"
+fi
+if [[ ! -f $build/classroom.mk && " $* " =~ \ (classroom|submitter)\  ]]; then
+    bash tools/setup/classroom.sh "$build"
     fingerprint > "$build/records/fingerprint"
 fi
 

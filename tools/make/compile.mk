@@ -2,6 +2,7 @@
 # Sources are found by wildcard. A folder that needs rules of its own puts them in tools/FOLDER/module.mk.
 
 include $(BUILD)/toolchain.mk
+-include $(BUILD)/classroom.mk
 include tools/make/flags.mk
 include tools/make/rules.mk
 
@@ -34,7 +35,7 @@ $(TESTABLE): $(call inputs,testable,$(filter-out %/main.o,$(SIMULATOR_OBJECTS) $
 define test_suite
 tests: $(BUILD)/tests/$1
 $(BUILD)/tests/$1: $(call inputs,tests-$1,$(call objects_in,tests/$1 tests/support)) $(TESTABLE)
-	$$(call link,$$(CATCH2_LIBS) $$(BACKTRACE_LIBS))
+	$$(call link,$$(CATCH2_LIBS) $$(BACKTRACE_LIBS) $$(SUITE_LIBS))
 endef
 TEST_SUITES := $(filter-out support,$(patsubst tests/%/,%,$(sort $(dir $(wildcard tests/*/*.cpp)))))
 $(foreach suite,$(if $(SUITE),$(filter $(SUITE),$(TEST_SUITES)),$(TEST_SUITES)),$(eval $(call test_suite,$(suite))))

@@ -14,6 +14,9 @@ FLAGS_tools/ptx := -O1
 FLAGS_tools/runtime := -O1
 FLAGS_tools/setup := -O1
 FLAGS_tools/trial := -O1
+FLAGS_tools/classroom = -O0 $(CLASSROOM_INCLUDES)
+FLAGS_tools/sandbox/jail = -O0 $(CLASSROOM_INCLUDES)
+FLAGS_tests/classroom = -O0 -Itests $(CLASSROOM_INCLUDES)
 FLAGS_tests := -O0 -Itests
 FLAGS_tools := -O0
 

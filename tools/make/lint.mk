@@ -1,7 +1,7 @@
 # Judges each of SOURCES, which lint.sh has already compiled. A stamp remembers a clean result, and is out of date
 # when the file's object is newer, which covers its headers and its flags.
 
-include $(BUILD)/toolchain.mk
+include $(BUILD)/toolchain.mk $(BUILD)/classroom.mk
 include tools/make/flags.mk
 include tools/make/functions.mk
 

@@ -86,7 +86,7 @@ lint() {
     if ((${#compiled[@]} > 0)); then
         fetch_linter clang-tidy
         objects=("${compiled[@]/#/$build/obj/}")
-        bash tools/make/build.sh "$build" "${objects[@]/%.cpp/.o}"
+        bash tools/make/build.sh "$build" classroom "${objects[@]/%.cpp/.o}"
         check_warnings || failed+=(compiler-warnings)
         check_tidy || failed+=(clang-tidy)
     fi

@@ -16,7 +16,7 @@ FMT_OBJECT := $(call objects_of,$(FMT_SOURCE))
 # $(call link,FLAGS) and $(archive) are whole recipes.
 define link
 $(call step,$(@F))
-@$(CXX) $(EXTRA_CXXFLAGS) -o $@.tmp $(filter %.o %.a,$^) $1 $(FMT_LIBS) -pthread -ldl
+@$(CXX) $(EXTRA_CXXFLAGS) -o $@.tmp $(filter %.o,$^) $(filter %.a,$^) $1 $(FMT_LIBS) -pthread -ldl
 @mv -f $@.tmp $@
 endef
 

@@ -87,7 +87,15 @@ report() {
     ((failed == 0 && passed > 0))
 }
 
-bash tools/make/build.sh "$build" tools tests "SUITE=$only"
+suites=() goals=(tools tests)
+for folder in tests/*/; do
+    suite=$(basename "$folder")
+    [[ $suite != support && $suite == "${only:-$suite}" ]] || continue
+    [[ $hardware == cpu ]] || grep --quiet --recursive --fixed-strings '[gpu]' "$folder" || continue
+    suites+=("$suite")
+    if [[ $suite == classroom ]]; then goals+=(classroom); fi
+done
+bash tools/make/build.sh "$build" "${goals[@]}" "SUITE=${suites[*]}"
 
 WARPWISE_BUILD=$(realpath "$build")
 export WARPWISE_BUILD
@@ -98,12 +106,9 @@ trap 'for job in $(jobs -p); do kill -- "-$job" 2> /dev/null || true; done; rm -
 slots=$(job_count)
 started=0
 
-for folder in tests/*/; do
-    suite=$(basename "$folder")
-    if [[ $suite != support && $suite == "${only:-$suite}" ]]; then
-        say "Testing $suite..."
-        start_suite "$suite"
-    fi
+for suite in "${suites[@]}"; do
+    say "Testing $suite..."
+    start_suite "$suite"
 done
 wait
 report

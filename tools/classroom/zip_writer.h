@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "course/text.h"
+
+namespace warpwise {
+
+struct ZipMember {
+    std::string path;
+    std::string bytes;
+    bool isExecutable = false;
+};
+
+/// The file appears whole or not at all. Throws std::runtime_error.
+void writeZip(const fs::path& file, const std::vector<ZipMember>& members);
+
+} // namespace warpwise

@@ -1,0 +1,17 @@
+// The instructor's commands. Each returns the process's exit status, or throws std::runtime_error.
+#pragma once
+
+#include <cstdlib>
+#include <string>
+
+#include "grader/installation.h"
+
+namespace warpwise {
+
+/// One of make's variables, such as NAME, as it was typed. Empty if it was not given.
+inline std::string option(const std::string& name) {
+    const char* value = std::getenv(("WARPWISE_OPT_" + name).c_str());
+    return value == nullptr ? "" : value;
+}
+
+} // namespace warpwise

@@ -1,0 +1,18 @@
+// warpwise-class COMMAND: the program behind the instructor's make targets. It stands apart from `warpwise` so that
+// a student need not build it.
+#include <functional>
+#include <map>
+#include <stdexcept>
+
+#include "cli/class/commands.h"
+#include "cli/program.h"
+
+int main(int argc, char** argv) {
+    using namespace warpwise;
+    const std::map<std::string, int (*)(const Installation&)> commands = {};
+    return runProgram([&] {
+        const auto command = commands.find(argc == 2 ? argv[1] : "");
+        if (command == commands.end()) throw std::runtime_error("Run this through make: see docs/instructors.md.");
+        return command->second(findInstallation());
+    });
+}

@@ -1,0 +1,29 @@
+#include "cli/program.h"
+
+#include <cstdlib>
+#include <iostream>
+
+#include "grader/terminal.h"
+#include "sandbox/interrupt.h"
+
+namespace warpwise {
+
+Installation findInstallation() {
+    const fs::path build = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+    const char* root = std::getenv("WARPWISE_ROOT");
+    return Installation::at(root != nullptr ? fs::path(root) : build.parent_path(), build);
+}
+
+int runProgram(const std::function<int()>& work) {
+    catchInterrupts();
+    try {
+        return work();
+    } catch (const Interrupted& interruption) {
+        dieOf(interruption);
+    } catch (const std::exception& problem) {
+        std::cerr << paragraph(problem.what(), 0);
+        return 2;
+    }
+}
+
+} // namespace warpwise
