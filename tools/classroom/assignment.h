@@ -1,4 +1,4 @@
-// An assignment, as its file states it. docs/classroom-formats.md describes each key.
+// An assignment, as its file states it. docs/assignments.md describes each key.
 #pragma once
 
 #include <chrono>
@@ -7,27 +7,26 @@
 #include <string>
 #include <vector>
 
+#include "classroom/moment.h"
+#include "course/course.h"
 #include "grader/installation.h"
 #include "grader/report.h"
 
 namespace warpwise {
 
+/// Each grading step's share of the points, in percent. They sum to 100.
+using Credit = std::map<Stage, double>;
+
+Credit defaultCredit();
+
+constexpr int mostPoints = 100000;
+
 struct AssignedExercise {
     Unit unit;
     std::string fileName; ///< "scale_add.cu"
     double points = 10;
-    std::map<Stage, double> credit; ///< Each grading step's share of the points, in percent. They sum to 100.
+    Credit credit = defaultCredit();
 };
-
-/// A time as a clock on the wall shows it. Some platforms name no zone.
-struct Moment {
-    std::chrono::local_seconds clock;
-    std::optional<std::chrono::minutes> offsetFromUtc;
-};
-
-/// Reads "2027-01-15 23:59", and ISO 8601's forms with seconds, fractions and offsets. A bare date means its last
-/// second.
-std::optional<Moment> parseMoment(std::string_view text);
 
 struct LatePolicy {
     double percentPerDay = 0;
@@ -55,6 +54,12 @@ struct Assignment {
 
 /// Throws std::runtime_error, with the file and line.
 Assignment loadAssignment(const Installation& installation, const fs::path& file);
+
+/// assignments/NAME, whether it exists or not. Throws std::runtime_error for a name that is unfit for a folder.
+fs::path folderOfAssignment(const Installation& installation, const std::string& name);
+
+/// Whether this checkout is one that `make assign` packed.
+bool isBundle(const Installation& installation);
 
 /// The one that `make assign NAME=name` wrote. In a bundle, the bundle's own, whatever the name.
 Assignment findAssignment(const Installation& installation, const std::string& name);

@@ -18,6 +18,10 @@ std::string withoutLeadingZeros(const std::string& number) {
 
 } // namespace
 
+bool Unit::isCalled(const std::string& wanted) const {
+    return name == wanted || (!wanted.empty() && withoutLeadingZeros(number()) == withoutLeadingZeros(wanted));
+}
+
 bool Unit::usesManagedMemory() const {
     return fs::exists(lessonFolder() / "lesson.toml") && loadLesson(lessonFolder()).usesManagedMemory;
 }
@@ -39,7 +43,7 @@ std::vector<Unit> unitsOf(const fs::path& root) {
 Unit findUnit(const fs::path& root, const std::string& wanted) {
     std::vector<std::string> numbers;
     for (const Unit& unit : unitsOf(root)) {
-        if (unit.name == wanted || withoutLeadingZeros(unit.number()) == withoutLeadingZeros(wanted)) return unit;
+        if (unit.isCalled(wanted)) return unit;
         numbers.push_back(unit.number());
     }
     throw std::runtime_error("There is no lesson " + wanted + ". The lessons are " + join(numbers, ", ") + ".");

@@ -16,6 +16,9 @@ struct Unit {
     fs::path exerciseFolder() const { return root / "exercises" / name; }
     fs::path solutionFolder() const { return root / "solutions" / name; }
 
+    /// Takes "8", "08" or "08-vector-add".
+    bool isCalled(const std::string& wanted) const;
+
     /// False for an exercise that comes without a lesson.
     bool usesManagedMemory() const;
 
@@ -25,7 +28,7 @@ struct Unit {
 
 std::vector<Unit> unitsOf(const fs::path& root);
 
-/// Takes "8", "08" or "08-vector-add". Throws std::runtime_error, with the lessons that exist.
+/// Throws std::runtime_error, with the lessons that exist.
 Unit findUnit(const fs::path& root, const std::string& wanted);
 
 struct Todo {
