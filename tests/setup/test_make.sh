@@ -122,3 +122,28 @@ END
     fails make test FILTER=absent
     expect_contains "$err" 'No test matched'
 }
+
+test_a_skipped_shell_test_is_not_a_pass_and_cleans_up() {
+    create_checkout
+    write tests/sample/test_sample.sh <<END
+$(printf 'test_%s() {\n    %s\n}\n' skips "at_exit touch ${PWD@Q}/tidied; skip 'No cluster.'" passes true \
+        stumbles '(exit 77)')
+END
+    fails make test ONLY=sample
+    expect_contains "$out" 'SKIPPED: No cluster.'
+    expect_contains "$out" $'1 skipped\n1 passed, 1 failed'
+    [[ -e tidied ]]
+}
+
+test_the_count_of_jobs_honours_a_containers_memory() {
+    copy_build_system
+    write v1 <<< $'4:memory:/docker/abc\n3:cpu:/other'
+    write v2 <<< '0::/user/job'
+    write mount/memory/memory.limit_in_bytes <<< 805306368
+    write mount/user/job/memory.max <<< max
+    write mount/user/memory.max <<< 1300000000
+    local -r script='source tools/make/common.sh; nproc() { echo 64; }; eval "$1"'
+    expect_equal "$(bash -c "$script" - 'memory_limits v1 mount')" 805306368
+    expect_equal "$(bash -c "$script" - 'memory_limits v2 mount')" 1300000000
+    expect_equal "$(bash -c "$script" - 'memory_limits() { echo 9223372036854771712 805306368; }; job_count')" 1
+}

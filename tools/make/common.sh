@@ -21,12 +21,32 @@ choose_build_folder() {
     [[ ! -e $build/Makefile && ! -e $build/.git ]] || die "'$build' holds sources. Give BUILD= a folder of its own."
 }
 
+# memory_limits MEMBERSHIPS MOUNT: the limits, in bytes, of a process's control groups and of those above them. A
+# container sees the whole machine's memory in /proc/meminfo.
+memory_limits() {
+    local controllers group file
+    while IFS=: read -r _ controllers group; do
+        [[ -z $controllers || $controllers == memory ]] || continue
+        while true; do
+            for file in "$2/$controllers$group"/memory.{max,limit_in_bytes}; do
+                if [[ -r $file ]]; then grep '^[0-9]' "$file" || true; fi
+            done
+            [[ $group == /* ]] || break
+            group=${group%/*}
+        done
+    done < "$1"
+}
+
 # One job a core, unless memory runs out first, as it can in a virtual machine with many cores.
 job_count() {
     local -r kilobytes_per_job=600000
-    local cores affordable
+    local cores kilobytes limit affordable
     cores=$(nproc)
-    affordable=$(($(awk '/^MemAvailable:/ { print $2 }' /proc/meminfo) / kilobytes_per_job))
+    kilobytes=$(awk '/^MemAvailable:/ { print $2 }' /proc/meminfo)
+    for limit in $(memory_limits /proc/self/cgroup /sys/fs/cgroup 2> /dev/null); do
+        if ((limit / 1024 < kilobytes)); then kilobytes=$((limit / 1024)); fi
+    done
+    affordable=$((kilobytes / kilobytes_per_job))
     echo $((affordable < 1 ? 1 : affordable < cores ? affordable : cores))
 }
 

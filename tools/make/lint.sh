@@ -8,6 +8,9 @@ source tools/setup/fetch.sh
 readonly clang_format=.deps/clang-format/clang_format/data/bin/clang-format
 readonly clang_tidy=.deps/clang-tidy/clang_tidy/data/bin/clang-tidy
 readonly shellcheck=.deps/shellcheck/bin/shellcheck
+readonly ruff=.deps/ruff/python-scripts/ruff
+readonly pyrefly=.deps/pyrefly/bin/pyrefly
+readonly actionlint=.deps/actionlint/bin/actionlint
 
 # The files and folders that FILES= names, or else all that hold code.
 list_files() {
@@ -16,7 +19,7 @@ list_files() {
         # shellcheck disable=SC2206 # FILES is a list of patterns.
         places=($WARPWISE_OPT_FILES)
     else
-        for place in .ci bench common exercises lessons solutions tests tools; do
+        for place in .ci .github bench common exercises lessons solutions tests tools; do
             if [[ -d $place ]]; then places+=("$place"); fi
         done
     fi
@@ -24,10 +27,14 @@ list_files() {
         xargs --delimiter '\n' -I '{}' find '{}' -type f | sort --unique
 }
 
+is_shell_script() {
+    head --lines 1 "$1" | grep --quiet --extended-regexp '^#!.*[/ ](ba)?sh$'
+}
+
 sort_files() {
     local files file
     files=$(list_files) || die "FILES= names something that is not there."
-    formatted=() compiled=() scripts=()
+    formatted=() compiled=() scripts=() python=() workflows=()
     while IFS= read -r file; do
         case $file in
             # Test data, whose line numbers and oddities are the point.
@@ -36,7 +43,10 @@ sort_files() {
             tools/setup/fmt_library.cpp) formatted+=("$file") ;;
             tools/*.cpp | tests/*.cpp) formatted+=("$file") compiled+=("$file") ;;
             *.cpp | *.h | *.cu | *.cuh) formatted+=("$file") ;;
-            *.sh | .ci/run) scripts+=("$file") ;;
+            *.sh) scripts+=("$file") ;;
+            *.py) python+=("$file") ;;
+            *.github/workflows/*.yml | *.github/workflows/*.yaml) workflows+=("$file") ;;
+            *) if [[ ${file##*/} != *.* ]] && is_shell_script "$file"; then scripts+=("$file"); fi ;;
         esac
     done <<< "$files"
 }
@@ -58,6 +68,17 @@ check_format() {
 
 check_scripts() {
     ((${#scripts[@]} == 0)) || "$shellcheck" --external-sources "${scripts[@]}" >&2
+}
+
+run_ruff() {
+    "$ruff" "$@" --quiet --no-cache --config tools/make/ruff.toml "${python[@]}" >&2
+}
+
+check_types() {
+    local findings
+    findings=$("$pyrefly" check --config tools/make/pyrefly.toml "${python[@]}" 2>&1) && return
+    say "$findings"
+    return 1
 }
 
 check_warnings() {
@@ -83,6 +104,17 @@ lint() {
     fetch_linter shellcheck
     check_format || failed+=(clang-format)
     check_scripts || failed+=(shellcheck)
+    if ((${#python[@]} > 0)); then
+        fetch_linter ruff
+        fetch_linter pyrefly
+        run_ruff format --diff || failed+=(ruff-format)
+        run_ruff check || failed+=(ruff)
+        check_types || failed+=(pyrefly)
+    fi
+    if ((${#workflows[@]} > 0)); then
+        fetch_linter actionlint
+        "$actionlint" -shellcheck "$shellcheck" -pyflakes '' "${workflows[@]}" >&2 || failed+=(actionlint)
+    fi
     if ((${#compiled[@]} > 0)); then
         fetch_linter clang-tidy
         objects=("${compiled[@]/#/$build/obj/}")
@@ -97,6 +129,10 @@ lint() {
 format() {
     fetch_linter clang-format
     ((${#formatted[@]} == 0)) || "$clang_format" -i "${formatted[@]}"
+    if ((${#python[@]} > 0)); then
+        fetch_linter ruff
+        run_ruff format
+    fi
 }
 
 choose_build_folder "$1"

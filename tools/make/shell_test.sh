@@ -10,6 +10,17 @@ fail() {
     exit 1
 }
 
+# skip REASON: for a test that this machine cannot run.
+skip() {
+    echo "SKIPPED: $1" >&2
+    exit 77
+}
+
+# at_exit COMMAND...: runs however the test ends, before its folder is removed.
+at_exit() {
+    cleanups="${*@Q}; $cleanups"
+}
+
 # run COMMAND...: sets out, err and status.
 run() {
     status=0
@@ -42,7 +53,8 @@ expect_lacks() {
 # shellcheck source=/dev/null
 source "$1"
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+cleanups=''
+trap 'eval "$cleanups"; rm -rf "$scratch"' EXIT
 trap 'fail "This failed: $BASH_COMMAND"' ERR
 mkdir "$scratch/my course"
 cd "$scratch/my course"

@@ -40,9 +40,14 @@ run_catch2_shard() {
 }
 
 run_shell_test() {
-    local result=$1 file=$2 name=$3
-    if bash tools/make/shell_test.sh "$file" "$name" &> "$result.log"; then
+    local result=$1 file=$2 name=$3 status=0
+    local -r skipped=77
+    bash tools/make/shell_test.sh "$file" "$name" &> "$result.log" || status=$?
+    if ((status == 0)); then
         echo "1 0 0" > "$result.counts"
+    elif ((status == skipped)); then
+        echo "  $name in $file" >> "$result.log"
+        echo "0 0 1" > "$result.counts"
     else
         echo "FAILED: $name in $file" >> "$result.log"
         echo "0 1 0" > "$result.counts"
