@@ -25,7 +25,8 @@ struct Answer {
 struct Handin {
     Identity student;
     std::map<std::string, Answer> answers; ///< By the exercise's number.
-    bool hasUnreadArchive = false;         ///< A .rar or the like, in which a missing answer may well lie.
+    /// A missing answer may well have been sent: in a .rar or a damaged zip, or as one of several files that tie.
+    bool hasUnreadArchive = false;
 };
 
 /// Something that a person should look at.
