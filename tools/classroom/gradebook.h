@@ -1,7 +1,7 @@
 // The instructor's own export from Canvas, Moodle or Blackboard, filled in for upload.
 #pragma once
 
-#include "classroom/roster.h"
+#include "classroom/class_table.h"
 
 namespace warpwise {
 
@@ -24,17 +24,14 @@ public:
     /// `download` is where the students' ids come from: Intake::platform.
     FilledGradebook filledWith(Platform download, const std::vector<StudentTotal>& totals) const;
 
-    Platform platform() const { return platform_; }
-    const std::string& columnTitle() const { return table_.front()[column_]; }
+    Platform platform() const { return table_.platform; }
+    const std::string& columnTitle() const { return table_.header()[column_]; }
 
     /// Its students, which can stand in for ROSTER=.
-    const Roster& roster() const { return roster_; }
+    const Roster& roster() const { return table_.roster; }
 
 private:
-    Platform platform_ = Platform::canvas;
-    std::vector<CsvRow> table_;            ///< From the header on.
-    std::vector<std::size_t> rowOfStudent_; ///< For each of the roster's rows, its place in the table.
-    Roster roster_;
+    ClassTable table_;
     std::size_t column_ = 0;
     double assignmentPoints_ = 0;
     std::optional<double> pointsPossible_;

@@ -15,6 +15,7 @@ struct Enrolled {
     std::string id;            ///< The row's main id, or else its username or address.
     std::string canvasId;      ///< Only a Canvas export, or a column titled so, has it.
     std::string participantId; ///< Only a Moodle worksheet has it.
+    std::string username;
     std::string email;
     std::vector<std::string> keys; ///< Every id, username and address in the row.
 };
