@@ -11,6 +11,7 @@
 #   make solution-08         the answer, explained
 #   make reset-08            the skeleton again; a copy of your file is kept
 #   make run FILE=any.cu     build and run any CUDA program (ARGS=, NVCCFLAGS=, COST=1)
+#   make submit NAME=        pack your answers to an assignment into a zip
 #   make doctor              say what was found on this machine, and what to do about it
 #   make update              take a newer version of the course, and keep your answers
 #
@@ -41,6 +42,10 @@ solution-%: tools
 
 reset-%: tools
 	@$(WARPWISE) reset $(call quote,$*)
+
+.PHONY: submit
+submit: submitter
+	@$(BUILD_DIR)/bin/warpwise-submit
 
 # For instructors: see docs/instructors.md.
 .PHONY: assign new-exercise grade gradescope classroom50 autograde

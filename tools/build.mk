@@ -30,9 +30,9 @@ BUILD_DIR := $(call quote,$(value BUILD))
 WARPWISE := $(BUILD_DIR)/bin/warpwise
 WARPWISE_CLASS := $(BUILD_DIR)/bin/warpwise-class
 
-.PHONY: setup tools sim cli classroom test test-gpu lint format clean update
+.PHONY: setup tools sim cli classroom submitter test test-gpu lint format clean update
 
-setup tools sim cli classroom:
+setup tools sim cli classroom submitter:
 	@bash tools/make/build.sh $(BUILD_DIR) $@
 
 test:

@@ -22,7 +22,9 @@ std::vector<fs::path> filesFrom(const fs::path& folder, const std::string& exten
 
 void checkLink(const fs::path& page, const Link& link) {
     const std::vector<std::string> parts = split(replaceAll(link.target, "%20", " "), '#');
-    const fs::path target = parts[0].empty() ? page : page.parent_path() / parts[0];
+    fs::path target = parts[0].empty() ? page : (page.parent_path() / parts[0]).lexically_normal();
+    // A course in another folder may link to this checkout's pages, which lie beside it in a bundle.
+    if (!fs::exists(target)) target = installation().root / target.lexically_relative(installation().course());
     INFO(installation().shown(page) << ":" << link.line << " links to " << link.target
                                     << ", which is not there. A link is relative to its page.");
     CHECK(fs::exists(target));

@@ -1,4 +1,4 @@
-// What the commands read from the pages: the reader itself, and that every lesson gives it enough.
+// The reader that takes hints and questions from a lesson's page.
 #include "course/lesson_page.h"
 
 #include <catch2/catch_test_macros.hpp>
@@ -8,24 +8,6 @@
 
 using namespace warpwise;
 using namespace warpwise::testing;
-
-TEST_CASE("Every lesson has three hints, and three to five questions with answers") {
-    for (const Unit& unit : unitsOf(installation().root)) {
-        INFO(unit.name << ": docs/authoring.md shows the forms, under \"Hints and the self-test\"");
-        const LessonPage page = LessonPage::of(unit);
-        CHECK(page.hints.size() == 3);
-        for (std::size_t i = 0; i < page.hints.size(); ++i) {
-            CHECK(page.hints[i].title.starts_with("Hint " + std::to_string(i + 1) + ": "));
-            CHECK_FALSE(page.hints[i].text.empty());
-        }
-        CHECK(page.questions.size() >= 3);
-        CHECK(page.questions.size() <= 5);
-        for (const Question& question : page.questions) {
-            INFO(question.text);
-            CHECK_FALSE(question.answer.empty());
-        }
-    }
-}
 
 TEST_CASE("The page reader keeps a question's code, and takes replies from the answer's first line") {
     const LessonPage page("**1.** Not a question.\n## Self-test\n**1.** What prints?\n```sh\n# once\n**2.** x\n```\n"

@@ -7,6 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "course/documents.h"
+#include "course/lesson_page.h"
 #include "course/vocabulary.h"
 #include "grader/check.h"
 #include "grader/requirements.h"
@@ -83,6 +84,22 @@ void checkPages(const Unit& unit) {
         if (quotation.marker == "report") continue;
         REQUIRE(variant->output.has_value());
         checkQuotation(page, quotation, misquotedLine(quotation.lines, *variant->output), "the expected output");
+    }
+}
+
+void checkHintsAndQuestions(const Unit& unit) {
+    INFO("docs/authoring.md shows the forms, under \"Hints and the self-test\"");
+    const LessonPage page = LessonPage::of(unit);
+    CHECK(page.hints.size() == 3);
+    for (std::size_t i = 0; i < page.hints.size(); ++i) {
+        CHECK(page.hints[i].title.starts_with("Hint " + std::to_string(i + 1) + ": "));
+        CHECK_FALSE(page.hints[i].text.empty());
+    }
+    CHECK(page.questions.size() >= 3);
+    CHECK(page.questions.size() <= 5);
+    for (const Question& question : page.questions) {
+        INFO(question.text);
+        CHECK_FALSE(question.answer.empty());
     }
 }
 
@@ -219,6 +236,7 @@ void addTestsOf(const Unit& unit) {
 
     add("its folders are complete", [=] { checkFolders(unit); });
     add("its pages match their files", [=] { checkPages(unit); });
+    add("it has three hints, and three to five questions", [=] { checkHintsAndQuestions(unit); });
     add("the skeleton compiles and fails", [=] { checkSkeleton(unit); });
     for (const Variant& variant : variantsOf(unit)) {
         const std::function<void()> onGpu = [=] { checkVariantOnGpu(unit, variant); };
@@ -238,14 +256,14 @@ void addTestsOf(const Unit& unit) {
 }
 
 const std::size_t unitsFound = [] {
-    const std::vector<Unit> units = unitsOf(installation().root);
+    const std::vector<Unit> units = unitsOf(installation().course());
     std::ranges::for_each(units, addTestsOf);
     return units.size();
 }();
 
 TEST_CASE("The course has lessons, and no two share a number") {
     Names numbers;
-    for (const Unit& unit : unitsOf(installation().root)) numbers.insert(unit.number());
+    for (const Unit& unit : unitsOf(installation().course())) numbers.insert(unit.number());
     CHECK(unitsFound > 0);
     CHECK(numbers.size() == unitsFound);
 }

@@ -44,11 +44,6 @@ Report reported(const Options& options, Screen& screen, const std::function<Repo
     });
 }
 
-std::string asTyped(const std::string& path) {
-    const bool isPlain = path.find_first_of(" \t'\"\\$`&|;<>()*?[]#~!{}") == std::string::npos;
-    return isPlain ? path : "'" + replaceAll(path, "'", "'\\''") + "'";
-}
-
 std::string afterPass(const Student& student, const Unit& unit, const Report& report, const Style& style) {
     if (report.backend == Backend::gpu) {
         return "  " + style.good("Passed on the GPU.") + " Only a check without BACKEND=gpu counts as progress.\n";
@@ -66,9 +61,10 @@ std::string nextStep(const Student& student, const Unit& unit, const Options& op
     if (report.verdict() == Verdict::error)
         return "\n  There is no verdict on your answer: neither a pass nor a fail.\n";
 
+    const std::string which = unit.number() + student.installation().courseOption();
     const std::string command =
-        "make check-" + unit.number() + (options.file.empty() ? "" : " FILE=" + printable(asTyped(options.file)));
-    const std::string hint = "make hint-" + unit.number() + " for a nudge";
+        "make check-" + which + (options.file.empty() ? "" : " FILE=" + printable(asTyped(options.file)));
+    const std::string hint = "make hint-" + which + " for a nudge";
     if (report.isUntouched) {
         return fmt::format("\n  The lesson is {}. When you have had a go, {} again.\n  {}.\n",
                            student.installation().shown(unit.lessonFolder() / "README.md"), command, hint);
@@ -84,7 +80,7 @@ int checkOne(const Installation& installation, const Options& options) {
     const Style style = Style::of(STDOUT_FILENO);
     std::optional<Unit> unit;
     const Report report = reported(options, screen, [&](const Settings& settings) {
-        unit = findUnit(installation.root, options.lesson);
+        unit = findUnit(installation.course(), options.lesson);
         if (!settings.nvccFlags.empty() || !settings.arguments.empty()) {
             throw std::runtime_error(
                 "Exercises are graded the same way for everyone: NVCCFLAGS= and ARGS= are for make run.");
@@ -133,8 +129,9 @@ int checkAll(const Installation& installation, const Options& options) {
         if (!passed) unsolved.push_back(unit.number());
         screen.write(Stream::out, fmt::format("  {:<24}{}\n", unit.label(), summary));
     }
-    const std::string next =
-        unsolved.empty() ? "" : fmt::format(" Next: make check-{0}, or make hint-{0} for a nudge.", unsolved[0]);
+    const std::string next = unsolved.empty() ? ""
+                                              : fmt::format(" Next: make check-{0}, or make hint-{0} for a nudge.",
+                                                            unsolved[0] + installation.courseOption());
     screen.write(Stream::out,
                  fmt::format("\n  {} of {} pass.{}\n", standings.size() - unsolved.size(), standings.size(), next));
     return exitStatusOf(unsolved.empty() ? Verdict::pass : Verdict::fail);
@@ -148,8 +145,9 @@ int runCommand(const Installation& installation, const Options& options) {
         if (options.lesson.empty() == options.file.empty()) {
             throw std::runtime_error("Name either a lesson or a file: make run-08, or make run FILE=my.cu");
         }
-        return options.lesson.empty() ? runFile(installation, options.file, settings)
-                                      : runLesson(installation, findUnit(installation.root, options.lesson), settings);
+        return options.lesson.empty()
+                   ? runFile(installation, options.file, settings)
+                   : runLesson(installation, findUnit(installation.course(), options.lesson), settings);
     });
     screen.write(Stream::err, renderRun(report, Style::of(STDERR_FILENO)));
     writeJson(options, report);

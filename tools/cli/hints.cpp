@@ -32,15 +32,16 @@ std::string takeHint(const Student& student, const Unit& unit, const std::string
     const std::vector<Hint> hints = LessonPage::of(unit).hints;
     const ExerciseRecord record = student.progress().read()[unit.name];
     const auto footer = [&](std::size_t shown) {
-        return shown < hints.size()
-                   ? fmt::format("  {} for hint {} of {}.\n", again, shown + 1, hints.size())
-                   : "  There are no more hints. make solution-" + unit.number() + " shows the answer.\n";
+        if (shown < hints.size()) return fmt::format("  {} for hint {} of {}.\n", again, shown + 1, hints.size());
+        if (!fs::exists(unit.solutionFolder())) return std::string("  There are no more hints.\n");
+        return fmt::format("  There are no more hints. make solution-{}{} shows the answer.\n", unit.number(),
+                           student.installation().courseOption());
     };
 
     const bool isCurrent = record.fingerprint == fingerprintOf(answerFileOf(unit));
     if (isCurrent && !record.finding.kind.empty() && !record.findingWasHinted) {
         student.progress().update(unit, [](ExerciseRecord& stored) { stored.findingWasHinted = true; });
-        return render(record.finding, unit.root, style) + footer(record.hintsShown);
+        return render(record.finding, student.installation().root, style) + footer(record.hintsShown);
     }
     if (record.hintsShown < hints.size()) {
         const std::size_t shown = record.hintsShown + 1;
@@ -57,7 +58,8 @@ int hintCommand(const Installation& installation, const Options& options) {
     const Student student(installation, screen);
     const Unit unit = student.unitFor(options.lesson);
     const Style style = Style::of(STDOUT_FILENO);
-    fmt::print("{}\n\n{}", style.strong(unit.label()), takeHint(student, unit, "make hint-" + unit.number(), style));
+    const std::string again = "make hint-" + unit.number() + installation.courseOption();
+    fmt::print("{}\n\n{}", style.strong(unit.label()), takeHint(student, unit, again, style));
     return 0;
 }
 

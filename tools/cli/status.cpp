@@ -13,9 +13,10 @@ namespace {
 
 std::string stepsFor(const Installation& installation, const Unit& unit, const Style& style) {
     return fmt::format("  read   {}\n  type   {}\n  edit   {}\n  type   {}\n",
-                       installation.shown(unit.lessonFolder() / "README.md"), style.strong("make run-" + unit.number()),
+                       installation.shown(unit.lessonFolder() / "README.md"),
+                       style.strong("make run-" + unit.number() + installation.courseOption()),
                        installation.shown(loadExercise(unit.exerciseFolder()).file),
-                       style.strong("make check-" + unit.number()));
+                       style.strong("make check-" + unit.number() + installation.courseOption()));
 }
 
 std::string whatIsNext(const Installation& installation, const Standings& standings, const Style& style) {
@@ -30,7 +31,9 @@ std::string whatIsNext(const Installation& installation, const Standings& standi
             next->standing == Standing::failing ? "whose last check failed" : "whose latest edit is unchecked");
     }
     const std::string hint =
-        next->standing == Standing::failing ? "  stuck? " + style.strong("make hint-" + unit.number()) + "\n" : "";
+        next->standing == Standing::failing
+            ? "  stuck? " + style.strong("make hint-" + unit.number() + installation.courseOption()) + "\n"
+            : "";
     return heading + ":\n\n" + stepsFor(installation, unit, style) + hint;
 }
 

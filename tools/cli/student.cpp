@@ -12,7 +12,7 @@ namespace {
 
 fs::path progressFolder(const Installation& installation) {
     const char* chosen = std::getenv("WARPWISE_PROGRESS");
-    return chosen != nullptr && *chosen != '\0' ? fs::path(chosen) : installation.root / ".warpwise";
+    return chosen != nullptr && *chosen != '\0' ? fs::path(chosen) : installation.course() / ".warpwise";
 }
 
 ProgressFile::Warn warnOnce(const Installation& installation, Screen& screen) {
@@ -49,13 +49,13 @@ Student::Student(const Installation& installation, Screen& screen)
 Standings Student::standings() const {
     const Records records = progress_.read();
     Standings standings;
-    for (const Unit& unit : unitsOf(installation_.root)) standings.push_back({unit, standingOf(unit, records)});
-    if (standings.empty()) throw std::runtime_error("There are no lessons in " + installation_.root.string() + ".");
+    for (const Unit& unit : unitsOf(installation_.course())) standings.push_back({unit, standingOf(unit, records)});
+    if (standings.empty()) throw std::runtime_error("There are no lessons in " + installation_.course().string() + ".");
     return standings;
 }
 
 Unit Student::unitFor(const std::string& lesson) const {
-    if (!lesson.empty()) return findUnit(installation_.root, lesson);
+    if (!lesson.empty()) return findUnit(installation_.course(), lesson);
     const Standings all = standings();
     return firstUnsolved(all).value_or(all.back().unit);
 }

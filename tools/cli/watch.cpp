@@ -27,7 +27,7 @@ public:
     Watch(const Installation& installation, const Options& options)
         : student_(installation, screen_),
           settings_(settingsFrom(options)),
-          saves_(unitsOf(installation.root)),
+          saves_(unitsOf(installation.course())),
           current_(student_.unitFor(options.lesson)) {
         settings_.console = screen_.console();
     }

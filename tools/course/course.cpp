@@ -46,6 +46,7 @@ Unit findUnit(const fs::path& root, const std::string& wanted) {
         if (unit.isCalled(wanted)) return unit;
         numbers.push_back(unit.number());
     }
+    if (numbers.empty()) throw std::runtime_error("There are no lessons in " + root.string() + ".");
     throw std::runtime_error("There is no lesson " + wanted + ". The lessons are " + join(numbers, ", ") + ".");
 }
 

@@ -76,6 +76,11 @@ std::string counted(long long count, std::string_view noun) {
     return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
+std::string asTyped(const std::string& word) {
+    const bool isPlain = word.find_first_of(" \t'\"\\$`&|;<>()*?[]#~!{}") == std::string::npos;
+    return isPlain ? word : "'" + replaceAll(word, "'", "'\\''") + "'";
+}
+
 std::vector<std::string> shellWords(std::string_view text) {
     std::vector<std::string> words;
     bool inWord = false;

@@ -26,6 +26,9 @@ bool contains(std::string_view text, std::string_view part);
 /// "1 trial", "6 trials".
 std::string counted(long long count, std::string_view noun);
 
+/// In quotes, if a shell would need them.
+std::string asTyped(const std::string& word);
+
 /// Splits at white space as a shell does, honouring quotes and backslashes, but expands nothing.
 std::vector<std::string> shellWords(std::string_view text);
 

@@ -1,6 +1,7 @@
 // Where the course and the built tools are, and which compilers set-up chose.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,13 +10,20 @@
 namespace warpwise {
 
 struct Installation {
-    /// Reads toolchain.json. Throws if set-up has not written it.
+    /// Reads toolchain.json, and make's COURSE=. Throws if set-up has not written the file.
     static Installation at(const fs::path& root, const fs::path& build);
 
     /// A path as a student would type it: from the checkout's top, if it lies inside.
     std::string shown(const fs::path& path) const;
 
+    /// The folder that holds lessons/, exercises/ and solutions/.
+    fs::path course() const { return otherCourse.value_or(root); }
+
+    /// " COURSE=folder", to end a command that a message suggests. Empty for the checkout's own course.
+    std::string courseOption() const;
+
     fs::path root;
+    std::optional<fs::path> otherCourse;
     fs::path build;
     std::string nvcc;
     std::string nvccVersion;

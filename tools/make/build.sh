@@ -16,12 +16,13 @@ known=
     known=$(< "$build/records/fingerprint")
 if [[ $known != "$(fingerprint)" ]]; then
     bash tools/setup/configure.sh "$build"
-    rm -f "$build/classroom.mk"
+    rm -f "$build/classroom.mk" "$build/submitter.mk"
     fingerprint > "$build/records/fingerprint"
 fi
-if [[ ! -f $build/classroom.mk && " $* " =~ \ (classroom|submitter)\  ]]; then
-    bash tools/setup/classroom.sh "$build"
+for part in classroom submitter; do
+    [[ " $* " == *" $part "* && ! -f $build/classroom.mk && ! -f $build/$part.mk ]] || continue
+    bash tools/setup/classroom.sh "$build" "$part"
     fingerprint > "$build/records/fingerprint"
-fi
+done
 
 run_make "Building Warpwise's tools..." tools/make/compile.mk "$@"

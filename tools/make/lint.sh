@@ -19,7 +19,7 @@ list_files() {
         # shellcheck disable=SC2206 # FILES is a list of patterns.
         places=($WARPWISE_OPT_FILES)
     else
-        for place in .ci .github bench common exercises lessons solutions tests tools; do
+        for place in .ci .github bench common exercises lessons solutions templates tests tools; do
             if [[ -d $place ]]; then places+=("$place"); fi
         done
     fi

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# classroom.sh FOLDER: the rest of set-up, for the instructor's programs. It finds or fetches their libraries, and
-# writes FOLDER/classroom.mk.
+# classroom.sh FOLDER classroom|submitter: the rest of set-up, for the instructor's programs or only for make submit.
+# It finds or fetches their libraries, and writes FOLDER/classroom.mk or FOLDER/submitter.mk.
 set -euo pipefail
 source tools/setup/messages.sh
 source tools/setup/fetch.sh
 source tools/setup/libraries.sh
 
 build=$1
+part=${2:-classroom}
 cxx=${CXX:-g++}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -30,9 +31,9 @@ choose_shared_library() {
 {
     echo "# Written by tools/setup/classroom.sh."
     choose_shared_library MINIZ_LIBS miniz miniz/miniz.h miniz libminiz-dev
-    choose_shared_library SECCOMP_LIBS libseccomp seccomp.h seccomp libseccomp-dev
+    [[ $part == submitter ]] || choose_shared_library SECCOMP_LIBS libseccomp seccomp.h seccomp libseccomp-dev
     echo "CLASSROOM_INCLUDES :=$includes"
-} > "$build/classroom.mk.tmp"
+} > "$build/$part.mk.tmp"
 # Landlock stands in where there is no bubblewrap to be had.
-if ! have bwrap && [[ $(uname -m) == x86_64 ]]; then fetch bubblewrap; fi
-mv -f "$build/classroom.mk.tmp" "$build/classroom.mk"
+if ! have bwrap && [[ $part == classroom && $(uname -m) == x86_64 ]]; then fetch bubblewrap; fi
+mv -f "$build/$part.mk.tmp" "$build/$part.mk"

@@ -14,4 +14,7 @@ inline std::string option(const std::string& name) {
     return value == nullptr ? "" : value;
 }
 
+int assignCommand(const Installation& installation);
+int newExerciseCommand(const Installation& installation);
+
 } // namespace warpwise

@@ -9,7 +9,10 @@
 
 int main(int argc, char** argv) {
     using namespace warpwise;
-    const std::map<std::string, int (*)(const Installation&)> commands = {};
+    const std::map<std::string, int (*)(const Installation&)> commands = {
+        {"assign", assignCommand},
+        {"new-exercise", newExerciseCommand},
+    };
     return runProgram([&] {
         const auto command = commands.find(argc == 2 ? argv[1] : "");
         if (command == commands.end()) throw std::runtime_error("Run this through make: see docs/instructors.md.");

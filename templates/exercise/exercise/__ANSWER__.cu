@@ -1,0 +1,28 @@
+// Exercise __NUMBER__: copy an array, with 0 in place of each negative number.
+// Check your answer with: make check-__NUMBER__
+#include <cstdio>
+
+#include "check.h"
+
+constexpr int N = 4;
+
+__global__ void keepPositive(const int *in, int *out, int n) {
+    // TODO: Store this thread's element of out. The launch may have more than n threads.
+}
+
+int main() {
+    int h_values[N] = {3, -1, 0, -7};
+    int *d_in, *d_out;
+    CHECK(cudaMalloc(&d_in, sizeof(h_values)));
+    CHECK(cudaMalloc(&d_out, sizeof(h_values)));
+    CHECK(cudaMemcpy(d_in, h_values, sizeof(h_values), cudaMemcpyHostToDevice));
+
+    keepPositive<<<1, 32>>>(d_in, d_out, N);
+    CHECK_LAUNCH();
+
+    CHECK(cudaMemcpy(h_values, d_out, sizeof(h_values), cudaMemcpyDeviceToHost));
+    CHECK(cudaFree(d_in));
+    CHECK(cudaFree(d_out));
+    printf("%d %d %d %d\n", h_values[0], h_values[1], h_values[2], h_values[3]);
+    return 0;
+}

@@ -1,0 +1,13 @@
+// Starts a new lesson, exercise and solution as a copy of templates/exercise/.
+#pragma once
+
+#include "course/course.h"
+#include "grader/installation.h"
+
+namespace warpwise {
+
+/// Takes "saxpy" or "40-saxpy", and writes into the installation's course. Throws std::runtime_error, before it has
+/// written anything, if the name is unfit or taken.
+Unit scaffoldUnit(const Installation& installation, const std::string& name);
+
+} // namespace warpwise

@@ -1,0 +1,151 @@
+// make assign: writes an assignment's file from make's variables, or reads the one that is there, and packs its bundle.
+#include <algorithm>
+#include <charconv>
+#include <set>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "classroom/assignment_text.h"
+#include "classroom/bundle.h"
+#include "classroom/overrides.h"
+#include "cli/class/commands.h"
+#include "course/safe_files.h"
+#include "grader/terminal.h"
+
+namespace warpwise {
+namespace {
+
+constexpr const char* overridesExample =
+    R"(# Your corrections to the marks. Grading reads this file, and never changes it.
+format = 1
+
+# [[override]]
+# student = "doejane_4021"      # a label, an id or a name, as in grades.csv
+# exercise = "08"               # without this line, the whole assignment
+# points = 8
+# days_late = 0                 # in place of what the platform says
+# comment = "Extension agreed."
+)";
+
+[[noreturn]] void reject(const std::string& name, const std::string& wanted) {
+    throw std::runtime_error(name + "=" + option(name) + " makes no sense: it takes " + wanted + ".");
+}
+
+std::optional<double> numberUpTo(double most, std::string_view text) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const bool isWhole = error == std::errc{} && end == text.data() + text.size();
+    return isWhole && number >= 0 && number <= most ? std::optional(number) : std::nullopt;
+}
+
+Unit unitFor(const Installation& installation, const std::string& wanted) {
+    for (const Unit& unit : unitsOf(installation.course())) {
+        if (unit.isCalled(wanted)) return unit;
+    }
+    return findUnit(installation.root, wanted);
+}
+
+std::vector<AssignedExercise> chosenExercises(const Installation& installation) {
+    if (!fs::is_directory(installation.course() / "exercises")) reject("COURSE", "a folder that has exercises/ in it");
+    std::vector<AssignedExercise> exercises;
+    std::set<std::string> numbers;
+    for (const std::string& wanted : shellWords(replaceAll(option("EXERCISES"), ",", " "))) {
+        const Unit unit = unitFor(installation, wanted);
+        if (!numbers.insert(unit.number()).second) reject("EXERCISES", "each number once");
+        exercises.push_back({unit, loadExercise(unit.exerciseFolder()).file.filename()});
+    }
+    if (exercises.empty()) reject("EXERCISES", "numbers, such as \"08 09\"");
+
+    const std::vector<std::string> points = shellWords(option("POINTS"));
+    for (std::size_t i = 0; i < exercises.size() && !points.empty(); ++i) {
+        const std::optional<double> number = numberUpTo(mostPoints, points[i % points.size()]);
+        if (!number || (points.size() != 1 && points.size() != exercises.size())) {
+            reject("POINTS", "one number for all the exercises, or one for each, such as \"10 7.5\"");
+        }
+        exercises[i].points = *number;
+    }
+    return exercises;
+}
+
+Assignment assignmentFromOptions(const Installation& installation) {
+    Assignment assignment;
+    assignment.name = option("NAME");
+    assignment.folder = folderOfAssignment(installation, assignment.name);
+    assignment.exercises = chosenExercises(installation);
+    if (!option("DUE").empty()) {
+        assignment.due = parseMoment(option("DUE"));
+        if (!assignment.due) reject("DUE", "a date such as 2027-01-15, or \"2027-01-15 17:00\"");
+    }
+    if (const std::string late = option("LATE"); !late.empty()) {
+        const std::optional<double> percent =
+            numberUpTo(100, late.substr(0, late.size() - (late.ends_with('%') ? 1 : 0)));
+        if (!percent) reject("LATE", "the percent that each late day costs, from 0 to 100");
+        assignment.late.percentPerDay = *percent;
+    }
+    return assignment;
+}
+
+Assignment assignmentFromFile(const Installation& installation) {
+    Assignment assignment = findAssignment(installation, option("NAME"));
+    if (!(option("POINTS") + option("DUE") + option("LATE")).empty()) {
+        throw std::runtime_error("POINTS=, DUE= and LATE= go with EXERCISES=. To change only them, edit " +
+                                 installation.shown(assignment.folder / "assignment.toml") +
+                                 ", then run: make assign NAME=" + assignment.name);
+    }
+    return assignment;
+}
+
+void saveFile(const Installation& installation, const Assignment& assignment) {
+    const fs::path file = assignment.folder / "assignment.toml";
+    const std::string text = instructorsFileOf(installation, assignment);
+    if (fs::exists(file) && readFile(file) != text) {
+        const fs::path copy = writeNumberedFile(file, readFile(file));
+        fmt::print("The assignment's file is written afresh. The earlier one is kept as {}\n\n",
+                   installation.shown(copy));
+    }
+    replaceFile(file, text);
+}
+
+void describe(const Installation& installation, const Assignment& assignment) {
+    fmt::print("{}: {:g} points, {}\n\n", assignment.name, assignment.totalPoints(),
+               assignment.due ? "due " + textOf(*assignment.due) : "with no due date");
+    std::vector<std::string> notes;
+    std::vector<std::string> published;
+    std::set<std::string> fileNames;
+    for (const AssignedExercise& exercise : assignment.exercises) {
+        fmt::print("  {:<24} {:<24} {:g}\n", exercise.unit.label(), exercise.fileName, exercise.points);
+        if (exercise.unit.root == installation.root) published.push_back(exercise.unit.number());
+        if (fileNames.insert(exercise.fileName).second) continue;
+        notes.push_back("Two exercises have a file called " + exercise.fileName +
+                        ". Rename one, or students must hand in the zip from make submit, which tells them apart.");
+    }
+    if (!published.empty()) {
+        notes.push_back("The solutions that come with this repository are public, and you assigned " +
+                        join(published, ", ") + " from it. docs/assignments.md says how to set private exercises.");
+    }
+    for (const std::string& note : notes) fmt::print("\n{}", paragraph(note, 0));
+}
+
+} // namespace
+
+int assignCommand(const Installation& installation) {
+    if (isBundle(installation)) throw std::runtime_error("This is a student's bundle. Assign from the full course.");
+    const bool isNew = !option("EXERCISES").empty();
+    const Assignment assignment = isNew ? assignmentFromOptions(installation) : assignmentFromFile(installation);
+    std::vector<ZipMember> bundle = bundleOf(installation, assignment);
+    for (ZipMember& member : bundle) member.path = assignment.name + "/" + member.path;
+
+    if (isNew) saveFile(installation, assignment);
+    privateSeedOf(assignment);
+    if (!fs::exists(overridesFileOf(assignment))) replaceFile(overridesFileOf(assignment), overridesExample);
+    const fs::path zip = assignment.folder / (assignment.name + ".zip");
+    writeZip(zip, bundle);
+
+    describe(installation, assignment);
+    fmt::print("\n  hand out   {}\n  to change  edit {}, then: make assign NAME={}\n", installation.shown(zip),
+               installation.shown(assignment.folder / "assignment.toml"), assignment.name);
+    return 0;
+}
+
+} // namespace warpwise
