@@ -32,6 +32,17 @@ std::string troubleWith(Backend backend, const Installation& installation) {
     return report.out == "thread 0\n" ? "" : "It printed: " + report.out;
 }
 
+/// A quick look. make grade proves its choice with a real kernel.
+std::string sandboxOnOffer(const Installation& installation) {
+    const fs::path bubblewrap = findBubblewrap(installation.root);
+    if (fs::exists(bubblewrap) &&
+        runProcess({.arguments = {bubblewrap, "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"}})
+            .succeeded()) {
+        return "bubblewrap";
+    }
+    return landlockVersion() > 0 ? "Landlock" : "";
+}
+
 } // namespace
 
 int doctorCommand(const Installation& installation, const Options& /*options*/) {
@@ -69,7 +80,11 @@ int doctorCommand(const Installation& installation, const Options& /*options*/) 
     } else {
         row(style.caution("note"), "GPU", search.problem + " Until then, the simulator runs every lesson.");
     }
-    row(none, "sandbox", "limits on time, memory and output, but no confinement: run only code that you trust");
+    const std::string sandbox = sandboxOnOffer(installation);
+    row(sandbox.empty() ? none : ok, "sandbox",
+        sandbox.empty()
+            ? "neither bubblewrap nor Landlock works here. Only make grade needs one: see docs/confinement.md"
+            : sandbox + " can confine a class's submissions. run and check have limits, but no confinement");
     return simulatorTrouble.empty() && gpuTrouble.empty() ? 0 : 1;
 }
 

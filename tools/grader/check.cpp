@@ -18,9 +18,10 @@ public:
           submission_(submission),
           settings_(settings),
           report_(report),
-          compiler_(installation, submission, {}),
+          compiler_(installation, submission, settings),
           caller_(exercise, compiler_, settings) {
-        if (exercise.trials) judge_ = std::async(std::launch::async, judgeFor, *exercise.trials, std::cref(compiler_));
+        if (exercise.trials)
+            judge_ = std::async(std::launch::async, judgeFor, *exercise.trials, std::cref(installation));
     }
 
     void onSimulator() {
@@ -64,7 +65,8 @@ private:
     }
 
     Execution runProgram(Target target, bool tampers = false) {
-        const Job job{{compiler_.build(target).program()}, target, allowanceForCheck(settings_), tampers};
+        const Build& build = compiler_.build(target);
+        const Job job{{build.program()}, build, allowanceForCheck(settings_), tampers};
         return execute(job, submission_, settings_.console);
     }
 
@@ -92,7 +94,7 @@ private:
             return;
         }
         const TrialsOutcome trials =
-            runTrials(judge_.get(), caller_, target, *report_.seed, allowanceForCheck(settings_));
+            runTrials(judge_.get().program, caller_, target, *report_.seed, allowanceForCheck(settings_));
         const std::string success = "passes " + counted(trials.calls, "trial") + " with fresh inputs";
         step(Stage::trials, (trials.passed() ? success : trials.lastCall) + where, trials.findings);
         report_.notes.insert(report_.notes.end(), trials.notes.begin(), trials.notes.end());
@@ -130,7 +132,7 @@ private:
     Report& report_;
     Compiler compiler_;
     TrialCaller caller_;
-    std::shared_future<fs::path> judge_;
+    std::shared_future<Judge> judge_;
 };
 
 /// Short enough to type again.
@@ -150,7 +152,7 @@ Report checkExercise(const Installation& installation, const Unit& unit, const s
         const fs::path answer = file.value_or(exercise.file);
         report.file = installation.shown(answer);
 
-        const Submission submission(installation, answer);
+        const Submission submission(installation, answer, settings.confinement);
         if (submission.problem()) return report.add(*submission.problem());
         report.seed = settings.seed ? *settings.seed : freshSeed();
         report.isUntouched = isUntouched(exercise, submission.text());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -41,6 +42,13 @@ Outcome holdToSharedLimit(Outcome ptxas) {
     return ptxas;
 }
 
+/// The host's code finds kernels and variables by name, and names that are local to the file hold the module's id.
+bool namesAgree(const Build& device, const Build& host) {
+    const std::string ptx = readFile(device.intermediate(".ptx"));
+    const bool hasLocalNames = contains(ptx, "_INTERNAL_") || contains(ptx, "_GLOBAL__N_");
+    return !hasLocalNames || contains(ptx, trim(readFile(host.intermediate(".module_id"))));
+}
+
 std::string stubsFor(const std::vector<std::string>& names) {
     std::string text = "extern \"C\" void warpwiseUnsupported(const char* name);\n";
     for (const std::string& name : names) {
@@ -58,10 +66,20 @@ fs::path Build::intermediate(const std::string& extension) const {
     throw std::runtime_error("nvcc left no " + extension + " file.");
 }
 
-Compiler::Compiler(const Installation& installation, const Submission& submission, Arguments userFlags)
+Command toolCommand(const Arguments& arguments, const Scratch& scratch, const Limits& limits) {
+    return {.arguments = arguments,
+            .environment = {{"LC_ALL", "C"},
+                            {"TMPDIR", scratch.path()},
+                            {"NVCC_PREPEND_FLAGS", std::nullopt},
+                            {"NVCC_APPEND_FLAGS", std::nullopt}},
+            .limits = limits};
+}
+
+Compiler::Compiler(const Installation& installation, const Submission& submission, const Settings& settings)
     : installation_(installation),
       submission_(submission),
-      userFlags_(std::move(userFlags)),
+      limits_(limitsForCompilers(settings)),
+      userFlags_(settings.nvccFlags),
       simulatorFlags_(sortForSimulator(userFlags_)) {
     // A run path, like a path for nvcc, cannot hold every character that a checkout's can.
     fs::create_directory_symlink(installation.build / "lib", submission.scratch() / "lib");
@@ -69,7 +87,13 @@ Compiler::Compiler(const Installation& installation, const Submission& submissio
 }
 
 void Compiler::start(Target target) {
-    if (!builds_.contains(target)) builds_[target] = std::async(std::launch::async, &Compiler::make, this, target);
+    if (builds_.contains(target)) return;
+    if (target == Target::costs && !mayDifferWhenOptimised()) {
+        start(Target::findings);
+        builds_[target] = std::async(std::launch::async, &Compiler::makeCosts, this, builds_.at(Target::findings));
+    } else {
+        builds_[target] = std::async(std::launch::async, &Compiler::make, this, target);
+    }
 }
 
 const Build& Compiler::build(Target target) {
@@ -83,20 +107,27 @@ Build Compiler::make(Target target) const {
 
     // Only ptxas refuses some things that no GPU could run, such as 80 KB of static shared memory.
     std::future<Outcome> assembly;
-    if (target == Target::findings) assembly = std::async(std::launch::async, &Compiler::assembleFor, this, "sm_75");
+    if (target == Target::findings && mayDifferWhenOptimised())
+        assembly = std::async(std::launch::async, &Compiler::assembleFor, this, "sm_75");
 
     const Outcome compiled =
         runNvcc(recipes.at(target).flags + submission_.includeFlags() +
                     Arguments{"-c", submission_.copy(), "-o", build.object(), "--keep", "--keep-dir", build.folder},
                 target);
     const Outcome linked = compiled.succeeded() ? link(build, {build.object()}, build.program()) : Outcome{};
-    const Outcome assembled = assembly.valid() ? assembly.get() : Outcome{};
+    Outcome assembled = assembly.valid() ? assembly.get() : Outcome{};
+    if (target == Target::findings && !mayDifferWhenOptimised()) {
+        // What ptxas accepts unoptimised it accepts optimised, so only a refusal costs a second pass over the source.
+        const bool isAccepted = !compiled.succeeded() || assembleUnoptimised(build).succeeded();
+        if (!isAccepted) assembled = assembleFor("sm_75");
+    }
 
-    for (const Outcome* stage : {&compiled, &assembled, &linked}) {
+    for (const Outcome* stage : {&compiled, &std::as_const(assembled), &linked}) {
         if (stage->succeeded()) continue;
         build.problems = explainFailure(*stage, submission_);
-        const bool refused = !assembled.succeeded() && assembled.exceeded == Exceeded::nothing;
-        build.needsNewerGpu = refused && assembleFor("sm_90").succeeded();
+        const bool refused = stage != &linked && stage->exceeded == Exceeded::nothing;
+        build.needsNewerGpu = target == Target::findings && refused && assembleFor("sm_90").succeeded() &&
+                              !assembleFor("sm_75").succeeded();
         break;
     }
     if (build.needsNewerGpu) {
@@ -108,6 +139,38 @@ Build Compiler::make(Target target) const {
     }
     build.warnings = submission_.inOwnTerms(compiled.err);
     return build;
+}
+
+Build Compiler::makeCosts(const std::shared_future<Build>& findings) const {
+    Build build{Target::costs, submission_.scratch() / "device-costs"};
+    fs::create_directory(build.folder);
+    const Arguments flags = {"-arch=compute_75", "-lineinfo", "-ptx",
+                             submission_.copy(), "-o",        build.folder / "program.ptx"};
+    const Outcome compiled = runNvcc(submission_.includeFlags() + flags, Target::costs);
+
+    const Build& host = findings.get();
+    build.hostFolder = host.folder;
+    build.problems = host.problems;
+    if (!build.problems.empty()) return build;
+    return compiled.succeeded() && namesAgree(build, host) ? build : make(Target::costs);
+}
+
+/// Inlining can repeat an asm statement's label, and one macro tells the two builds apart. Flags and the student's
+/// own headers could bring either.
+bool Compiler::mayDifferWhenOptimised() const {
+    const std::string text = replaceAll(submission_.text(), "#include \"check.h\"", "");
+    const auto includesOwnHeader = [](const std::string& line) {
+        return contains(line, "include") && !contains(line, "<");
+    };
+    return !userFlags_.empty() || contains(text, "asm") || contains(text, "__CUDACC_DEBUG__") ||
+           std::ranges::any_of(linesOf(text), includesOwnHeader);
+}
+
+Outcome Compiler::assembleUnoptimised(const Build& build) const {
+    const fs::path ptxas = fs::path(installation_.nvcc).replace_filename("ptxas");
+    if (!fs::exists(ptxas)) return assembleFor("sm_75");
+    return holdToSharedLimit(runTool(
+        {ptxas, "-arch=sm_75", "-O0", "-v", build.intermediate(".ptx"), "-o", build.folder / "unoptimised.cubin"}));
 }
 
 Outcome Compiler::assembleFor(const std::string& architecture) const {
@@ -131,8 +194,12 @@ Outcome Compiler::link(const Build& build, const Arguments& inputs, const fs::pa
 Outcome Compiler::linkForSimulator(Arguments inputs, const fs::path& program) const {
     const std::string libraries = submission_.scratch() / "lib";
     const auto attempt = [&] {
-        return runTool(Arguments{installation_.cxx, "-o", program} + inputs + simulatorFlags_.link +
-                       Arguments{"-L" + libraries, "-Wl,-rpath," + libraries, "-lwarpwise_sim", "-pthread", "-ldl"});
+        Outcome linked =
+            runTool(Arguments{installation_.cxx, "-o", program} + inputs + simulatorFlags_.link +
+                    Arguments{"-L" + libraries, "-Wl,-rpath," + libraries, "-lwarpwise_sim", "-pthread", "-ldl"});
+        // A confined linker may not change a file's mode.
+        if (linked.succeeded()) fs::permissions(program, fs::perms::owner_exec, fs::perm_options::add);
+        return linked;
     };
     Outcome outcome = attempt();
     if (contains(outcome.err, "-lwarpwise_sim")) throw std::runtime_error("The simulator is not built. Run make sim.");
@@ -154,12 +221,7 @@ fs::path Compiler::compileGlue(const fs::path& source, const std::string& text) 
 }
 
 Outcome Compiler::runTool(const Arguments& arguments) const {
-    return runProcess({.arguments = arguments,
-                       .environment = {{"LC_ALL", "C"},
-                                       {"TMPDIR", submission_.scratch().path()},
-                                       {"NVCC_PREPEND_FLAGS", std::nullopt},
-                                       {"NVCC_APPEND_FLAGS", std::nullopt}},
-                       .limits = limitsForCompilers()});
+    return submission_.cell().runCompiler(toolCommand(arguments, submission_.scratch(), limits_));
 }
 
 } // namespace warpwise

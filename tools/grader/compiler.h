@@ -8,6 +8,7 @@
 
 #include "grader/gpu.h"
 #include "grader/nvcc_flags.h"
+#include "grader/settings.h"
 #include "grader/submission.h"
 #include "sandbox/process.h"
 
@@ -24,20 +25,26 @@ enum class Target {
 struct Build {
     Target target;
     fs::path folder;
+    /// Costs need only other device code, which the simulator can load in place of the program's own.
+    fs::path hostFolder = folder;
     std::vector<Finding> problems{};
     bool needsNewerGpu = false;
     std::string warnings{};
 
-    fs::path object() const { return folder / "program.o"; }
-    fs::path program() const { return folder / "program"; }
+    bool borrowsHostCode() const { return hostFolder != folder; }
+    fs::path object() const { return hostFolder / "program.o"; }
+    fs::path program() const { return hostFolder / "program"; }
 
     /// One of the files that nvcc makes on the way, such as ".ptx".
     fs::path intermediate(const std::string& extension) const;
 };
 
+/// A compiler or another of the toolchain's programs, with its messages in English.
+Command toolCommand(const Arguments& arguments, const Scratch& scratch, const Limits& limits);
+
 class Compiler {
 public:
-    Compiler(const Installation& installation, const Submission& submission, Arguments userFlags);
+    Compiler(const Installation& installation, const Submission& submission, const Settings& settings);
 
     /// Target::gpu needs this first.
     void useGpu(const Gpu& gpu) { gpuFlag_ = gpu.architectureFlag; }
@@ -48,7 +55,7 @@ public:
     /// Links objects and archives with the build's CUDA runtime.
     Outcome link(const Build& build, const Arguments& inputs, const fs::path& program) const;
 
-    /// Runs a compiler or another of the toolchain's programs, with its messages in English.
+    /// Runs a toolCommand on the submission, in its confinement.
     Outcome runTool(const Arguments& arguments) const;
 
     /// Compiles a small source of the grader's own into an object beside it.
@@ -59,12 +66,16 @@ public:
 
 private:
     Build make(Target target) const;
+    Build makeCosts(const std::shared_future<Build>& findings) const;
+    Outcome assembleUnoptimised(const Build& build) const;
+    bool mayDifferWhenOptimised() const;
     Outcome runNvcc(Arguments arguments, Target target) const;
     Outcome assembleFor(const std::string& architecture) const;
     Outcome linkForSimulator(Arguments inputs, const fs::path& program) const;
 
     const Installation& installation_;
     const Submission& submission_;
+    Limits limits_;
     Arguments userFlags_;
     SimulatorFlags simulatorFlags_;
     std::string gpuFlag_;

@@ -84,9 +84,17 @@ const std::vector<Explanation> explanations = {
      "The function is declared but never defined. Do the declaration and the definition have the same parameters?"},
 };
 
-constexpr std::array faultsOfTheMachine = {"No space left on device",   "Disk quota exceeded", "Cannot allocate memory",
-                                           "unsupported GNU version",   "cannot execute",      ": not found",
-                                           "Could not open output file"};
+constexpr std::array faultsOfTheMachine = {"No space left on device",
+                                           "Disk quota exceeded",
+                                           "Cannot allocate memory",
+                                           "unsupported GNU version",
+                                           "cannot execute",
+                                           ": not found",
+                                           "Could not open output file",
+                                           "Killed",
+                                           "signal 9",
+                                           "signal 15",
+                                           "Terminated"};
 
 /// Where a tool's words begin, after the place that it names.
 constexpr std::array<std::string_view, 8> markers = {
@@ -138,7 +146,7 @@ void explain(Finding& finding) {
 
 std::vector<Finding> explainFailure(const Outcome& compiler, const Submission& submission) {
     if (compiler.exceeded != Exceeded::nothing && compiler.exceeded != Exceeded::output) {
-        return {{"limit", "too much to compile", "The compiler ran out of time or memory on this file.",
+        return {{"limit", "too much to compile", "The compiler ran out of time, memory or disk space on this file.",
                  "Does it include something endless, or declare a huge initialised array?"}};
     }
     std::vector<Finding> findings;

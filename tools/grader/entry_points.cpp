@@ -84,7 +84,8 @@ std::string glueFor(const Signature& signature, const Symbol& symbol) {
 }
 
 fs::path linkCaller(const Compiler& compiler, const Build& build, const Signature& signature, const Symbol& symbol) {
-    std::string program = build.folder / ("call-" + signature.name);
+    std::string program = build.hostFolder / ("call-" + signature.name);
+    if (fs::exists(program)) return program;
     const std::string object = program + "-student.o";
     // A static function is as good an answer as any.
     Outcome outcome = compiler.runTool({"objcopy", "--globalize-symbol=" + symbol.mangled, build.object(), object});

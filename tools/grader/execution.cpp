@@ -49,6 +49,8 @@ Finding exceeding(Exceeded limit, const Limits& limits) {
             return tooMuch("too much memory", "used", limits.memoryBytes, "Is a size wrong, or does a loop allocate?");
         case Exceeded::fileSize:
             return tooMuch("file too large", "wrote a file of", limits.fileBytes, "Does a loop that writes ever end?");
+        case Exceeded::disk:
+            return tooMuch("too many files", "filled its folder with", limits.diskBytes, "Does it need files at all?");
         default:
             return {"limit", "too many processes",
                     fmt::format("The program started more than {} processes.", limits.processes)};
@@ -82,10 +84,13 @@ SimulatorLog readLog(const fs::path& file) {
 Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, const Console& console) {
     Command command{.arguments = job.arguments, .limits = job.allowance.limits};
     command.environment = {{"WARPWISE_LOG", log}, {"WARPWISE_STEP_SCALE", fmt::format("{}", job.allowance.stepScale)}};
-    if (job.target == Target::costs) command.environment["WARPWISE_COST"] = "1";
+    if (job.build.target == Target::costs) command.environment["WARPWISE_COST"] = "1";
+    if (job.build.borrowsHostCode()) command.environment["WARPWISE_PTX"] = job.build.intermediate(".ptx");
     if (job.tampers) command.environment["WARPWISE_TAMPER"] = "1";
     if (!job.inUsersFolder) {
         command.folder = scratch / "work";
+        std::error_code undeletable; // One run must leave nothing for the next.
+        fs::remove_all(command.folder, undeletable);
         fs::create_directories(command.folder);
     }
     if (job.isInteractive) {
@@ -112,10 +117,23 @@ bool Execution::wasCutShort() const {
 
 Execution execute(const Job& job, const Submission& submission, const Console& console) {
     const fs::path logFile = submission.scratch() / "simulator.log";
-    fs::remove(logFile);
-    Execution execution{runProcess(commandFor(job, logFile, submission.scratch(), console)), readLog(logFile), {}};
+    Cell::Paths outputs = {logFile};
+    if (!job.resultFile.empty()) outputs.push_back(job.resultFile);
+    for (const fs::path& file : outputs) {
+        fs::remove(file);
+        writeFile(file, "");
+    }
+    Execution execution;
+    execution.outcome = submission.cell().runProgram(commandFor(job, logFile, submission.scratch(), console), outputs);
+    if (fs::is_regular_file(logFile) && fs::file_size(logFile) > job.allowance.logBytes) {
+        execution.outcome.exceeded = Exceeded::output;
+    } else {
+        execution.log = readLog(logFile);
+    }
     if (!execution.log.failure.empty()) throw std::runtime_error("The simulator failed: " + execution.log.failure);
-    if (execution.outcome.exitCode == 127 && contains(execution.outcome.err, "error while loading shared libraries")) {
+    const bool neverStarted = contains(execution.outcome.err, "error while loading shared libraries") ||
+                              execution.outcome.err.starts_with("warpwise-jail: ");
+    if (execution.outcome.exitCode == 127 && neverStarted) {
         throw std::runtime_error("The program could not be loaded: " + trim(execution.outcome.err));
     }
 

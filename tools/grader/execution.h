@@ -12,13 +12,15 @@ namespace warpwise {
 
 struct Job {
     Arguments arguments;
-    Target target;
+    const Build& build;
     Allowance allowance;
     bool tampers = false;
     /// With the console's input and output. Otherwise it has no input, and runs unseen.
     bool isInteractive = false;
     /// Otherwise it runs in the scratch folder.
     bool inUsersFolder = false;
+    /// A file that the process may fill. It starts empty.
+    fs::path resultFile{};
 };
 
 struct Execution {

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "grader/compiler.h"
+
 namespace warpwise {
 namespace {
 
@@ -33,24 +35,24 @@ void tryToStore(const fs::path& judge, const fs::path& cached) {
 
 } // namespace
 
-fs::path judgeFor(const fs::path& trials, const Compiler& compiler) {
-    const Installation& installation = compiler.installation();
+Judge judgeFor(const fs::path& trials, const Installation& installation) {
     const fs::path library = installation.build / "lib/libwarpwise_trial.a";
-    fs::path cached =
+    const fs::path cached =
         installation.build / "judges" / fmt::format("{:016x}", fingerprintOf(trials, library, installation));
-    if (fs::exists(cached)) return cached;
+    if (fs::exists(cached)) return {cached};
 
-    fs::path judge = compiler.submission().scratch() / "judge";
+    const auto folder = std::make_shared<Scratch>();
+    const fs::path judge = *folder / "judge";
     Arguments command = {installation.cxx};
     command.insert(command.end(), installation.trialCompileFlags.begin(), installation.trialCompileFlags.end());
     command.insert(command.end(), {"-s", "-o", judge, trials, library});
     command.insert(command.end(), installation.trialLinkFlags.begin(), installation.trialLinkFlags.end());
-    const Outcome outcome = compiler.runTool(command);
+    const Outcome outcome = runProcess(toolCommand(command, *folder, limitsForCompilers({})));
     if (!outcome.succeeded()) {
         throw std::runtime_error(installation.shown(trials) + " does not compile:\n" + outcome.err.substr(0, 4000));
     }
     tryToStore(judge, cached);
-    return judge;
+    return {judge, folder};
 }
 
 } // namespace warpwise

@@ -1,11 +1,19 @@
 // Compiles an exercise's trials.cpp into the program that judges, once for each version of it.
 #pragma once
 
-#include "grader/compiler.h"
+#include <memory>
+
+#include "grader/installation.h"
+#include "sandbox/scratch.h"
 
 namespace warpwise {
 
+struct Judge {
+    fs::path program;
+    std::shared_ptr<Scratch> folder{}; ///< Holds a judge that was only just compiled, out of any submission's sight.
+};
+
 /// Throws, with the compiler's words, if the trials do not compile.
-fs::path judgeFor(const fs::path& trials, const Compiler& compiler);
+Judge judgeFor(const fs::path& trials, const Installation& installation);
 
 } // namespace warpwise

@@ -16,7 +16,7 @@ public:
         : submission_(submission),
           settings_(settings),
           report_(report),
-          compiler_(installation, submission, settings.nvccFlags) {}
+          compiler_(installation, submission, settings) {}
 
     void on(const std::optional<Gpu>& gpu) {
         if (gpu) compiler_.useGpu(*gpu);
@@ -52,10 +52,10 @@ private:
     }
 
     Job jobFor(const Build& build) const {
-        Job job{{build.program()}, build.target, allowanceForRun(settings_)};
+        Job job{{build.program()}, build, allowanceForRun(settings_)};
         job.arguments.insert(job.arguments.end(), settings_.arguments.begin(), settings_.arguments.end());
         job.isInteractive = true;
-        job.inUsersFolder = true;
+        job.inUsersFolder = !submission_.cell().confines();
         return job;
     }
 
@@ -93,11 +93,12 @@ private:
 void run(const Installation& installation, const fs::path& file, const Settings& settings, bool needsManagedMemory,
          Report& report) {
     report.file = installation.shown(file);
+    report.confinement = settings.confinement.level;
     report.backend = settings.backend.value_or(Backend::sim);
     if (settings.countsCosts && settings.backend == Backend::gpu) {
         throw std::runtime_error("The simulator counts the costs, so COST=1 does not go with BACKEND=gpu.");
     }
-    const Submission submission(installation, file);
+    const Submission submission(installation, file, settings.confinement);
     if (submission.problem()) return report.add(*submission.problem());
 
     const std::optional<Gpu> gpu =

@@ -8,9 +8,9 @@ namespace warpwise {
 namespace {
 
 /// Leaves the machine enough to go on working.
-std::size_t memoryUpTo(std::size_t wanted) {
+std::size_t memoryUpTo(std::size_t wanted, const Settings& settings) {
     const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    return std::min(wanted, installed / 4 * 3);
+    return std::min({wanted, installed / 4 * 3, settings.memoryBytes.value_or(wanted)});
 }
 
 /// A shorter time leaves the step budget alone, so that it changes no verdict but that of the clock.
@@ -24,18 +24,29 @@ Allowance withTime(Limits limits, const Settings& settings) {
 
 Allowance allowanceForRun(const Settings& settings) {
     // The simulated device has 4 GiB, the checkers keep up to 6 times that, and the host has its own copies.
-    return withTime({.seconds = 60, .outputBytes = 16 * mebibyte, .memoryBytes = memoryUpTo(32 * gibibyte)}, settings);
+    return withTime({.seconds = 60, .outputBytes = 16 * mebibyte, .memoryBytes = memoryUpTo(32 * gibibyte, settings)},
+                    settings);
 }
 
 Allowance allowanceForCheck(const Settings& settings) {
-    return withTime(
-        {.seconds = 20, .outputBytes = mebibyte, .memoryBytes = memoryUpTo(4 * gibibyte), .fileBytes = 256 * mebibyte},
-        settings);
+    Allowance allowance = withTime({.seconds = 20,
+                                    .outputBytes = mebibyte,
+                                    .memoryBytes = memoryUpTo(4 * gibibyte, settings),
+                                    .fileBytes = 256 * mebibyte,
+                                    .diskBytes = 256 * mebibyte},
+                                   settings);
+    allowance.logBytes = 16 * mebibyte;
+    return allowance;
 }
 
-Limits limitsForCompilers() {
-    return {
-        .seconds = 300, .outputBytes = 4 * mebibyte, .memoryBytes = memoryUpTo(4 * gibibyte), .fileBytes = gibibyte};
+Limits limitsForCompilers(const Settings& settings) {
+    // A whole class waits behind a file that compiles without end.
+    const bool isOneOfMany = settings.confinement.level != Level::none;
+    return {.seconds = isOneOfMany ? 60.0 : 300.0,
+            .outputBytes = 4 * mebibyte,
+            .memoryBytes = memoryUpTo(4 * gibibyte, settings),
+            .fileBytes = isOneOfMany ? 256 * mebibyte : gibibyte,
+            .diskBytes = gibibyte};
 }
 
 } // namespace warpwise

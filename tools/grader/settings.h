@@ -1,6 +1,7 @@
 // What the user asked for, and the limits that follow from it. docs/grading.md states them.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -35,11 +36,12 @@ struct Settings {
 struct Allowance {
     Limits limits;
     double stepScale = 1;
+    std::size_t logBytes = SIZE_MAX; ///< The grader reads the log, which the program could fill with anything.
 };
 
 Allowance allowanceForRun(const Settings& settings);
 Allowance allowanceForCheck(const Settings& settings);
-Limits limitsForCompilers();
+Limits limitsForCompilers(const Settings& settings);
 
 constexpr std::size_t sourceLimit = mebibyte;
 

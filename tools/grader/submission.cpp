@@ -31,16 +31,35 @@ std::vector<std::string> linesOfHeader(const fs::path& file) {
     return unreadable || size > sourceLimit ? std::vector<std::string>{} : linesOf(readFile(file));
 }
 
+void linkFolder(const fs::path& from, const fs::path& to) {
+    fs::create_directory_symlink(from, to);
+}
+
+/// A confined compiler could not follow a link out of the scratch folder.
+void copyHeaders(const fs::path& from, const fs::path& to) {
+    fs::create_directory(to);
+    for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+        const std::string extension = entry.path().extension();
+        const bool isHeader = extension == ".h" || extension == ".cuh" || extension == ".hpp";
+        if (isHeader && fs::is_regular_file(entry.symlink_status()) && entry.file_size() <= sourceLimit) {
+            writeFile(to / entry.path().filename(), readFile(entry.path()));
+        }
+    }
+}
+
 } // namespace
 
-Submission::Submission(const Installation& installation, const fs::path& file)
-    : name_(file.filename()), copy_(scratch_ / source.inScratch / safeNameFor(file)) {
+Submission::Submission(const Installation& installation, const fs::path& file, const Confinement& confinement)
+    : cell_(confinement, scratch_.path()),
+      name_(file.filename()),
+      copy_(scratch_ / source.inScratch / safeNameFor(file)) {
     problem_ = load(file, installation.shown(file));
     if (problem_) return;
     fs::create_directory(copy_.parent_path());
     writeFile(copy_, text_);
-    fs::create_directory_symlink(fs::absolute(file).parent_path(), (scratch_ / beside.inScratch).parent_path());
-    fs::create_directory_symlink(installation.root / "common", (scratch_ / common.inScratch).parent_path());
+    const auto bring = cell_.confines() ? copyHeaders : linkFolder;
+    bring(fs::absolute(file).parent_path(), (scratch_ / beside.inScratch).parent_path());
+    bring(installation.root / "common", (scratch_ / common.inScratch).parent_path());
 }
 
 std::optional<Finding> Submission::load(const fs::path& file, const std::string& shown) {
@@ -81,6 +100,8 @@ std::vector<std::string> Submission::includeFlags() const {
 std::optional<Location> Submission::locate(const std::string& path, int line) const {
     // With CUDA 12, ld and nm give the student's line, but the name of the file that nvcc made from theirs.
     if (path == copy_ || path.ends_with(".cudafe1.cpp")) return Location{name_, line, lineAt(lines_, line)};
+    // A #line directive can name any path, and its text would be quoted to the student.
+    if (cell_.confines() && contains(path, "..")) return std::nullopt;
     for (const Folder& folder : {source, beside, common}) {
         if (path.starts_with((scratch_ / folder.inScratch).string())) {
             return Location{inOwnTerms(path), line, lineAt(linesOfHeader(path), line)};

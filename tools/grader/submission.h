@@ -7,19 +7,21 @@
 
 #include "grader/installation.h"
 #include "grader/report.h"
+#include "sandbox/cell.h"
 #include "sandbox/scratch.h"
 
 namespace warpwise {
 
 class Submission {
 public:
-    Submission(const Installation& installation, const fs::path& file);
+    Submission(const Installation& installation, const fs::path& file, const Confinement& confinement = {});
 
     /// Why the file is not worth compiling: it is missing, empty, binary or huge.
     const std::optional<Finding>& problem() const { return problem_; }
 
     const std::string& text() const { return text_; }
     const Scratch& scratch() const { return scratch_; }
+    const Cell& cell() const { return cell_; }
     fs::path copy() const { return copy_; }
 
     /// The flags with which the copy compiles as the original would.
@@ -36,6 +38,7 @@ private:
     std::optional<Finding> load(const fs::path& file, const std::string& shown);
 
     Scratch scratch_;
+    Cell cell_;
     std::string name_;
     fs::path copy_;
     std::string text_;

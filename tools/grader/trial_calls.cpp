@@ -18,7 +18,9 @@ bool fits(const wire::Argument& argument, const Type& type) {
 
 /// Nothing unless the file holds a whole answer to this call. The student's code could have written anything there.
 std::optional<wire::Result> readResult(const fs::path& file, const wire::Call& call) {
-    if (!fs::is_regular_file(fs::symlink_status(file))) return std::nullopt;
+    std::size_t largest = mebibyte;
+    for (const wire::Argument& argument : call.arguments) largest += argument.bytes.size();
+    if (!fs::is_regular_file(fs::symlink_status(file)) || fs::file_size(file) > largest) return std::nullopt;
     try {
         auto result = wire::decode<wire::Result>(readFile(file));
         const auto hasSize = [](const std::string& buffer, const wire::Argument& argument) {
@@ -100,10 +102,10 @@ CallOutcome TrialCaller::perform(wire::Call call, Target target, bool tampers) {
     const fs::path callFile = compiler_.submission().scratch() / "call";
     const fs::path resultFile = compiler_.submission().scratch() / "result";
     fs::remove(callFile);
-    fs::remove(resultFile);
     writeFile(callFile, wire::encode(call));
 
-    Job job{entry.command, target, allowanceForCheck(settings_), tampers};
+    Job job{entry.command, compiler_.build(target), allowanceForCheck(settings_), tampers};
+    job.resultFile = resultFile;
     job.arguments.insert(job.arguments.end(), {callFile, resultFile});
     outcome.execution = execute(job, compiler_.submission(), settings_.console);
     if (hasErrors(outcome.execution.findings)) return outcome;

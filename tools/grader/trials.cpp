@@ -182,7 +182,8 @@ TrialsOutcome runTrials(const fs::path& judge, TrialCaller& caller, Target targe
     Descriptor ours(ends[0]);
     judging = std::async(std::launch::async, [&, theirs = Descriptor(ends[1])]() mutable {
         const Descriptor line = std::move(theirs);
-        return runProcess({.arguments = {judge, std::to_string(seed)},
+        return runProcess({.arguments = {judge},
+                           .environment = {{"WARPWISE_SEED", std::to_string(seed)}},
                            .input = line.get(),
                            .limits = {.seconds = judgeTimeFactor * allowance.limits.seconds}});
     });

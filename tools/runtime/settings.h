@@ -9,6 +9,7 @@ namespace warpwise::runtime {
 
 struct Settings {
     std::string logPath = variable("WARPWISE_LOG");
+    std::string ptxPath = variable("WARPWISE_PTX");
     bool countsCosts = variable("WARPWISE_COST") == "1";
     bool tampers = variable("WARPWISE_TAMPER") == "1";
     double stepScale = std::strtod(variable("WARPWISE_STEP_SCALE", "1").c_str(), nullptr);

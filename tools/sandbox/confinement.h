@@ -17,6 +17,22 @@ std::optional<Level> levelNamed(const std::string& name);
 
 struct Confinement {
     Level level = Level::none;
+    bool changesUser = false; ///< Only root can.
+    std::filesystem::path jail{};
+    std::filesystem::path bubblewrap{};
+    std::vector<std::filesystem::path> forPrograms{};  ///< What every confined process may read.
+    std::vector<std::filesystem::path> forCompilers{}; ///< What compilers may read besides.
+    std::string searchPath{};
+    std::string libraryPath{};
 };
+
+/// Empty if there is no such program on PATH.
+std::filesystem::path findProgram(const std::string& name);
+
+/// Where it is, or where set-up would put it.
+std::filesystem::path findBubblewrap(const std::filesystem::path& checkout);
+
+/// The version of Landlock that the kernel offers; 0 for none.
+int landlockVersion();
 
 } // namespace warpwise

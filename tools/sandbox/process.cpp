@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <termios.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
@@ -20,6 +22,7 @@ namespace {
 constexpr int pollMilliseconds = 50;
 constexpr double secondsBetweenCensuses = 0.2;
 constexpr double secondsToAnswerAlarm = 3;
+constexpr double mostWaitingPerSecond = 9;
 
 /// A pseudo-terminal that passes bytes on unchanged, or a pipe where there is none to be had.
 Pipe openTerminal() {
@@ -34,6 +37,19 @@ Pipe openTerminal() {
     cfmakeraw(&modes);
     tcsetattr(slave.get(), TCSANOW, &modes);
     return {std::move(master), std::move(slave)};
+}
+
+/// An empty file takes room too.
+bool takesMoreThan(const std::filesystem::path& folder, std::size_t limit) {
+    constexpr std::size_t bytesForAName = 16384;
+    std::size_t bytes = 0;
+    std::error_code gone;
+    for (std::filesystem::recursive_directory_iterator entry(folder, gone), end; entry != end; entry.increment(gone)) {
+        struct stat facts {};
+        bytes += bytesForAName + (lstat(entry->path().c_str(), &facts) == 0 ? facts.st_size : 0);
+        if (bytes > limit) return true;
+    }
+    return false;
 }
 
 /// Collects a running program's output, and holds it to its limits.
@@ -61,6 +77,7 @@ public:
         outcome_.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         outcome_.exitCode = WIFSIGNALED(status) ? 128 + outcome_.signal : WEXITSTATUS(status);
         if (outcome_.signal == SIGXFSZ) stop(Exceeded::fileSize);
+        if (command_.isConfined && takesMoreThan(command_.folder, command_.limits.diskBytes)) stop(Exceeded::disk);
         return std::move(outcome_);
     }
 
@@ -104,18 +121,27 @@ private:
     }
 
     void enforceLimits() {
+        if (seconds() < nextCensus_) return;
+        nextCensus_ = seconds() + secondsBetweenCensuses;
         const Limits& limits = command_.limits;
-        const double now = seconds();
-        if (now > limits.seconds && outcome_.exceeded == Exceeded::nothing) {
-            outcome_.exceeded = Exceeded::time;
-            supervisor_.alarm();
-        }
-        if (now > limits.seconds + secondsToAnswerAlarm) stop(Exceeded::time);
-        if (now < nextCensus_) return;
-        nextCensus_ = now + secondsBetweenCensuses;
         const Census census = supervisor_.census();
         if (census.residentBytes > limits.memoryBytes) stop(Exceeded::memory);
-        if (census.processes.size() > limits.processes) stop(Exceeded::processes);
+        if ((command_.isConfined ? census.threads : census.processes.size()) > limits.processes) {
+            stop(Exceeded::processes);
+        }
+        if (command_.isConfined && takesMoreThan(command_.folder, limits.diskBytes)) stop(Exceeded::disk);
+
+        waited_ = std::max(waited_, std::min(census.secondsWaited, mostWaitingPerSecond * limits.seconds));
+        const double used = seconds() - waited_;
+        if (used > limits.seconds && outcome_.exceeded == Exceeded::nothing) {
+            outcome_.exceeded = Exceeded::time;
+            if (command_.isConfined && !census.processes.empty()) {
+                kill(census.processes.back(), SIGALRM);
+            } else {
+                supervisor_.alarm();
+            }
+        }
+        if (used > limits.seconds + secondsToAnswerAlarm) stop(Exceeded::time);
     }
 
     void tick() {
@@ -141,6 +167,7 @@ private:
     Clock::time_point start_ = Clock::now();
     double nextCensus_ = secondsBetweenCensuses;
     double nextTick_ = 1;
+    double waited_ = 0;
 };
 
 } // namespace

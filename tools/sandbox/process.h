@@ -16,12 +16,14 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 constexpr std::size_t gibibyte = std::size_t{1} << 30;
 
 struct Limits {
+    /// Waiting for a core does not count, within reason, so that a busy machine changes no verdict.
     double seconds = 60;
     std::size_t outputBytes = 16 * mebibyte;
     /// Resident memory. Address space is not limited, because the simulator and CUDA both reserve a great deal.
     std::size_t memoryBytes = 8 * gibibyte;
     std::size_t fileBytes = 4 * gibibyte;
-    std::size_t processes = 128;
+    std::size_t processes = 128;          ///< In confinement, threads count too.
+    std::size_t diskBytes = 4 * gibibyte; ///< In the folder of a confined command.
 };
 
 enum class Stream { out, err };
@@ -35,13 +37,15 @@ struct Command {
     std::optional<int> input{};
     /// Makes standard output a terminal, so that the C library hands over each line as it is printed.
     bool lineBuffered = false;
+    /// Set by a Cell. The command inherits no variable, and its program is the last of a chain of wrappers.
+    bool isConfined = false;
     Limits limits{};
     std::function<void(Stream, std::string_view)> onOutput{};
     /// Called about once a second.
     std::function<void(double seconds)> onTick{};
 };
 
-enum class Exceeded { nothing, time, output, memory, fileSize, processes };
+enum class Exceeded { nothing, time, output, memory, fileSize, disk, processes };
 
 struct Outcome {
     bool succeeded() const { return exitCode == 0 && exceeded == Exceeded::nothing; }

@@ -6,12 +6,14 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <system_error>
 
 namespace warpwise {
@@ -27,7 +29,7 @@ constexpr int newsDescriptor = 3;
 
 std::vector<std::string> environmentOf(const Command& command) {
     std::vector<std::string> entries;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
+    for (char** entry = environ; *entry != nullptr && !command.isConfined; ++entry) {
         const std::string name(*entry, std::strcspn(*entry, "="));
         if (!name.starts_with("WARPWISE_") && !command.environment.contains(name)) entries.emplace_back(*entry);
     }
@@ -111,6 +113,7 @@ void keepOnly(std::array<int, 4> descriptors) {
 struct ProcessFacts {
     pid_t id = 0;
     pid_t parent = 0;
+    std::size_t threads = 0;
     std::size_t residentPages = 0;
 };
 
@@ -128,7 +131,15 @@ std::optional<ProcessFacts> factsOf(const std::filesystem::path& folder) {
         return at == nullptr ? 0 : std::strtol(at, nullptr, 10);
     };
     return ProcessFacts{static_cast<pid_t>(std::strtol(text.data(), nullptr, 10)), static_cast<pid_t>(field(4)),
-                        static_cast<std::size_t>(field(24))};
+                        static_cast<std::size_t>(field(20)), static_cast<std::size_t>(field(24))};
+}
+
+/// 0 where the kernel keeps no such count.
+double secondsWaitedBy(pid_t process) {
+    double running = 0;
+    double waiting = 0;
+    std::ifstream("/proc/" + std::to_string(process) + "/schedstat") >> running >> waiting;
+    return waiting / 1e9;
 }
 
 } // namespace
@@ -204,6 +215,8 @@ Census Supervisor::census() const {
         for (auto child = first; child != last; ++child) {
             parents.push_back(child->second.id);
             census.processes.push_back(child->second.id);
+            census.threads += child->second.threads;
+            census.secondsWaited = std::max(census.secondsWaited, secondsWaitedBy(child->second.id));
             census.residentBytes += child->second.residentPages * sysconf(_SC_PAGESIZE);
         }
         byParent.erase(first, last);

@@ -19,8 +19,10 @@ struct Pipe {
 Pipe openPipe();
 
 struct Census {
-    std::vector<pid_t> processes;
+    std::vector<pid_t> processes; ///< Each after its parent.
+    std::size_t threads = 0;
     std::size_t residentBytes = 0;
+    double secondsWaited = 0; ///< For a core, by the process that has waited longest.
 };
 
 class Supervisor {

@@ -1,4 +1,4 @@
-// The main program of every exercise's trials. It takes the seed, and is run only by the grader.
+// The main program of every exercise's trials. It is run only by the grader.
 #include "trial/judge.h"
 
 #include <unistd.h>
@@ -65,12 +65,13 @@ void fail(const wire::Failure& failure) {
 using trial::detail::AssertionListener;
 CATCH_REGISTER_LISTENER(AssertionListener)
 
-int main(int argc, char** argv) {
-    if (argc != 2) return EXIT_FAILURE;
-    trial::detail::seedRandomValues(std::stoull(argv[1]));
+int main(int /*argc*/, char** argv) {
+    const char* seed = std::getenv("WARPWISE_SEED"); // Any user could read an argument.
+    if (seed == nullptr) return EXIT_FAILURE;
+    trial::detail::seedRandomValues(std::stoull(seed));
 
     const std::array<const char*, 6> options{argv[0],      "--order", "decl",
-                                             "--rng-seed", argv[1],   "--allow-running-no-tests"};
+                                             "--rng-seed", seed,      "--allow-running-no-tests"};
     if (Catch::Session().run(options.size(), options.data()) != 0) return EXIT_FAILURE;
     trial::detail::conclude({.kind = trial::wire::Request::Kind::done});
 }

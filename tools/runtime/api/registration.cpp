@@ -2,6 +2,7 @@
 #include "runtime/api/api.h"
 
 #include <algorithm>
+#include <fstream>
 
 using namespace warpwise;
 using namespace warpwise::runtime;
@@ -26,7 +27,11 @@ std::vector<ManagedVariable>& unplacedVariables() {
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are nvcc's
 EXPORTED void** __cudaRegisterFatBinary(void* wrapper) {
-    return reinterpret_cast<void**>(&Runtime::instance().modules.addFatBinary(wrapper));
+    Runtime& runtime = Runtime::instance();
+    if (runtime.settings.ptxPath.empty()) return reinterpret_cast<void**>(&runtime.modules.addFatBinary(wrapper));
+    std::string& text = *new std::string(); // still needed during exit
+    std::getline(std::ifstream(runtime.settings.ptxPath), text, '\0');
+    return reinterpret_cast<void**>(&runtime.modules.addPtx(text));
 }
 
 EXPORTED void __cudaRegisterFunction(void** handle, const char* hostFunction, char*, const char* name, int, uint3*,

@@ -1,0 +1,18 @@
+// What the jail does to itself before it becomes the program. None of it can be undone. All throw std::system_error.
+#pragma once
+
+#include <cerrno>
+#include <string>
+#include <system_error>
+#include <vector>
+
+namespace warpwise::jail {
+
+inline void insist(bool succeeded, const std::string& what) {
+    if (!succeeded) throw std::system_error(errno, std::generic_category(), what);
+}
+
+void restrictFiles(const std::vector<std::string>& readable, const std::vector<std::string>& writable);
+void restrictSystemCalls(bool isCompiler);
+
+} // namespace warpwise::jail
