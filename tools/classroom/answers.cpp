@@ -216,10 +216,10 @@ private:
         if (isHeader(file.name)) return "only the first 32 headers right beside an answer are";
         const std::vector<const AssignedExercise*> exercises = exercisesFor(assignment_, file);
         if (exercises.empty()) return "";
-        if (liesInCourseFolder(file)) return "nothing in a folder called .skeleton, lessons or solutions is";
-        if (exercises.size() > 1) {
-            handin.hasUnreadArchive = true;
-            return "several exercises have a file of that name, and it lies in the folder of none";
+        if (liesInCourseFolder(file) || exercises.size() > 1) {
+            handin.hasUnreadArchive = true; // It may be the student's own answer, which must not become a 0.
+            return liesInCourseFolder(file) ? "nothing in a folder called .skeleton, lessons or solutions is"
+                                            : "several exercises have a file of that name, and no folder says which";
         }
         const auto answer = handin.answers.find(exercises[0]->unit.number());
         return answer == handin.answers.end() ? "another file takes precedence" : answer->second.origin + " was";

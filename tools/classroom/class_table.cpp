@@ -172,16 +172,18 @@ ClassTable readClassTable(const fs::path& file) {
     table.platform = platformOf(rows, *header);
     table.roster.fileName = asUtf8(file.filename().string(), "CP1252");
     const std::vector<Field> fields = fieldsOf(rows[*header], table.platform);
-    for (std::size_t i = *header; i < rows.size(); ++i) {
-        if (std::ranges::find(table.rows, rows[i]) != table.rows.end()) continue;
+    table.rows.push_back(rows[*header]);
+    std::set<CsvRow> seen;
+    for (std::size_t i = *header + 1; i < rows.size(); ++i) {
+        const Enrolled student = studentIn(rows[i], fields);
+        // Lists get pasted together. But without an id, two equal rows may be two people.
+        if (rows[i] == table.header() || (!student.id.empty() && !seen.insert(rows[i]).second)) continue;
         table.rows.push_back(rows[i]);
-        if (i == *header) continue;
         if (table.platform != Platform::folders && table.header().back().empty() && !trim(rows[i].back()).empty()) {
             throw std::runtime_error(fmt::format("{}: The row of {} has more cells than there are titles. Is a name "
                                                  "with a comma missing its quotes?",
                                                  file.string(), rows[i].front()));
         }
-        const Enrolled student = studentIn(rows[i], fields);
         // Canvas has rows such as "Points Possible" above the students.
         const bool isAboveStudents = table.platform == Platform::canvas && table.roster.rows.empty();
         if (student.id.empty() && (student.name.empty() || isAboveStudents)) continue;

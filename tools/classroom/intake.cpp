@@ -11,8 +11,9 @@ namespace {
 
 constexpr std::size_t mostUploads = 30'000;
 constexpr int mostWrappers = 4;
+constexpr std::size_t mostFoldersOfAStudent = 10;
 
-/// Whether these are what one student would have side by side: answers, or the exercises' folders.
+/// Whether the exercises' folders are among these.
 bool isOneStudentsWork(const Assignment& assignment, const std::vector<Entry>& entries) {
     return std::ranges::any_of(entries, [&](const Entry& entry) {
         const std::string name = asciiLower(entry.name);
@@ -53,14 +54,18 @@ std::optional<SortedUploads> classWithin(const Assignment& assignment, const Sor
     inner.strays.insert(inner.strays.end(), outer.strays.begin(), outer.strays.end());
     for (std::size_t i = 1; i < sender.uploads.size(); ++i) inner.strays.push_back(sender.uploads[i].entry.origin);
 
-    if (inner.platform != Platform::folders || twoAnswerTheSameExercise(assignment, inner)) return inner;
-    if (auto deeper = classWithin(assignment, inner, downloadName, layers + 1)) return deeper;
+    const std::set<std::string> namesOfAClass = {"submissions", "class", asciiLower(assignment.name),
+                                                 asciiLower(fs::path(downloadName).stem())};
+    const bool isNamedLikeAClass = namesOfAClass.contains(asciiLower(label));
     const bool holdsAnswer = std::ranges::any_of(entries, [&](const Entry& entry) {
         return !exercisesFor(assignment, {entry, nullptr, {}, entry.name}).empty();
     });
-    const std::set<std::string> namesOfAClass = {"submissions", "class", asciiLower(assignment.name),
-                                                 asciiLower(fs::path(downloadName).stem())};
-    return !holdsAnswer && namesOfAClass.contains(asciiLower(label)) ? std::optional(inner) : std::nullopt;
+    // An answer beside two folders is a student with old versions. Beside many, it is a file astray in a class.
+    if (holdsAnswer && !isNamedLikeAClass && inner.senders.size() < 3) return std::nullopt;
+    if (inner.platform != Platform::folders || twoAnswerTheSameExercise(assignment, inner)) return inner;
+    if (auto deeper = classWithin(assignment, inner, downloadName, layers + 1)) return deeper;
+    const bool isClass = inner.senders.size() > mostFoldersOfAStudent || isNamedLikeAClass;
+    return isClass && !holdsAnswer ? std::optional(inner) : std::nullopt;
 }
 
 } // namespace
