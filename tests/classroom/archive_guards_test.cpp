@@ -68,7 +68,8 @@ TEST_CASE("no link is followed, and no FIFO opened", "[intake][archives]") {
     const Taken taken(folder / "class");
     CHECK(taken.summary() == "ann: | bo: 08=b | cy:");
     CHECK_FALSE(fs::exists(taken.intake.handins[1].answers.at("08").file.parent_path() / "secret.h"));
-    CHECK_THAT(taken.noticesFor("ann"), ContainsSubstring("more is a link") && ContainsSubstring("not an ordinary file"));
+    CHECK_THAT(taken.noticesFor("ann"),
+               ContainsSubstring("more is a link") && ContainsSubstring("not an ordinary file"));
     CHECK_THAT(taken.noticesFor("cy"), ContainsSubstring("is a link"));
     CHECK_THAT(taken.noticesFor(""), ContainsSubstring("di was not used"));
 }

@@ -78,7 +78,8 @@ std::string Taken::summary() const {
     std::vector<std::string> students;
     for (const Handin& handin : intake.handins) {
         students.push_back(handin.student.label + (handin.hasUnreadArchive ? "?:" : ":"));
-        for (const auto& [number, answer] : handin.answers) students.back() += " " + number + "=" + readFile(answer.file);
+        for (const auto& [number, answer] : handin.answers)
+            students.back() += " " + number + "=" + readFile(answer.file);
     }
     return join(students, " | ");
 }

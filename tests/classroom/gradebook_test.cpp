@@ -62,7 +62,8 @@ TEST_CASE("CSV reads the same however a spreadsheet saved it", "[csv]") {
 }
 
 TEST_CASE("numbers in cells", "[csv]") {
-    for (const char* cell : {"1234.5", " 1234,50", "1.234,5", "1,234.50", "1\u00A0234,5"}) CHECK(numberIn(cell) == 1234.5);
+    for (const char* cell : {"1234.5", " 1234,50", "1.234,5", "1,234.50", "1\u00A0234,5"})
+        CHECK(numberIn(cell) == 1234.5);
     for (const char* cell : {"", "-", "EX", "nan", "1,2,3", "1.2,3", "5%"}) CHECK_FALSE(numberIn(cell));
     CHECK(csvLine({cellFor(100), cellFor(7.5), cellFor(2.0 / 3), cellFor(-0.001)}) == "100,7.5,0.67,0\n");
 }
@@ -111,7 +112,8 @@ TEST_CASE("a roster matches by id, and then by a name that is unique", "[roster]
 
 TEST_CASE("a roster gives names, and tells who sent nothing", "[roster]") {
     Intake intake = Taken({{"jd/add.cu", ""}, {"zz/add.cu", ""}}, true).intake;
-    const std::vector<Enrolled> absent = loadRoster(Folder().write("r.csv", "login;name\njd;Jane\nbl;Bo\n")).applyTo(intake);
+    const std::vector<Enrolled> absent =
+        loadRoster(Folder().write("r.csv", "login;name\njd;Jane\nbl;Bo\n")).applyTo(intake);
     CHECK(intake.handins[0].student.name == "Jane");
     CHECK(absent.size() == 1);
     CHECK(textOf(intake.notices) == "zz: Matches no row of r.csv.\n: Bo (bl) is in r.csv, but has no submission.\n");
@@ -121,9 +123,11 @@ TEST_CASE("a Canvas export gets scaled marks, and no row that could undo a grade
     const std::vector<StudentTotal> totals = {
         {sender("1"), 17.5}, {sender("2"), 3}, {sender("3"), {}}, {sender("5"), 0}, {sender("6"), 20}};
     const FilledGradebook filled = gradebookOf(canvasExport).filledWith(Platform::canvas, totals);
-    CHECK(filled.csv == canvasTop + "\"Doe, Jane\",1,007,jd,A,4.125,87.5,80.5\n\"Lee, Bo\",2,,,A,,EX,\n\"Po, Ed\",5,,,A,,0,\n");
+    CHECK(filled.csv ==
+          canvasTop + "\"Doe, Jane\",1,007,jd,A,4.125,87.5,80.5\n\"Lee, Bo\",2,,,A,,EX,\n\"Po, Ed\",5,,,A,,0,\n");
     CHECK(filled.marksEntered == 2);
-    for (const char* part : {"scaled to the 100", "2: Is excused", "3: Is not graded", "Oz, Di (4)", "5: Had 70", "6: Matches no"}) {
+    for (const char* part :
+         {"scaled to the 100", "2: Is excused", "3: Is not graded", "Oz, Di (4)", "5: Had 70", "6: Matches no"}) {
         CHECK_THAT(textOf(filled.notices), ContainsSubstring(part));
     }
     const std::string german = replaceAll(replaceAll(replaceAll(canvasExport, ",", ";"), "; ", ", "), ".", ",");
@@ -131,7 +135,8 @@ TEST_CASE("a Canvas export gets scaled marks, and no row that could undo a grade
 }
 
 TEST_CASE("a wrong gradebook or column shows at once", "[gradebook]") {
-    for (const char* column : {"quiz", "Quiz (11)", "11"}) CHECK(gradebookOf(canvasExport, column).columnTitle() == "Quiz (11)");
+    for (const char* column : {"quiz", "Quiz (11)", "11"})
+        CHECK(gradebookOf(canvasExport, column).columnTitle() == "Quiz (11)");
     CHECK_THROWS_WITH(gradebookOf(canvasExport, "Current Score"), ContainsSubstring("\n  Quiz (11)\n  Lab 1 (12)"));
     CHECK_THROWS_WITH(gradebookOf(edited(canvasExport, "Quiz", "LAB-1")), ContainsSubstring("Several columns"));
     CHECK_THROWS_WITH(gradebookOf(edited(canvasExport, "100.00", "\"1,000\"")), ContainsSubstring("unclear"));
@@ -141,12 +146,15 @@ TEST_CASE("a wrong gradebook or column shows at once", "[gradebook]") {
 
 TEST_CASE("a Moodle worksheet is filled in any language", "[gradebook]") {
     for (const auto& [header, word] : std::map<std::string, std::string>{
-             {"Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Last modified (grade)", "Participant "},
-             {"ID,Vollständiger Name,Status,Bewertung,Bestwertung,Geändert (Abgabe),Geändert (Bewertung)", "Teilnehmer/in"},
+             {"Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Last modified (grade)",
+              "Participant "},
+             {"ID,Vollständiger Name,Status,Bewertung,Bestwertung,Geändert (Abgabe),Geändert (Bewertung)",
+              "Teilnehmer/in"},
              {"識別子,氏名,ステータス,評点,最大評点,最終更新日時 (提出),最終更新日時 (評定)", "参加者"}}) {
         const Gradebook book = gradebookOf(header + "\n" + word + "1,Jane Doe,x,,\"10,00\",-,-\n" + word +
                                            "2,Bo Lee,x,\"7,50\",\"10,00\",-,-\n");
-        const std::string expected = header + "\n" + word + "1,Jane Doe,x,8.75,10.00,-,-\n" + word + "2,Bo Lee,x,7.50,10.00,-,-\n";
+        const std::string expected =
+            header + "\n" + word + "1,Jane Doe,x,8.75,10.00,-,-\n" + word + "2,Bo Lee,x,7.50,10.00,-,-\n";
         CHECK(book.filledWith(Platform::moodle, {{sender("1"), 17.5}, {sender("9", "Bo Lee"), 1}}).csv == expected);
         CHECK(book.filledWith(Platform::folders, {{sender("Doe_Jane"), 17.5}, {sender("2"), 1}}).csv == expected);
     }

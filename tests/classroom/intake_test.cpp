@@ -41,7 +41,8 @@ TEST_CASE("a class of one is still a class", "[intake]") {
         CHECK(Taken({{path, "a"}}, isZipped).summary() == "ann: 08=a");
     }
     CHECK(Taken({{"ann/one/add.cu", "a"}, {"ann/two/scale.cu", "s"}}, isZipped).summary() == "ann: 08=a 09=s");
-    CHECK(Taken({{"ann/add.cu", "a"}, {"ann/v1/add.cu", "1"}, {"ann/v2/add.cu", "2"}}, isZipped).summary() == "ann: 08=a");
+    CHECK(Taken({{"ann/add.cu", "a"}, {"ann/v1/add.cu", "1"}, {"ann/v2/add.cu", "2"}}, isZipped).summary() ==
+          "ann: 08=a");
     CHECK(Taken({{"ann/add.cu", "a"}, {"ann/run_1_2_log.txt", ""}}, isZipped).summary() == "ann: 08=a");
     CHECK(Taken({{"x/y.zip", zipOf({{"ann_401_9001_add.cu", "a"}})}}, isZipped).summary() == "ann_401: 08=a");
     CHECK_THROWS_WITH(Taken({{"add.cu", "a"}}, isZipped), ContainsSubstring("holds no student"));
@@ -136,7 +137,8 @@ TEST_CASE("what cannot be told apart is not guessed", "[intake]") {
 
     Assignment assignment = twoExercises();
     assignment.exercises[1].fileName = "add.cu";
-    CHECK(Taken({{"ann/add.cu", "?"}, {"bo/08-vector-add/add.cu", "8"}, {"bo/exercises/09-x/add.cu", "9"}}, true, assignment)
+    CHECK(Taken({{"ann/add.cu", "?"}, {"bo/08-vector-add/add.cu", "8"}, {"bo/exercises/09-x/add.cu", "9"}}, true,
+                assignment)
               .summary() == "ann?: | bo: 08=8 09=9");
     assignment.exercises[1].fileName = "add-1.cu";
     CHECK(Taken({{"ann/add-1.cu", "9"}}, true, assignment).summary() == "ann: 09=9");

@@ -180,7 +180,8 @@ private:
         for (const SentFile& file : sent_.files) {
             // A Blackboard attempt may build on the files of earlier ones, but not of later ones.
             const bool isLater = file.upload->submitted && file.upload->attempt > answer.upload->attempt;
-            const bool isBeside = file.folders == answer.folders && (file.folders.empty() || file.upload == answer.upload);
+            const bool isBeside =
+                file.folders == answer.folders && (file.folders.empty() || file.upload == answer.upload);
             if (isBeside && !isLater && isHeader(file.name) && !isCourseHeader(file.name)) headers.push_back(&file);
         }
         std::ranges::stable_sort(headers, std::greater{}, [](const SentFile* file) {
@@ -242,7 +243,8 @@ std::vector<const AssignedExercise*> exercisesFor(const Assignment& assignment, 
         if (!exercises.empty()) break;
     }
     const std::string number = exercises.empty() ? "" : exerciseAround(assignment, file);
-    std::erase_if(exercises, [&](const auto* exercise) { return !number.empty() && exercise->unit.number() != number; });
+    std::erase_if(exercises,
+                  [&](const auto* exercise) { return !number.empty() && exercise->unit.number() != number; });
     return exercises;
 }
 

@@ -101,7 +101,8 @@ std::string plainCell(const std::string& cell) {
     if (text.starts_with('\'') && isDigits(text.substr(1))) text.erase(0, 1);
     const std::string whole = text.substr(0, text.find_last_of(".,"));
     const std::string fraction = text.substr(whole.size());
-    if (isDigits(whole) && (fraction.size() == 2 || fraction.size() == 3) && numberIn("0" + fraction) == 0.0) return whole;
+    if (isDigits(whole) && (fraction.size() == 2 || fraction.size() == 3) && numberIn("0" + fraction) == 0.0)
+        return whole;
     std::string digits = text;
     for (const char* grouping : {",", ".", " ", "\u202F"}) digits = replaceAll(digits, grouping, "");
     return isDigits(digits) && fraction.size() == 4 ? digits : text;
@@ -119,8 +120,8 @@ Enrolled studentIn(const CsvRow& row, const std::vector<Field>& fields) {
     // Beside a column of first names, "Name" holds the last.
     const std::string& last = values[values[Field::lastName].empty() ? Field::name : Field::lastName];
     const bool isWhole = values[Field::firstName].empty() || contains(values[Field::name], values[Field::firstName]);
-    student.name = isWhole && !values[Field::name].empty() ? values[Field::name]
-                                                           : trim(values[Field::firstName] + " " + last);
+    student.name =
+        isWhole && !values[Field::name].empty() ? values[Field::name] : trim(values[Field::firstName] + " " + last);
     student.canvasId = values[Field::canvasId];
     student.participantId = wordAndNumber(values[Field::participant]).second;
     student.username = values[Field::username];

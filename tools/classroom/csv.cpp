@@ -42,7 +42,8 @@ bool isBlank(const std::string& cell) {
 std::string quotedCell(std::string_view text, std::size_t& at) {
     const std::size_t start = at;
     for (at = text.find('"', at); at != nowhere; at = text.find('"', at + 2)) {
-        if (text.substr(at, 2) != "\"\"") return replaceAll(std::string(text.substr(start, at++ - start)), "\"\"", "\"");
+        if (text.substr(at, 2) != "\"\"")
+            return replaceAll(std::string(text.substr(start, at++ - start)), "\"\"", "\"");
     }
     const long line = std::count(text.begin(), text.begin() + start, '\n') + 1;
     throw std::runtime_error(fmt::format("The quotation mark in line {} is never closed.", line));

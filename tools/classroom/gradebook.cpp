@@ -73,7 +73,9 @@ std::vector<GradeColumn> moodleColumns(const ClassTable& table) {
 
 std::vector<GradeColumn> gradeColumns(const ClassTable& table) {
     static const std::map<Platform, std::vector<GradeColumn> (*)(const ClassTable&)> finders = {
-        {Platform::canvas, canvasColumns}, {Platform::moodle, moodleColumns}, {Platform::blackboard, blackboardColumns}};
+        {Platform::canvas, canvasColumns},
+        {Platform::moodle, moodleColumns},
+        {Platform::blackboard, blackboardColumns}};
     if (!finders.contains(table.platform)) {
         throw std::runtime_error("It is not a Canvas export, a Moodle grading worksheet or a Blackboard download. "
                                  "See docs/submissions.md.");
@@ -121,7 +123,8 @@ void restoreDecimalPoints(ClassTable& table) {
     for (const GradeColumn& column : gradeColumns(table)) places.insert(column.place);
     if (table.platform == Platform::moodle) places.insert(*places.begin() + 1);
     if (table.platform == Platform::canvas) {
-        for (std::size_t place = *table.column("Section") + 1; place < table.header().size(); ++place) places.insert(place);
+        for (std::size_t place = *table.column("Section") + 1; place < table.header().size(); ++place)
+            places.insert(place);
     }
     for (std::size_t row = 1; row < table.rows.size(); ++row) {
         for (const std::size_t place : places) {

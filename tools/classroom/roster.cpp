@@ -117,8 +117,9 @@ Matching Roster::match(Platform platform, const std::vector<Identity>& students)
             claim.rows = index.find(claim.evidence, students[i]);
         }
         if (claim.rows.size() != 1) {
-            claim.objection = claim.rows.empty() ? "Matches no row of " + fileName
-                                                 : "Matches several rows of " + fileName + ": " + shown(*this, claim.rows);
+            claim.objection = claim.rows.empty()
+                                  ? "Matches no row of " + fileName
+                                  : "Matches several rows of " + fileName + ": " + shown(*this, claim.rows);
         } else if (claim.evidence == sameName && comparesIds && platform != Platform::folders &&
                    !idsFor(platform, rows[*claim.rows.begin()]).empty()) {
             claim.objection = "Matches no row of " + fileName + ": " + shown(*this, claim.rows) +
@@ -137,7 +138,8 @@ Matching Roster::match(Platform platform, const std::vector<Identity>& students)
         if (claim.objection.empty()) {
             const auto& [strongest, count] = *claimsOnRow.lower_bound({*claim.rows.begin(), sameId});
             if (strongest.second != claim.evidence || count > 1) {
-                claim.objection = "Not matched, as another submission also fits " + shown(*this, claim.rows) + " in " + fileName;
+                claim.objection =
+                    "Not matched, as another submission also fits " + shown(*this, claim.rows) + " in " + fileName;
             }
         }
         matching.rows.push_back(claim.objection.empty() ? std::optional(*claim.rows.begin()) : std::nullopt);
