@@ -96,9 +96,7 @@ Report gradeAnswer(const Installation& installation, const Assignment& assignmen
 
 std::set<Stage> stagesEarned(const Report& report) {
     const Verdict verdict = report.verdict();
-    if (verdict == Verdict::pass) {
-        return {Stage::compiles, Stage::output, Stage::trials, Stage::clean, Stage::requirements};
-    }
+    if (verdict == Verdict::pass) return {allStages.begin(), allStages.end()};
     if (verdict == Verdict::error || report.isUntouched || !passed(report, Stage::compiles)) return {};
 
     const bool isOnlyCostly = kindsOfError(report, true) == std::set<std::string>{"over-budget"};

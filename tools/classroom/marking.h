@@ -8,6 +8,8 @@
 
 namespace warpwise {
 
+constexpr std::array allStages = {Stage::compiles, Stage::output, Stage::trials, Stage::clean, Stage::requirements};
+
 /// On the simulator, with inputs derived from the secret and the answer: the same answer always gets the same inputs,
 /// and inputs that leaked are of no use to another. `file` is an Answer's. The settings bring the confinement.
 /// The report names the file without its folder, and its findings hold nothing that the student must not see.

@@ -16,5 +16,11 @@ inline std::string option(const std::string& name) {
 
 int assignCommand(const Installation& installation);
 int newExerciseCommand(const Installation& installation);
+int gradeCommand(const Installation& installation);
+
+/// For a cluster. The first grades the part of the class that SHARE=i/n names, with i from 0, and writes no results.
+/// The second grades nothing, and writes the results.
+int gradeShareCommand(const Installation& installation);
+int gradeCollectCommand(const Installation& installation);
 
 } // namespace warpwise

@@ -12,6 +12,9 @@ int main(int argc, char** argv) {
     const std::map<std::string, int (*)(const Installation&)> commands = {
         {"assign", assignCommand},
         {"new-exercise", newExerciseCommand},
+        {"grade", gradeCommand},
+        {"grade-collect", gradeCollectCommand},
+        {"grade-share", gradeShareCommand},
     };
     return runProgram([&] {
         const auto command = commands.find(argc == 2 ? argv[1] : "");

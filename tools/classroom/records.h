@@ -1,0 +1,37 @@
+// What is kept of a graded answer. It holds no points, so that a change of points needs no grading.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "grader/report.h"
+
+namespace warpwise {
+
+/// The first thing that is wrong with an answer. Its title is empty if nothing is.
+struct Mistake {
+    std::string title;
+    std::string message{};
+    std::string advice{};
+};
+
+struct Record {
+    bool isGraded() const { return error.empty(); }
+
+    Level confinement = Level::none;
+    std::string error; ///< Why there is no verdict. Such an answer is tried again by the next run.
+    std::set<Stage> earned;
+    Mistake mistake;
+    std::string findings; ///< For the student.
+};
+
+Record recordOf(const Report& report);
+
+/// The file appears whole or not at all.
+void writeRecord(const fs::path& file, const Record& record);
+
+/// Nothing if the file is missing or damaged.
+std::optional<Record> readRecord(const fs::path& file);
+
+} // namespace warpwise
