@@ -61,10 +61,9 @@ ClassPlan::ClassPlan(const Installation& installation, ClassRequest given)
 }
 
 void ClassPlan::listTasks() {
-    const std::string setting =
-        fmt::format("{}\n{}\n{}\n{}", secret, installation.nvccVersion,
-                    request.seconds.value_or(assignment.seconds.value_or(0)),
-                    join(digestsOfFiles(toolsOf(installation)), " "));
+    const std::string setting = fmt::format("{}\n{}\n{}\n{}", secret, installation.nvccVersion,
+                                            request.seconds.value_or(assignment.seconds.value_or(0)),
+                                            join(digestsOfFiles(toolsOf(installation)), " "));
     for (const AssignedExercise& exercise : assignment.exercises) {
         std::vector<fs::path> files;
         std::vector<fs::path> folders;

@@ -23,8 +23,8 @@ constexpr std::array resultNames = {"feedback",     "sources",       "attention.
                                     "results.json", "gradebook.csv", "grades.csv"};
 
 bool liesIn(const fs::path& path, const fs::path& folder) {
-    const fs::path inside = fs::weakly_canonical(fs::absolute(path)).lexically_relative(
-        fs::weakly_canonical(fs::absolute(folder)));
+    const fs::path inside =
+        fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
     return !inside.empty() && *inside.begin() != "..";
 }
 

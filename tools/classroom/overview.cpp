@@ -110,10 +110,9 @@ std::string exerciseSection(const AssignedExercise& exercise, std::size_t index,
 
     std::string summary = "Nobody is graded yet.";
     if (!points.empty()) {
-        summary = fmt::format("Mean {} of {}. {} of {} have full marks.", markText(meanOf(points)),
-                              markText(exercise.points),
-                              std::ranges::count_if(points, [&](double mark) { return mark >= exercise.points; }),
-                              points.size());
+        summary = fmt::format(
+            "Mean {} of {}. {} of {} have full marks.", markText(meanOf(points)), markText(exercise.points),
+            std::ranges::count_if(points, [&](double mark) { return mark >= exercise.points; }), points.size());
     }
     std::string rows;
     for (const auto& group : groups) rows += mistakeRow(group, marks.students.size());

@@ -31,7 +31,8 @@ void ProgressBar::draw() const {
     if (done_ > 0 && done_ < total_) {
         const auto spent = std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - start_);
         const std::size_t seconds = spent.count() * (total_ - done_) / done_;
-        left = seconds < 100 ? fmt::format("about {} s left", seconds) : fmt::format("about {} min left", (seconds + 30) / 60);
+        left = seconds < 100 ? fmt::format("about {} s left", seconds)
+                             : fmt::format("about {} min left", (seconds + 30) / 60);
     }
     std::cout << fmt::format("\r  [{:<{}}] {} of {}  {:<20}", std::string(width * done_ / total_, '#'), width, done_,
                              total_, left)

@@ -100,7 +100,8 @@ void showResults(const ClassPlan& plan, const Results& results) {
     if (plan.gradebook) row("To upload", place("gradebook.csv") + ", with " + counted(results.gradebookMarks, "mark"));
     row("Feedback", place("feedback"));
     row("Overview", place("overview.html"));
-    if (marks.notGraded() > 0) std::cout << "\nRun this again to retry what is not graded, or set those marks in overrides.toml.\n";
+    if (marks.notGraded() > 0)
+        std::cout << "\nRun this again to retry what is not graded, or set those marks in overrides.toml.\n";
 }
 
 } // namespace
