@@ -23,4 +23,9 @@ int gradeCommand(const Installation& installation);
 int gradeShareCommand(const Installation& installation);
 int gradeCollectCommand(const Installation& installation);
 
+int autogradeCommand(const Installation& installation);
+int gradescopeCommand(const Installation& installation);
+int classroom50Command(const Installation& installation);
+int prepareJudgesCommand(const Installation& installation);
+
 } // namespace warpwise

@@ -15,6 +15,10 @@ int main(int argc, char** argv) {
         {"grade", gradeCommand},
         {"grade-collect", gradeCollectCommand},
         {"grade-share", gradeShareCommand},
+        {"autograde", autogradeCommand},
+        {"gradescope", gradescopeCommand},
+        {"classroom50", classroom50Command},
+        {"prepare-judges", prepareJudgesCommand},
     };
     return runProgram([&] {
         const auto command = commands.find(argc == 2 ? argv[1] : "");

@@ -19,5 +19,5 @@ build/bin/warpwise-class prepare-judges
 # the tools and the toolkit, and nothing else.
 chmod o+x "$root" "$root/source"
 chmod -R o+rX,o-w .
-mkdir -p "$root/submission" "$root/results"
+mkdir -p build/judges "$root/submission" "$root/results"
 chmod go= seed exercises build/judges "$root/submission" "$root/results"
