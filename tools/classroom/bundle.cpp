@@ -70,7 +70,7 @@ bool mentions(const std::string& text, const std::string& name) {
 
 /// Adds the wanted files of a folder, the files there that they mention, and so on. `shunned` is not even read.
 void addWithMentioned(Files& files, const fs::path& prefix, const fs::path& folder, std::set<fs::path> wanted,
-                      const fs::path& shunned = {}) {
+                      const fs::path& shunned) {
     std::set<fs::path> others = filesUnder(folder);
     others.erase(shunned);
     while (!wanted.empty()) {
@@ -87,7 +87,12 @@ void addWithMentioned(Files& files, const fs::path& prefix, const fs::path& fold
 
 void addUnit(Files& files, const AssignedExercise& exercise) {
     const Unit& unit = exercise.unit;
-    addWithMentioned(files, "lessons/" + unit.name, unit.lessonFolder(), {"lesson.toml", "README.md"});
+    // The page mentions the exercise's file, so a copy of that beside the page would pass for the lesson's own.
+    const fs::path lesson = unit.lessonFolder();
+    const bool isProgramsName =
+        fs::exists(lesson / "lesson.toml") && loadLesson(lesson).program == lesson / exercise.fileName;
+    addWithMentioned(files, "lessons/" + unit.name, lesson, {"lesson.toml", "README.md"},
+                     isProgramsName ? "" : exercise.fileName);
 
     const fs::path prefix = "exercises/" + unit.name;
     const fs::path skeleton = fs::path(".skeleton") / exercise.fileName;

@@ -1,0 +1,164 @@
+// The assignment's file and the overrides: what they mean, what is refused, and that they survive being written.
+#include "classroom/assignment.h"
+
+#include <random>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "classroom/assignment_text.h"
+#include "classroom/overrides.h"
+#include "support/workbench.h"
+
+using namespace warpwise;
+using namespace warpwise::testing;
+using namespace std::chrono_literals;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+constexpr const char* eight = "[[exercises]]\nexercise = \"8\"\n";
+
+Assignment loaded(const Folder& folder, const std::string& text) {
+    return loadAssignment(installation(), folder.write("week3/assignment.toml", "format = 1\n" + text));
+}
+
+Moment at(const std::string& text) {
+    return parseMoment(text).value_or(Moment{});
+}
+
+} // namespace
+
+TEST_CASE("Times are read in ISO 8601's forms, and nothing else is", "[assign]") {
+    CHECK(at("1970-01-02 01:02:03").clock.time_since_epoch() == 25h + 2min + 3s);
+    CHECK(textOf(at("2027-01-15")) == "2027-01-15 23:59:59");
+    CHECK(textOf(at(" 2028-02-29T17:00Z ")) == "2028-02-29 17:00 +00:00");
+    CHECK(textOf(at("2018-07-01T14:22:32.365935-07:00")) == "2018-07-01 14:22:32 -07:00");
+    CHECK(textOf(at("2027-01-15 17:00 -0030")) == "2027-01-15 17:00 -00:30");
+    for (const char* bad : {"", "2027-02-29", "15/01/2027", "2027-1-5", "2027-01-15 24:00", "2027-01-15 5pm",
+                            "2027-01-15 17:00 EST", "2027-01-15 17:00+05:", "2027-01-15 17:00:00."}) {
+        INFO(bad);
+        CHECK_FALSE(parseMoment(bad).has_value());
+    }
+}
+
+TEST_CASE("Lateness counts days begun after the grace", "[assign]") {
+    const Folder folder;
+    const Assignment assignment =
+        loaded(folder, std::string("due = \"2027-01-15 17:00 -05:00\"\n[late]\n"
+                                   "percent_per_day = 25\ngrace_minutes = 10\nlast_day = 2\n") +
+                           eight);
+    CHECK(assignment.daysLate(at("2027-01-01 00:00")) == 0);
+    CHECK(assignment.daysLate(at("2027-01-15 17:10:00")) == 0);
+    CHECK(assignment.daysLate(at("2027-01-15 17:10:01")) == 1);
+    CHECK(assignment.daysLate(at("2027-01-16 17:10:01")) == 2);
+    CHECK(assignment.daysLate(at("2027-01-15 22:10Z")) == 0);
+    CHECK(assignment.daysLate(at("2027-01-15 14:11 -08:00")) == 1);
+    CHECK(assignment.shareAfter(0) == 1);
+    CHECK(assignment.shareAfter(2) == 0.5);
+    CHECK(assignment.shareAfter(3) == 0);
+}
+
+TEST_CASE("An assignment has defaults, and an exercise may have its own credit", "[assign]") {
+    const Folder folder;
+    const Assignment assignment = loaded(
+        folder, std::string(eight) + "[[exercises]]\nexercise = \"09\"\npoints = 7.5\ncredit = { trials = 100 }\n");
+    CHECK(assignment.name == "week3");
+    CHECK(assignment.totalPoints() == 17.5);
+    CHECK(assignment.shareAfter(9) == 1);
+    CHECK(assignment.exercises[0].fileName == "scale_add.cu");
+    CHECK(assignment.exercises[0].credit.at(Stage::trials) == 40);
+    CHECK(assignment.exercises[1].credit.at(Stage::trials) == 100);
+    CHECK(assignment.exercises[1].credit.at(Stage::compiles) == 0);
+}
+
+TEST_CASE("A mistake in an assignment is named, with its line", "[assign]") {
+    const std::string one = eight;
+    const auto [text, message] = GENERATE_COPY(table<std::string, std::string>({
+        {"", "exercises is missing"},
+        {"due = \"Friday\"\n" + one, ":2: due takes a date"},
+        {"name = \"../x\"\n" + one, ":2: name takes"},
+        {"[credit]\ntrials = 90\n" + one, ":2: credit sums to 90"},
+        {"[late]\npercent_per_day = 101\n" + one, ":3: percent_per_day must be from 0 to 100"},
+        {one + "points = nan\n", ":4: points must be from 0"},
+        {one + "pionts = 3\n", ":4: pionts is no key"},
+        {one + "course = \"nowhere\"\n", ":4: course names nowhere"},
+        {one + "[[exercises]]\nexercise = \"08-vector-add\"\n", ":5: exercise 08 is listed twice"},
+        {"[[exercises]]\nexercise = \"\"\n", ":3: exercise names"},
+    }));
+    const Folder folder;
+    CHECK_THROWS_WITH(loaded(folder, text), ContainsSubstring(message));
+}
+
+TEST_CASE("A newer assignment is refused", "[assign]") {
+    const Folder folder;
+    CHECK_THROWS_WITH(loadAssignment(installation(), folder.write("a.toml", "format = 2\nnovel = 1\n")),
+                      ContainsSubstring("reads assignments that start with format = 1"));
+}
+
+TEST_CASE("An assignment reads back as it was written", "[assign]") {
+    std::mt19937 random(5);
+    const auto upTo = [&](int most) { return std::uniform_int_distribution(0, most)(random); };
+    const Folder folder;
+    for (int round = 0; round < 25; ++round) {
+        Assignment written = loaded(folder, std::string(eight) + "[[exercises]]\nexercise = \"09\"\n");
+        const Moment due{std::chrono::local_seconds(std::chrono::seconds(upTo(2000000000))), upTo(1400) * 1min - 12h};
+        written.due = due;
+        written.seconds = 1 + upTo(300) / 7.0;
+        written.late = {upTo(300) / 3.0, upTo(90) * 1min, upTo(5)};
+        written.exercises[1].points = upTo(999) / 7.0;
+        const int moved = upTo(10);
+        Credit& credit = written.exercises[upTo(1)].credit;
+        credit[Stage::compiles] -= moved;
+        credit[Stage::clean] += moved;
+
+        const Assignment read = loadAssignment(installation(), folder.write("a.toml", studentsFileOf(written)));
+        CHECK(read.name == "week3");
+        CHECK(read.due.value_or(Moment{}).clock == due.clock);
+        CHECK((read.due.value_or(Moment{}).offsetFromUtc == due.offsetFromUtc));
+        CHECK(read.seconds == written.seconds);
+        CHECK(read.late.percentPerDay == written.late.percentPerDay);
+        CHECK(read.late.grace == written.late.grace);
+        CHECK(read.late.lastDay == written.late.lastDay);
+        for (const int i : {0, 1}) {
+            CHECK(read.exercises[i].points == written.exercises[i].points);
+            CHECK(read.exercises[i].credit == written.exercises[i].credit);
+        }
+    }
+}
+
+TEST_CASE("The seed is random, private and kept", "[assign]") {
+    const Folder folder;
+    const Folder other;
+    const Assignment assignment = loaded(folder, eight);
+    const std::string seed = privateSeedOf(assignment);
+    CHECK(seed == privateSeedOf(assignment));
+    CHECK(seed != privateSeedOf(loaded(other, eight)));
+    CHECK(fs::status(assignment.folder / "seed").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+    folder.write("week3/seed", "\n");
+    CHECK_THROWS_WITH(privateSeedOf(assignment), ContainsSubstring("is empty"));
+}
+
+TEST_CASE("Overrides are read as an editor on Windows saves them, and mistakes are named", "[assign]") {
+    const Folder folder;
+    const Assignment assignment = loaded(folder, eight);
+    CHECK(loadOverrides(assignment).empty());
+    const auto read = [&](const std::string& keys) {
+        const std::string text = "\xEF\xBB\xBF"
+                                 "format = 1\n[[override]]\nstudent = \"Zoë\"\n" +
+                                 keys;
+        folder.write("week3/overrides.toml", replaceAll(text, "\n", "\r\n"));
+        return loadOverrides(assignment).at(0);
+    };
+    const Override entry = read("exercise = \"8\"\npoints = 7.5\ndays_late = 0\ncomment = \"Agreed.\"\n");
+    CHECK(entry.student == "Zoë");
+    CHECK(entry.exercise == "08");
+    CHECK(entry.points == 7.5);
+    CHECK(entry.daysLate == 0);
+    CHECK(entry.comment == "Agreed.");
+    CHECK(entry.line == 2);
+    CHECK_THROWS_WITH(read(""), ContainsSubstring("is missing"));
+    CHECK_THROWS_WITH(read("points = -1\n"), ContainsSubstring(":4: points must be from 0"));
+    CHECK_THROWS_WITH(read("exercise = \"09\"\npoints = 1\n"), ContainsSubstring("the assignment has 08"));
+}
