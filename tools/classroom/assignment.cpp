@@ -29,8 +29,8 @@ fs::path assignmentsFolder(const Installation& installation) {
 std::string knownAssignments(const Installation& installation) {
     std::vector<std::string> names;
     std::error_code absent;
-    for (const fs::path folder : fs::directory_iterator(assignmentsFolder(installation), absent)) {
-        if (fs::exists(folder / fileName)) names.push_back(folder.filename());
+    for (const fs::directory_entry& entry : fs::directory_iterator(assignmentsFolder(installation), absent)) {
+        if (fs::exists(entry.path() / fileName)) names.push_back(entry.path().filename());
     }
     std::ranges::sort(names);
     if (names.empty()) return "To write one: make assign NAME=week3 EXERCISES=\"08 09\"";
