@@ -168,3 +168,12 @@ TEST_CASE("a Blackboard download is filled by username", "[gradebook]") {
     CHECK(book.filledWith(Platform::blackboard, {{sender("S_Doe"), 15}, {sender("lee2", "Bo Lee"), 1}}).csv ==
           header + "Doe,Jane,s_doe,30\n");
 }
+
+TEST_CASE("missing points possible never change the scale in silence", "[gradebook]") {
+    const std::string worksheet = "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 1,Jo,x,,\n";
+    const std::vector<StudentTotal> totals = {{sender("1"), 18}};
+    CHECK_THAT(gradebookOf(worksheet + "Participant 2,Bo,x,,10\n").filledWith(Platform::moodle, totals).csv,
+               ContainsSubstring("Jo,x,9,"));
+    CHECK_THAT(textOf(gradebookOf(worksheet).filledWith(Platform::moodle, totals).notices),
+               ContainsSubstring("no points possible, so the marks are out of 20"));
+}

@@ -65,7 +65,11 @@ std::vector<GradeColumn> moodleColumns(const ClassTable& table) {
             return folded(table.rows[row][grade]).empty() || numberIn(table.rows[row][grade]);
         };
         if (isMaximum && std::ranges::all_of(table.rowOfStudent, holdsGrade)) {
-            return {{grade, table.header()[grade], "", first[place]}};
+            GradeColumn column{grade, table.header()[grade], "", ""};
+            for (const std::size_t row : table.rowOfStudent) {
+                if (trim(column.pointsPossible).empty()) column.pointsPossible = table.rows[row][place];
+            }
+            return {column};
         }
     }
     return {};
@@ -78,7 +82,7 @@ std::vector<GradeColumn> gradeColumns(const ClassTable& table) {
         {Platform::blackboard, blackboardColumns}};
     if (!finders.contains(table.platform)) {
         throw std::runtime_error("It is not a Canvas export, a Moodle grading worksheet or a Blackboard download. "
-                                 "See docs/submissions.md.");
+                                 "Export it again, and keep its first columns in their order.");
     }
     return finders.at(table.platform)(table);
 }
@@ -162,7 +166,10 @@ FilledGradebook Gradebook::filledWith(Platform download, const std::vector<Stude
 
     FilledGradebook filled;
     const double scale = pointsPossible_ && assignmentPoints_ > 0 ? *pointsPossible_ / assignmentPoints_ : 1;
-    if (pointsPossible_ && cellFor(*pointsPossible_) != cellFor(assignmentPoints_)) {
+    if (!pointsPossible_) {
+        filled.notices.push_back({"", fmt::format("{} gives no points possible, so the marks are out of {}.", fileName,
+                                                  cellFor(assignmentPoints_))});
+    } else if (cellFor(*pointsPossible_) != cellFor(assignmentPoints_)) {
         filled.notices.push_back({"", fmt::format("Marks out of {} were scaled to the {} points possible in {}.",
                                                   cellFor(assignmentPoints_), cellFor(*pointsPossible_), fileName)});
     }

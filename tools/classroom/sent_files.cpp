@@ -19,9 +19,9 @@ bool isCheckout(const std::vector<Entry>& entries) {
 }
 
 bool isPartOfCheckout(const std::string& name) {
-    static const std::set<std::string> names = {"LICENSE",     "Makefile",  "README.md", "assignment.toml",
-                                                "assignments", "build",     "common",    "docs",
-                                                "lessons",     "solutions", "tests",     "tools"};
+    static const std::set<std::string> names = {"LICENSE",   "Makefile", "README.md", "assignment.toml", "assignments",
+                                                "build",     "common",   "docs",      "lessons",         "solutions",
+                                                "templates", "tests",    "tools"};
     return name.starts_with('.') || names.contains(name);
 }
 
