@@ -99,7 +99,7 @@ std::string plainCell(const std::string& cell) {
     std::string text = trim(replaceAll(cell, "\u00A0", " "));
     if (text.size() > 2 && text.starts_with("=\"") && text.ends_with('"')) text = text.substr(2, text.size() - 3);
     if (text.starts_with('\'') && isDigits(text.substr(1))) text.erase(0, 1);
-    const std::string whole = text.substr(0, text.find_last_of(".,"));
+    std::string whole = text.substr(0, text.find_last_of(".,"));
     const std::string fraction = text.substr(whole.size());
     if (isDigits(whole) && (fraction.size() == 2 || fraction.size() == 3) && numberIn("0" + fraction) == 0.0)
         return whole;
