@@ -193,15 +193,19 @@ Outcome Compiler::link(const Build& build, const Arguments& inputs, const fs::pa
 
 Outcome Compiler::linkForSimulator(Arguments inputs, const fs::path& program) const {
     const std::string libraries = submission_.scratch() / "lib";
-    const auto attempt = [&] {
+    const auto attempt = [&](const Arguments& linker = {}) {
         Outcome linked =
-            runTool(Arguments{installation_.cxx, "-o", program} + inputs + simulatorFlags_.link +
+            runTool(Arguments{installation_.cxx, "-o", program} + linker + inputs + simulatorFlags_.link +
                     Arguments{"-L" + libraries, "-Wl,-rpath," + libraries, "-lwarpwise_sim", "-pthread", "-ldl"});
         // A confined linker may not change a file's mode.
         if (linked.succeeded()) fs::permissions(program, fs::perms::owner_exec, fs::perm_options::add);
         return linked;
     };
-    Outcome outcome = attempt();
+    // gold takes a third of the time. Not every machine has it, and failures are explained from the usual linker's
+    // words.
+    Outcome outcome = attempt({"-fuse-ld=gold"});
+    if (outcome.succeeded()) return outcome;
+    outcome = attempt();
     if (contains(outcome.err, "-lwarpwise_sim")) throw std::runtime_error("The simulator is not built. Run make sim.");
 
     // A function that the simulator lacks matters only if the program reaches it.
