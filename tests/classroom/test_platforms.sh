@@ -53,7 +53,7 @@ test_gradescope_sets_up_and_grades_a_late_submission() {
 
 test_gradescope_gets_no_score_when_grading_cannot_finish() {
     lay_out_gradescope EXERCISES=08 LATE=10
-    make --directory autograder/source/course classroom
+    env --chdir autograder/source/course make classroom
     printf '#include <unistd.h>\nint main() { pause(); }\n' > autograder/submission/scale_add.cu
     local -r has_scores='"score" in it, "score" in it["tests"][0]'
 

@@ -133,7 +133,10 @@ int finishGrading(const ClassPlan& plan) {
 }
 
 int gradeCommand(const Installation& installation) {
+    const bool usesSlurm = numberOption("SLURM", 0, 1) == 1;
+    if (!usesSlurm && !option("SBATCH").empty()) throw std::runtime_error("SBATCH= goes with SLURM=1.");
     const ClassPlan plan(installation, classRequestFromOptions());
+    if (usesSlurm) return gradeOnSlurm(plan);
     const OpenFile lock = plan.out.lock();
     const std::vector<Task> tasks = plan.toDo();
     std::cout << fmt::format("{}: {} sent {}, of which {} graded already.\n", printable(plan.assignment.name),

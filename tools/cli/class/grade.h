@@ -11,4 +11,7 @@ ClassRequest classRequestFromOptions();
 /// Writes the results and says what they are. The caller holds the folder's lock. Returns the exit status.
 int finishGrading(const ClassPlan& plan);
 
+/// Has Slurm's jobs grade what is left and write the results. Returns the exit status.
+int gradeOnSlurm(const ClassPlan& plan);
+
 } // namespace warpwise

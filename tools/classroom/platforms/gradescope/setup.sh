@@ -13,7 +13,7 @@ fi
 
 # The image is built on one machine and runs on others, so the simulator must suit any processor.
 make classroom SIMD=
-build/bin/warpwise-class prepare-judges
+WARPWISE_ROOT=$PWD build/bin/warpwise-class prepare-judges
 
 # Where the container allows no better, a student's program is confined only by being another user. That user needs
 # the tools and the toolkit, and nothing else.
