@@ -40,7 +40,7 @@ watch_memory() {
     local idle status
     exec {idle}<> <(:) # Reading it waits without starting a process.
     peak=0
-    while status=$(< "/proc/$grader/status") && [[ $status =~ VmHWM:[[:space:]]*([0-9]+) ]]; do
+    while mapfile status < "/proc/$grader/status" && [[ ${status[*]} =~ VmHWM:[[:space:]]*([0-9]+) ]]; do
         peak=${BASH_REMATCH[1]}
         read -r -t 0.05 -u "$idle" || true
     done 2> /dev/null
@@ -82,7 +82,7 @@ measure_resume() {
         sleep 0.2
     done
     kill -KILL "$grader"
-    wait "$grader" || true
+    wait "$grader" 2> /dev/null || true
     [[ ! -e $class/resumed/grades.csv ]] || die "The grader had finished before it was killed."
     echo "Killed with $(count_records "$class/resumed") answers graded."
     start_grader "$class" resumed

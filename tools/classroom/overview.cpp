@@ -35,7 +35,8 @@ section { margin: 1rem 0; break-inside: avoid }
 .tiles b { display: block; font-size: 1.7rem; line-height: 1.2 }
 table { width: 100%; border-collapse: collapse; table-layout: fixed; margin-top: .6rem }
 .spread td { text-align: center; vertical-align: bottom; padding: 0 3px; font-size: .85rem }
-.spread th { border-top: 1px solid var(--line); color: var(--soft); font-size: .8rem; font-weight: normal }
+.spread th { border-top: 1px solid var(--line); text-align: center;
+  color: var(--soft); font-size: .8rem; font-weight: normal }
 .spread i { display: block; background: var(--bar); border-radius: 3px 3px 0 0 }
 .mistakes td { border-top: 1px solid var(--line); padding: .55rem 0; vertical-align: top }
 .mistakes td:first-child { width: 7rem; padding-right: 1.25rem }
