@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # The files that source this one use its variables.
 # What the tests of the platforms and of Slurm share. None of them builds the tools again.
 
 real_make=$(command -v make)
