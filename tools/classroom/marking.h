@@ -8,7 +8,8 @@
 
 namespace warpwise {
 
-constexpr std::array allStages = {Stage::compiles, Stage::output, Stage::trials, Stage::clean, Stage::requirements};
+inline constexpr std::array<Stage, 5> allStages = {Stage::compiles, Stage::output, Stage::trials, Stage::clean,
+                                                   Stage::requirements};
 
 /// On the simulator, with inputs derived from the secret and the answer: the same answer always gets the same inputs,
 /// and inputs that leaked are of no use to another. `file` is an Answer's. The settings bring the confinement.
