@@ -1,5 +1,5 @@
 // The assignment's file and the overrides: what they mean, what is refused, and that they survive being written.
-#include "classroom/assignment.h"
+#include "classroom/assignment/assignment.h"
 
 #include <random>
 
@@ -7,8 +7,8 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "classroom/assignment_text.h"
-#include "classroom/overrides.h"
+#include "classroom/assignment/assignment_text.h"
+#include "classroom/assignment/overrides.h"
 #include "support/workbench.h"
 
 using namespace warpwise;

@@ -10,7 +10,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "classroom/choose_confinement.h"
+#include "classroom/grading/choose_confinement.h"
 #include "grader/execution.h"
 #include "levels.h"
 #include "sandbox/descriptor.h"

@@ -1,7 +1,7 @@
 // Downloads for the tests of intake: zips as no honest program would write them, and what comes of reading them.
 #pragma once
 
-#include "classroom/intake.h"
+#include "classroom/download/intake.h"
 #include "support/workbench.h"
 
 namespace warpwise::testing {

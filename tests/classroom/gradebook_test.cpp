@@ -1,5 +1,5 @@
 // CSV, rosters and gradebooks.
-#include "classroom/gradebook.h"
+#include "classroom/gradebook/gradebook.h"
 
 #include <random>
 

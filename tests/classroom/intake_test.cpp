@@ -5,7 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "classroom/answers.h"
+#include "classroom/download/answers.h"
 #include "downloads.h"
 
 using namespace warpwise;

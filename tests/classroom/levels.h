@@ -4,7 +4,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "classroom/choose_confinement.h"
+#include "classroom/grading/choose_confinement.h"
 #include "support/workbench.h"
 
 namespace warpwise::testing {

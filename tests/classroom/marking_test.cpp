@@ -1,14 +1,14 @@
 // The rules of docs/marks.md, on reports that are written out here, and the escaping of students' text.
-#include "classroom/marking.h"
+#include "classroom/grading/marking.h"
 
 #include <algorithm>
 #include <random>
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "classroom/digest.h"
-#include "classroom/markup.h"
-#include "classroom/student_files.h"
+#include "classroom/assignment/student_files.h"
+#include "classroom/grading/digest.h"
+#include "classroom/results/markup.h"
 #include "support/workbench.h"
 
 using namespace warpwise;

@@ -1,8 +1,8 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "classroom/github_output.h"
-#include "classroom/platform_json.h"
-#include "classroom/slurm.h"
+#include "classroom/grading/slurm.h"
+#include "classroom/platforms/github_output.h"
+#include "classroom/platforms/platform_json.h"
 
 using namespace warpwise;
 

@@ -1,12 +1,12 @@
 // From records to results. The records are written here, so nothing is compiled.
-#include "classroom/results.h"
+#include "classroom/results/results.h"
 
 #include <cstdlib>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "classroom/marking.h"
+#include "classroom/grading/marking.h"
 #include "support/workbench.h"
 
 using namespace warpwise;

@@ -1,6 +1,6 @@
 # The instructor's programs. A student's build leaves them out, and with them the libraries that they need.
 
-CLASSROOM_OBJECTS := $(call objects_in,tools/classroom)
+CLASSROOM_OBJECTS := $(call objects_under,tools/classroom)
 PROGRAM_OBJECTS := $(call objects_of,tools/cli/program.cpp) $(GRADER_OBJECTS) $(FMT_OBJECT)
 
 .PHONY: classroom
@@ -16,7 +16,7 @@ $(BUILD)/tests/classroom: SUITE_LIBS = $(MINIZ_LIBS)
 ifndef MINIZ_LIBS
 -include $(BUILD)/submitter.mk
 endif
-SUBMITTER_SOURCES := tools/cli/submit/main.cpp $(patsubst %,tools/classroom/%.cpp,answer_pack assignment moment zip_writer)
+SUBMITTER_SOURCES := tools/cli/submit/main.cpp $(patsubst %,tools/classroom/assignment/%.cpp,answer_pack assignment moment zip_writer)
 
 .PHONY: submitter
 submitter classroom: $(BUILD)/bin/warpwise-submit

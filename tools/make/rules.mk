@@ -28,13 +28,24 @@ endef
 
 flags_record = $(call record,$(subst /,-,$(call parent,$1)).flags,$(TOOLCHAIN_ID) $(call compile_flags,$1))
 
+# A precompiled header serves only its own level of optimisation, so there is one for each, with a folder's flags.
+precompiled = $(BUILD)/precompiled/$(firstword $(call folder_flags,$1))/precompiled.h
+FOLDER_AT-O0 := tools
+FOLDER_AT-O1 := tools/runtime
+FOLDER_AT-O3 := tools/machine
+
 # Warnings are kept beside the object: a student never sees them, and `make lint` fails on them with no second compile.
 .SECONDEXPANSION:
-$(BUILD)/obj/%.o: %.cpp $$(call flags_record,$$*)
+$(BUILD)/obj/%.o: %.cpp $$(call flags_record,$$*) $$(call precompiled,$$*).gch
 	$(call step,$<)
-	@$(CXX) $(call compile_flags,$*) -MMD -MP -MT $@ -MF $@.deps -c $< -o $@.tmp 2> $(@:.o=.warnings) \
-	    || { cat $(@:.o=.warnings) >&2; exit 1; }
+	@$(CXX) $(call compile_flags,$*) -include $(call precompiled,$*) -MMD -MP -MT $@ -MF $@.deps -c $< \
+	    -o $@.tmp 2> $(@:.o=.warnings) || { cat $(@:.o=.warnings) >&2; exit 1; }
 	@mv -f $@.deps $(@:.o=.d) && mv -f $@.tmp $@
 
+$(BUILD)/precompiled/%/precompiled.h.gch: tools/make/precompiled.h $$(call flags_record,$$(FOLDER_AT$$*)/precompiled)
+	$(call step,standard headers at $*)
+	@cp $< $(@D) && $(CXX) $(call compile_flags,$(FOLDER_AT$*)/precompiled) -x c++-header $(@:.gch=) -o $@.tmp
+	@mv -f $@.tmp $@
+
 $(BUILD)/records/%: ;
-.PRECIOUS: $(BUILD)/records/%
+.PRECIOUS: $(BUILD)/records/% $(BUILD)/precompiled/%/precompiled.h.gch

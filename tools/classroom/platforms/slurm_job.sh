@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # slurm_job.sh share|collect: what Slurm runs for `make grade SLURM=1`. It starts in the folder of the logs, and
-# leaves its exit status there. tools/classroom/slurm.cpp gives it its environment.
+# leaves its exit status there. tools/classroom/grading/slurm.cpp gives it its environment.
 set -uo pipefail
 
 logs=$PWD

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "classroom/assignment_text.h"
-#include "classroom/bundle.h"
-#include "classroom/overrides.h"
+#include "classroom/assignment/assignment_text.h"
+#include "classroom/assignment/bundle.h"
+#include "classroom/assignment/overrides.h"
 #include "cli/class/commands.h"
 #include "course/safe_files.h"
 #include "grader/terminal.h"

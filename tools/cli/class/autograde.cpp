@@ -7,9 +7,9 @@
 
 #include <fmt/chrono.h>
 
-#include "classroom/choose_confinement.h"
-#include "classroom/github_output.h"
-#include "classroom/platform_json.h"
+#include "classroom/grading/choose_confinement.h"
+#include "classroom/platforms/github_output.h"
+#include "classroom/platforms/platform_json.h"
 #include "cli/class/commands.h"
 #include "course/safe_files.h"
 

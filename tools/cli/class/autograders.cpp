@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "classroom/bundle.h"
-#include "classroom/marking.h"
+#include "classroom/assignment/bundle.h"
+#include "classroom/grading/marking.h"
 #include "cli/class/commands.h"
 #include "course/safe_files.h"
 #include "grader/check.h"

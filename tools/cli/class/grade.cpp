@@ -8,9 +8,9 @@
 
 #include <fmt/format.h>
 
-#include "classroom/choose_confinement.h"
-#include "classroom/class_grading.h"
-#include "classroom/results.h"
+#include "classroom/grading/choose_confinement.h"
+#include "classroom/grading/class_grading.h"
+#include "classroom/results/results.h"
 #include "cli/class/commands.h"
 #include "grader/terminal.h"
 

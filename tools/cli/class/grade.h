@@ -1,7 +1,7 @@
 // What `make grade` shares with the commands that spread it over a cluster.
 #pragma once
 
-#include "classroom/class_plan.h"
+#include "classroom/grading/class_plan.h"
 
 namespace warpwise {
 

@@ -8,8 +8,8 @@
 
 #include <fmt/format.h>
 
-#include "classroom/progress_bar.h"
-#include "classroom/slurm.h"
+#include "classroom/grading/progress_bar.h"
+#include "classroom/grading/slurm.h"
 #include "cli/class/commands.h"
 #include "cli/class/grade.h"
 #include "grader/terminal.h"

@@ -1,7 +1,7 @@
 // make new-exercise: a small unit that passes the self-check, for its author to change step by step.
 #include <fmt/format.h>
 
-#include "classroom/scaffold.h"
+#include "classroom/assignment/scaffold.h"
 #include "cli/class/commands.h"
 
 namespace warpwise {

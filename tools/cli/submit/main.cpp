@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "classroom/answer_pack.h"
+#include "classroom/assignment/answer_pack.h"
 #include "cli/class/commands.h"
 #include "cli/program.h"
 #include "grader/terminal.h"

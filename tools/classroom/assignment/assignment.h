@@ -1,0 +1,70 @@
+// An assignment, as its file states it. docs/assignments.md describes each key.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "classroom/assignment/moment.h"
+#include "course/course.h"
+#include "grader/installation.h"
+#include "grader/report.h"
+
+namespace warpwise {
+
+/// Each grading step's share of the points, in percent. They sum to 100.
+using Credit = std::map<Stage, double>;
+
+Credit defaultCredit();
+
+constexpr int mostPoints = 100000;
+
+struct AssignedExercise {
+    Unit unit;
+    std::string fileName; ///< "scale_add.cu"
+    double points = 10;
+    Credit credit = defaultCredit();
+};
+
+struct LatePolicy {
+    double percentPerDay = 0;
+    std::chrono::minutes grace{0};
+    std::optional<int> lastDay; ///< Work that is later still earns nothing.
+};
+
+struct Assignment {
+    double totalPoints() const;
+
+    /// Days begun since the due date and its grace; 0 without a due date. Unless both times have an offset, their
+    /// clocks are compared.
+    int daysLate(const Moment& submitted) const;
+
+    /// What is left of a mark, from 0 to 1.
+    double shareAfter(int daysLate) const;
+
+    std::string name;
+    fs::path folder; ///< Holds assignment.toml, and beside it the seed, the overrides and the bundles.
+    std::vector<AssignedExercise> exercises;
+    std::optional<Moment> due;
+    LatePolicy late;
+    std::optional<double> seconds; ///< The time limit for each process, in place of check's own.
+};
+
+/// Throws std::runtime_error, with the file and line.
+Assignment loadAssignment(const Installation& installation, const fs::path& file);
+
+/// assignments/NAME, whether it exists or not. Throws std::runtime_error for a name that is unfit for a folder.
+fs::path folderOfAssignment(const Installation& installation, const std::string& name);
+
+/// Whether this checkout is one that `make assign` packed.
+bool isBundle(const Installation& installation);
+
+/// The one that `make assign NAME=name` wrote. In a bundle, the bundle's own, whatever the name.
+Assignment findAssignment(const Installation& installation, const std::string& name);
+
+/// The secret that trials' inputs are derived from. The first call records a random one.
+std::string privateSeedOf(const Assignment& assignment);
+
+} // namespace warpwise

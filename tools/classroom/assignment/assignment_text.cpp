@@ -1,0 +1,133 @@
+#include "classroom/assignment/assignment_text.h"
+
+#include <cctype>
+
+#include <fmt/format.h>
+
+namespace warpwise {
+namespace {
+
+std::string tomlString(const std::string& text) {
+    std::string escaped;
+    for (const unsigned char c : text) {
+        const bool isPlain = c != '"' && c != '\\' && std::iscntrl(c) == 0;
+        escaped += isPlain ? std::string(1, static_cast<char>(c)) : fmt::format("\\u{:04X}", static_cast<int>(c));
+    }
+    return '"' + escaped + '"';
+}
+
+/// A key without a value becomes a comment that shows an example.
+template <typename T>
+std::string setting(const std::string& key, const std::optional<T>& value, const char* example, const char* meaning) {
+    const std::string line = value ? fmt::format("{} = {}", key, *value) : fmt::format("# {} = {}", key, example);
+    return fmt::format("{:<29} # {}\n", line, meaning);
+}
+
+std::string meaningOf(Stage stage) {
+    const std::map<Stage, std::string> meanings = {{Stage::compiles, "it compiles"},
+                                                   {Stage::output, "it prints what is expected"},
+                                                   {Stage::trials, "it is right on random inputs"},
+                                                   {Stage::clean, "no races, leaks or stray accesses"},
+                                                   {Stage::requirements, "it works in the way that the lesson asks"}};
+    return meanings.at(stage);
+}
+
+std::string policyOf(const Assignment& assignment) {
+    const LatePolicy& late = assignment.late;
+    const auto due = assignment.due ? std::optional(tomlString(textOf(*assignment.due))) : std::nullopt;
+    return setting("due", due, "\"2027-01-15 17:00\"", "a bare date means the end of that day") +
+           setting("time_limit", assignment.seconds, "30", "seconds for each run of an answer") + "\n[late]\n" +
+           setting<double>("percent_per_day", late.percentPerDay, "", "taken from the mark for each day begun") +
+           setting<long>("grace_minutes", late.grace.count(), "", "added to the due date") +
+           setting("last_day", late.lastDay, "3", "work that is more days late earns nothing");
+}
+
+/// Exercises under `home` go without their folder. With no home, they all do.
+std::string fileOf(const Assignment& assignment, const std::string& nameLine, const std::optional<fs::path>& home) {
+    std::string text = "# docs/assignments.md explains each key.\nformat = 1\n" + nameLine + policyOf(assignment);
+    text += "\n# Each step's share of an exercise's points, in percent. They sum to 100.\n[credit]\n";
+    const Credit& usual = assignment.exercises.front().credit;
+    for (const auto& [stage, percent] : usual) {
+        text += setting<double>(nameOf(stage), percent, "", meaningOf(stage).c_str());
+    }
+    for (const AssignedExercise& exercise : assignment.exercises) {
+        const Unit& unit = exercise.unit;
+        text += fmt::format("\n[[exercises]]\nexercise = {}\npoints = {}\n", tomlString(unit.name), exercise.points);
+        if (home && unit.root != *home) text += "course = " + tomlString(unit.root) + "\n";
+        if (exercise.credit == usual) continue;
+        std::vector<std::string> shares;
+        shares.reserve(exercise.credit.size());
+        for (const auto& [stage, percent] : exercise.credit) {
+            shares.push_back(fmt::format("{} = {}", nameOf(stage), percent));
+        }
+        text += "credit = { " + join(shares, ", ") + " }\n";
+    }
+    return text;
+}
+
+std::string deadlineOf(const Assignment& assignment) {
+    const LatePolicy& late = assignment.late;
+    std::string text;
+    if (assignment.due) {
+        text += " Due **" + textOf(*assignment.due) + "**";
+        text += late.grace.count() > 0 ? ", with " + counted(late.grace.count(), "minute") + " of grace." : ".";
+    }
+    if (late.percentPerDay > 0) {
+        text += fmt::format(" Late work loses {:g}% of its mark for each day begun.", late.percentPerDay);
+    }
+    if (late.lastDay == 0) return text + " Late work earns nothing.";
+    if (late.lastDay) text += " Work that is more than " + counted(*late.lastDay, "day") + " late earns nothing.";
+    return text;
+}
+
+std::string rowOf(const AssignedExercise& exercise) {
+    const Unit& unit = exercise.unit;
+    const bool hasPage = fs::exists(unit.lessonFolder() / "README.md");
+    return fmt::format("| {0} | [{1}](exercises/{2}/{1}) | {3:g} |\n",
+                       hasPage ? fmt::format("[{}](lessons/{}/README.md)", unit.label(), unit.name) : unit.label(),
+                       exercise.fileName, unit.name, exercise.points);
+}
+
+} // namespace
+
+std::string instructorsFileOf(const Installation& installation, const Assignment& assignment) {
+    return "# After an edit, pack the students' bundle again: make assign NAME=" + assignment.name + "\n" +
+           fileOf(assignment, "", installation.root);
+}
+
+std::string studentsFileOf(const Assignment& assignment) {
+    return "# Marks come from the instructor's copy of this file.\n" +
+           fileOf(assignment, "name = " + tomlString(assignment.name) + "\n", std::nullopt);
+}
+
+std::string frontPageOf(const Assignment& assignment) {
+    std::string rows;
+    for (const AssignedExercise& exercise : assignment.exercises) rows += rowOf(exercise);
+    return fmt::format(R"(# {0}
+
+A CUDA assignment worth {1:g} points.{2}
+
+| Read | Edit | Points |
+|---|---|---|
+{3}
+You need Linux or WSL2, with make and g++, and no GPU. The first command [sets up](docs/setup.md) the rest inside this
+folder, which takes a few minutes.
+
+```sh
+make                          # where you are, and what to do next
+make run-{4}                   # run the lesson's program
+make check-{4}                 # grade your answer
+make watch                    # grade each time you save
+make hint-{4}                  # a nudge
+make submit NAME="Your Name"  # pack your answers into the zip to hand in
+```
+
+Your answers are marked by the [checks](docs/grading.md) that `make check` runs, on other random inputs. A pass earns
+all of an exercise's points, and [assignment.toml](assignment.toml) lists the partial credit. Only the files in the
+table, and headers that you put beside them, are handed in. Keep their names.
+)",
+                       assignment.name, assignment.totalPoints(), deadlineOf(assignment), rows,
+                       assignment.exercises.front().unit.number());
+}
+
+} // namespace warpwise

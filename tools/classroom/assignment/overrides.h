@@ -1,0 +1,22 @@
+// An instructor's corrections. They have a file of their own, which grading reads and never writes.
+#pragma once
+
+#include "classroom/assignment/assignment.h"
+
+namespace warpwise {
+
+struct Override {
+    std::string student;  ///< A label, an id or a name.
+    std::string exercise; ///< An assigned exercise's number, "08", however it was typed. Empty for the whole.
+    std::optional<double> points;
+    std::optional<int> daysLate;
+    std::string comment;
+    int line = 0;
+};
+
+fs::path overridesFileOf(const Assignment& assignment);
+
+/// None if there is no file. Throws std::runtime_error, with the file and line.
+std::vector<Override> loadOverrides(const Assignment& assignment);
+
+} // namespace warpwise

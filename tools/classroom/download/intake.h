@@ -1,0 +1,51 @@
+// Finds each student's answers in a folder, or in the zip that a learning platform gives.
+#pragma once
+
+#include "classroom/assignment/assignment.h"
+
+namespace warpwise {
+
+enum class Platform { folders, canvas, moodle, blackboard };
+
+/// All three are valid UTF-8, and otherwise as the student or the platform typed them.
+struct Identity {
+    std::string label; ///< Unique in the class: the folder's name, "doejane_4021", "Jane Doe_123", or the username.
+    std::string id;    ///< The platform's: "4021", "123", or the username. For a folder, its name.
+    std::string name;  ///< Empty if the download does not say.
+};
+
+struct Answer {
+    /// A copy under the exercise's own file name, in a folder that holds only it and the student's headers.
+    fs::path file;
+    std::string origin;              ///< Its path in the download.
+    std::optional<Moment> submitted; ///< Blackboard says when.
+    bool isMarkedLate = false;       ///< Canvas says only that.
+};
+
+struct Handin {
+    Identity student;
+    std::map<std::string, Answer> answers; ///< By the exercise's number.
+    /// A missing answer may well have been sent: in a .rar or a damaged zip, or as one of several files that tie.
+    bool isInDoubt = false;
+};
+
+/// Something that a person should look at.
+struct Notice {
+    std::string student; ///< A label, or empty.
+    std::string text;
+};
+
+struct Intake {
+    Platform platform = Platform::folders;
+    std::vector<Handin> handins; ///< In the order of their labels.
+    std::vector<Notice> notices; ///< Whatever was not matched or not used, in a fixed order.
+};
+
+/// Copies the answers into `staging`, an empty folder. Throws std::runtime_error only if the download as a whole is
+/// unreadable or holds no student: whatever one student sent ends in a notice.
+Intake takeIn(const Assignment& assignment, const fs::path& download, const fs::path& staging);
+
+/// The same for a folder with one student's files, such as their checkout. It gives exactly one handin.
+Intake takeInOne(const Assignment& assignment, const fs::path& folder, const fs::path& staging);
+
+} // namespace warpwise

@@ -1,0 +1,156 @@
+#include "classroom/grading/choose_confinement.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+#include <stdexcept>
+
+#include "grader/run.h"
+#include "sandbox/scratch.h"
+
+namespace warpwise {
+namespace {
+
+using Paths = std::vector<fs::path>;
+
+/// Launches a kernel, and then names each of its arguments that it can open.
+constexpr const char* probe = R"(#include <fcntl.h>
+#include <stdio.h>
+__global__ void greet() { printf("kernel\n"); }
+int main(int argc, char** argv) {
+    greet<<<1, 1>>>();
+    cudaDeviceSynchronize();
+    for (int i = 1; i < argc; ++i) {
+        if (open(argv[i], O_RDONLY) >= 0) printf("%s\n", argv[i]);
+    }
+}
+)";
+
+bool isWithin(const fs::path& path, const fs::path& folder) {
+    return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+/// Those that exist, and that neither another of them nor one of `known` holds already.
+Paths distinct(const Paths& candidates, const Paths& known = {}) {
+    Paths kept;
+    for (const fs::path& path : std::set(candidates.begin(), candidates.end())) {
+        const auto holds = [&](const fs::path& folder) { return isWithin(path, folder); };
+        std::error_code absent;
+        if (!path.is_absolute() || !fs::exists(path, absent)) continue;
+        if (std::ranges::none_of(kept, holds) && std::ranges::none_of(known, holds)) kept.push_back(path);
+    }
+    return kept;
+}
+
+/// Only what a compiler needs of its installation's top folder, which may be /usr or somebody's home.
+void addPartsAround(const fs::path& program, Paths& paths) {
+    std::error_code absent;
+    for (const fs::path& name : {program, fs::canonical(program, absent)}) {
+        const fs::path top = name.parent_path().parent_path();
+        paths.push_back(name.parent_path());
+        for (const fs::directory_entry& entry : fs::directory_iterator(top, absent)) {
+            const std::string part = entry.path().filename();
+            const bool isNeeded = part == "lib" || part == "lib64" || part == "libexec" || part == "include" ||
+                                  part == "nvvm" || part == "targets" || part.ends_with("-linux-gnu");
+            if (isNeeded) paths.push_back(entry.path());
+        }
+    }
+}
+
+Confinement describeMachine(const Installation& installation) {
+    const fs::path tools = installation.build / "bin";
+    Confinement confinement{.jail = tools / "warpwise-jail", .bubblewrap = findBubblewrap(installation.root)};
+
+    Paths forPrograms = {
+        "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", tools, installation.build / "lib"};
+    // On a cluster, a newer compiler's libraries are found only through this variable.
+    const char* libraries = std::getenv("LD_LIBRARY_PATH");
+    confinement.libraryPath = libraries == nullptr ? "" : libraries;
+    for (const std::string& folder : split(confinement.libraryPath, ':')) {
+        forPrograms.push_back((fs::path(folder) / "").lexically_normal().parent_path());
+    }
+    confinement.forPrograms = distinct(forPrograms);
+
+    Paths forCompilers = {"/bin", "/usr/bin", "/usr/include", "/usr/libexec", "/etc/alternatives"};
+    for (const fs::path& program : {fs::path(installation.cxx), findProgram("ld"), fs::path(installation.nvcc)}) {
+        if (program.empty()) continue;
+        addPartsAround(program, forCompilers);
+        confinement.searchPath += program.parent_path().string() + ":";
+    }
+    confinement.searchPath += "/usr/bin:/bin";
+    confinement.forCompilers = distinct(forCompilers, confinement.forPrograms);
+    return confinement;
+}
+
+/// A folder that cannot be listed may still let its files be opened by name, so one of those is tried too.
+std::vector<std::string> samplesOf(const Paths& secrets) {
+    std::vector<std::string> samples;
+    for (const fs::path& secret : secrets) {
+        samples.push_back(fs::absolute(secret));
+        std::error_code notAFolder;
+        for (fs::recursive_directory_iterator entry(samples.back(), notAFolder), end; entry != end;
+             entry.increment(notAFolder)) {
+            if (!entry->is_regular_file(notAFolder)) continue;
+            samples.push_back(entry->path());
+            break;
+        }
+    }
+    return samples;
+}
+
+/// Empty if there is none.
+std::string troubleWith(const Confinement& confinement, const Installation& installation, const Paths& secrets) {
+    for (const fs::path& secret : secrets) {
+        for (const Paths& visible : {confinement.forPrograms, confinement.forCompilers}) {
+            for (const fs::path& folder : visible) {
+                if (!isWithin(fs::weakly_canonical(fs::absolute(secret)), fs::canonical(folder))) continue;
+                return secret.string() + " lies in " + folder.string() + ", which a compiler must see. Move it.";
+            }
+        }
+    }
+    const Scratch scratch;
+    writeFile(scratch / "probe.cu", probe);
+    const Report report =
+        runFile(installation, scratch / "probe.cu",
+                {.backend = Backend::sim, .arguments = samplesOf(secrets), .confinement = confinement});
+    if (!report.error.empty()) return trim(report.error);
+    if (report.hasErrors()) return "A test kernel failed: " + report.findings[0].message;
+    const std::vector<std::string> lines = linesOf(report.out);
+    if (lines.empty() || lines[0] != "kernel") return "A test kernel did not run.";
+    return lines.size() == 1 ? "" : "A submission could read " + lines[1] + ".";
+}
+
+} // namespace
+
+Confinement chooseConfinement(const Installation& installation, const std::vector<Level>& levels,
+                              const Paths& secrets) {
+    Confinement confinement = describeMachine(installation);
+    const bool isRoot = geteuid() == 0;
+    std::string reasons;
+    for (const Level level : levels) {
+        if (level == Level::none) return {};
+        confinement.level = level;
+        std::string trouble = "Only root can run a program as another user.";
+        // Root stays root, without its powers, where no other user could reach the tools.
+        for (const bool changesUser : {true, false}) {
+            if (changesUser ? !isRoot : level == Level::user) continue;
+            confinement.changesUser = changesUser;
+            trouble = troubleWith(confinement, installation, secrets);
+            if (trouble.empty()) return confinement;
+        }
+        reasons += nameOf(level) + ": " + trouble + "\n";
+    }
+    throw std::runtime_error("Submissions cannot be confined here, so none was run.\n" + reasons +
+                             "docs/confinement.md says what each level needs. If you trust every submission as you "
+                             "would your own code, SANDBOX=none grades without confinement.");
+}
+
+std::vector<Level> levelsFor(const std::string& option) {
+    if (option.empty()) return {Level::bubblewrap, Level::landlock};
+    if (const std::optional<Level> level = levelNamed(option)) return {*level};
+    throw std::runtime_error("SANDBOX=" + option + " makes no sense: it takes bubblewrap, landlock, user or none.");
+}
+
+} // namespace warpwise

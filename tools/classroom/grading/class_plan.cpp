@@ -1,0 +1,116 @@
+#include "classroom/grading/class_plan.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "classroom/grading/digest.h"
+
+namespace warpwise {
+namespace {
+
+std::vector<fs::path> inputsOf(const ClassRequest& request) {
+    std::vector<fs::path> inputs = {request.submissions, request.roster, request.gradebook};
+    std::erase(inputs, fs::path());
+    return inputs;
+}
+
+/// The programs, libraries and headers that take part in grading.
+std::vector<fs::path> toolsOf(const Installation& installation) {
+    std::vector<fs::path> files = filesUnder(installation.root / "common");
+    for (const fs::path& file : filesUnder(installation.root / "tools/trial")) {
+        if (file.extension() == ".h") files.push_back(file);
+    }
+    for (const char* folder : {"bin", "lib"}) {
+        for (const fs::path& file : filesUnder(installation.build / folder)) {
+            const std::string name = file.filename();
+            const bool isOurs = name.starts_with("warpwise-") || name.starts_with("libwarpwise_");
+            if (isOurs && !contains(name, "testable") && file.extension() != ".tmp") files.push_back(file);
+        }
+    }
+    return files;
+}
+
+/// Without the exercise's own .cu, in which the instructor may be trying things out.
+std::vector<fs::path> filesOf(const AssignedExercise& exercise) {
+    std::vector<fs::path> files = filesUnder(exercise.unit.exerciseFolder());
+    std::erase(files, exercise.unit.exerciseFolder() / exercise.fileName);
+    std::erase_if(files, [](const fs::path& file) {
+        const std::string name = file.filename();
+        return name.starts_with('.') || name.ends_with('~'); // An editor's leavings.
+    });
+    return files;
+}
+
+} // namespace
+
+ClassPlan::ClassPlan(const Installation& installation, ClassRequest given)
+    : installation(installation),
+      request(std::move(given)),
+      assignment(findAssignment(installation, request.name)),
+      out(request.out, assignment.name, inputsOf(request)),
+      overrides(loadOverrides(assignment)) {
+    std::optional<Roster> roster;
+    if (!request.roster.empty()) roster = loadRoster(request.roster);
+    if (!request.gradebook.empty()) gradebook.emplace(request.gradebook, request.column, assignment);
+    intake = takeIn(assignment, request.submissions, staging_.path());
+    if (roster) absent = roster->applyTo(intake);
+    secret = privateSeedOf(assignment);
+    listTasks();
+    out.claim();
+}
+
+void ClassPlan::listTasks() {
+    const std::string setting = fmt::format("{}\n{}\n{}\n{}", secret, installation.nvccVersion,
+                                            request.seconds.value_or(assignment.seconds.value_or(0)),
+                                            join(digestsOfFiles(toolsOf(installation)), " "));
+    for (const AssignedExercise& exercise : assignment.exercises) {
+        std::vector<fs::path> files;
+        std::vector<fs::path> folders;
+        for (const Handin& handin : intake.handins) {
+            const auto answer = handin.answers.find(exercise.unit.number());
+            if (answer == handin.answers.end()) continue;
+            files.push_back(answer->second.file);
+            folders.push_back(files.back().parent_path());
+        }
+        const std::string problem = exercise.unit.name + "\n" + join(digestsOfFiles(filesOf(exercise)), " ");
+        std::vector<std::string> subjects = digestsOfFolders(folders);
+        for (std::string& subject : subjects) subject = join({setting, problem, subject}, "\n");
+        const std::vector<std::string> keys = digestsOfTexts(subjects);
+        for (std::size_t i = 0; i < files.size(); ++i) {
+            keys_[files[i]] = keys[i];
+            tasks.push_back({keys[i], &exercise, files[i]});
+        }
+    }
+    std::ranges::sort(tasks, {}, &Task::key);
+    tasks.erase(std::ranges::unique(tasks, {}, &Task::key).begin(), tasks.end());
+}
+
+std::vector<Task> ClassPlan::toDo(Share share) const {
+    std::vector<Task> left;
+    for (std::size_t i = share.index; i < tasks.size(); i += share.count) {
+        const std::optional<Record> record = recordFor(tasks[i].key);
+        if (!record || !record->isGraded()) left.push_back(tasks[i]);
+    }
+    return left;
+}
+
+std::optional<Record> ClassPlan::recordFor(const std::string& key) const {
+    std::optional<Record> record = readRecord(recordFile(key));
+    if (record && record->confinement < std::ranges::min(request.levels)) record.reset();
+    return record;
+}
+
+std::vector<fs::path> ClassPlan::secrets() const {
+    std::vector<fs::path> paths = inputsOf(request);
+    paths.insert(paths.end(), {assignment.folder / "seed", out.path(), staging_.path()});
+    paths.push_back(installation.root / "solutions");
+    for (const AssignedExercise& exercise : assignment.exercises) {
+        paths.insert(paths.end(), {exercise.unit.exerciseFolder(), exercise.unit.solutionFolder()});
+    }
+    std::erase_if(paths, [](const fs::path& path) { return !fs::exists(path); });
+    for (fs::path& path : paths) path = fs::canonical(path);
+    return paths;
+}
+
+} // namespace warpwise

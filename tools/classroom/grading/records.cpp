@@ -1,0 +1,80 @@
+#include "classroom/grading/records.h"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "classroom/grading/marking.h"
+#include "course/safe_files.h"
+
+namespace warpwise {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int format = 1;
+
+/// A record is read for every student, and a compiler can quote a whole minified file.
+std::string brief(const std::string& text) {
+    constexpr std::size_t limit = 400;
+    return text.size() <= limit ? text : text.substr(0, limit) + "...";
+}
+
+std::string errorIn(const Report& report) {
+    if (!report.error.empty()) return report.error;
+    const auto unsupported = std::ranges::find(report.findings, "unsupported", &Finding::kind);
+    return unsupported == report.findings.end() ? "" : unsupported->title + ": " + unsupported->message;
+}
+
+Mistake mistakeIn(const Report& report) {
+    if (report.verdict() != Verdict::fail) return {};
+    if (report.isUntouched) return {"not started", "The file is the skeleton as it was handed out."};
+    if (!report.hasErrors()) return {"a step failed"};
+    const Finding& first = report.findings.front();
+    return {brief(first.title), brief(first.message), brief(first.advice)};
+}
+
+} // namespace
+
+Record recordOf(const Report& report) {
+    return {report.confinement, brief(errorIn(report)), stagesEarned(report), mistakeIn(report), findingsFor(report)};
+}
+
+void writeRecord(const fs::path& file, const Record& record) {
+    Json earned = Json::array();
+    for (const Stage stage : record.earned) earned.push_back(nameOf(stage));
+    const Mistake& mistake = record.mistake;
+    const Json json = {
+        {"format", format},
+        {"confinement", nameOf(record.confinement)},
+        {"error", record.error},
+        {"earned", earned},
+        {"mistake", {{"title", mistake.title}, {"message", mistake.message}, {"advice", mistake.advice}}},
+        {"findings", record.findings},
+    };
+    replaceFile(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+std::optional<Record> readRecord(const fs::path& file) {
+    if (!fs::is_regular_file(file)) return std::nullopt;
+    try {
+        const Json json = Json::parse(readFile(file));
+        const std::optional<Level> level = levelNamed(json.at("confinement"));
+        if (json.at("format") != format || !level) return std::nullopt;
+        const Json& mistake = json.at("mistake");
+        Record record{*level,
+                      json.at("error"),
+                      {},
+                      {mistake.at("title"), mistake.at("message"), mistake.at("advice")},
+                      json.at("findings")};
+        const auto earned = json.at("earned").get<std::set<std::string>>();
+        for (const Stage stage : allStages) {
+            if (earned.contains(nameOf(stage))) record.earned.insert(stage);
+        }
+        return record;
+    } catch (const Json::exception&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace warpwise

@@ -1,0 +1,99 @@
+#include "classroom/platforms/scorecard.h"
+
+#include <chrono>
+#include <cmath>
+
+#include "classroom/download/intake.h"
+#include "classroom/grading/marking.h"
+#include "sandbox/scratch.h"
+
+namespace warpwise {
+namespace {
+
+void enterAbsence(const Handin& handin, ScorecardRow& row) {
+    row.headline = "No file named " + row.exercise.fileName + " was found.";
+    if (handin.isInDoubt) {
+        row.headline += " It could not be picked out of what you sent. Not graded: send the file itself.";
+    } else {
+        row.points = 0;
+    }
+}
+
+} // namespace
+
+Scorecard Scorecard::of(const Assignment& assignment) {
+    Scorecard card{.assignment = assignment.name, .rows = {}};
+    for (const AssignedExercise& exercise : assignment.exercises) card.rows.push_back({exercise});
+    return card;
+}
+
+std::optional<double> Scorecard::total() const {
+    double sum = 0;
+    for (const ScorecardRow& row : rows) {
+        if (!row.points) return std::nullopt;
+        sum += *row.points;
+    }
+    return roundedMark(sum);
+}
+
+double Scorecard::most() const {
+    double sum = 0;
+    for (const ScorecardRow& row : rows) sum += row.exercise.points;
+    return roundedMark(sum);
+}
+
+std::string Scorecard::totalText() const {
+    const std::optional<double> sum = total();
+    return sum ? "Score: " + markText(*sum) + " of " + markText(most())
+               : "No score: not every exercise could be graded. This is not a mark of 0.";
+}
+
+Scorecard Scorecard::inWholePoints() const {
+    Scorecard card = *this;
+    for (ScorecardRow& row : card.rows) {
+        if (row.points) row.points = std::floor(*row.points);
+    }
+    return card;
+}
+
+void enter(const Report& report, ScorecardRow& row) {
+    row.points = pointsFor(row.exercise, report);
+    row.hasPassed = report.verdict() == Verdict::pass;
+    row.feedback = feedbackOn(row.exercise, report);
+    if (!row.points) {
+        row.headline = "Not graded: " + report.error;
+    } else if (!report.hasErrors()) {
+        row.headline = row.hasPassed ? "Passed." : "Not passed.";
+    } else {
+        const Finding& first = report.findings.front();
+        row.headline = first.title + ": " + first.message;
+        for (const Location& place : first.locations) {
+            if (row.line == 0 && fs::path(place.file).filename() == row.exercise.fileName) row.line = place.line;
+        }
+    }
+}
+
+void fillIn(Scorecard& card, const Installation& installation, const Assignment& assignment, const fs::path& folder,
+            const std::string& secret, const Settings& settings, const std::function<void()>& onProgress) {
+    const Scratch staging;
+    const Intake intake = takeInOne(assignment, folder, staging.path());
+    const Handin& handin = intake.handins.at(0);
+    for (const Notice& notice : intake.notices) card.notices.push_back(notice.text);
+    card.confinement = settings.confinement.level;
+    onProgress();
+
+    for (ScorecardRow& row : card.rows) {
+        const auto answer = handin.answers.find(row.exercise.unit.number());
+        if (answer == handin.answers.end()) {
+            enterAbsence(handin, row);
+        } else {
+            const auto start = std::chrono::steady_clock::now();
+            enter(gradeAnswer(installation, assignment, row.exercise, answer->second.file, secret, settings), row);
+            row.file = answer->second.origin;
+            row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        }
+        onProgress();
+    }
+}
+
+} // namespace warpwise

@@ -1,0 +1,58 @@
+#include <nlohmann/json.hpp>
+
+#include "classroom/results/results.h"
+
+namespace warpwise {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json orNull(const std::optional<double>& points) {
+    return points ? Json(*points) : Json();
+}
+
+Json jsonOf(const Mark& mark) {
+    return {{"points", orNull(mark.points)},
+            {"earned", orNull(mark.earned)},
+            {"days_late", mark.daysLate},
+            {"overridden", mark.isOverridden},
+            {"file", mark.answer ? Json(mark.answer->origin) : Json()},
+            {"mistake", mark.mistake.title.empty() ? Json() : Json(mark.mistake.title)}};
+}
+
+Json jsonOf(const StudentMarks& student, const Assignment& assignment) {
+    Json marks = Json::object();
+    for (std::size_t i = 0; i < student.marks.size(); ++i) {
+        marks[assignment.exercises[i].unit.number()] = jsonOf(student.marks[i]);
+    }
+    return {{"student", student.student.label},
+            {"id", student.student.id},
+            {"name", student.student.name},
+            {"feedback", "feedback/" + student.fileName + ".txt"},
+            {"total", orNull(student.total)},
+            {"overridden", student.isTotalOverridden},
+            {"marks", marks}};
+}
+
+} // namespace
+
+std::string resultsJson(const Assignment& assignment, const ClassMarks& marks) {
+    Json json = {{"format", 1},
+                 {"assignment", assignment.name},
+                 {"confinement", marks.confinement ? Json(nameOf(*marks.confinement)) : Json()},
+                 {"exercises", Json::array()},
+                 {"students", Json::array()},
+                 {"notices", Json::array()}};
+    for (const AssignedExercise& exercise : assignment.exercises) {
+        json["exercises"].push_back(
+            {{"number", exercise.unit.number()}, {"name", exercise.unit.name}, {"points", exercise.points}});
+    }
+    for (const StudentMarks& student : marks.students) json["students"].push_back(jsonOf(student, assignment));
+    for (const Notice& notice : marks.notices) {
+        json["notices"].push_back({{"student", notice.student}, {"text", notice.text}});
+    }
+    // In ASCII, so that no name can steer the terminal that shows this file.
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace warpwise
