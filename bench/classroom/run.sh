@@ -3,6 +3,7 @@
 #
 #   run.sh WORK marks N        grades a mixed class of N: checks each mark, and gives the grader's own peak memory
 #   run.sh WORK resume N       after that: grades it again, killed halfway and resumed, and compares the files
+#   run.sh WORK slurm N        after that too: grades it on a one-node Slurm, and compares the files
 #   run.sh WORK speed N 08|09  times an ordinary class of N against bare nvcc builds of the same files
 #
 # JOBS, SANDBOX and BUILD in the environment mean what they mean to make. Each command fails if it misses its target.
@@ -10,8 +11,8 @@ set -euo pipefail
 
 here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 root=$(realpath "$here/../..")
-work=$(realpath --canonicalize-missing "${1:?Usage: run.sh WORK marks|resume|speed N [08|09]}")
-action=${2:?marks, resume or speed?}
+work=$(realpath --canonicalize-missing "${1:?Usage: run.sh WORK marks|resume|slurm|speed N [08|09]}")
+action=${2:?marks, resume, slurm or speed?}
 students=${3:?How many students?}
 cores=${JOBS:-$(nproc)}
 cd "$root"
@@ -91,6 +92,18 @@ measure_resume() {
     echo "Killed and resumed, it gave the same files."
 }
 
+measure_slurm() {
+    local class=$work/mixed-$students
+    [[ -f $class/out/grades.csv ]] || die "First: run.sh WORK marks $students"
+    rm -rf "$class/on-slurm" "$work/cluster"
+    eval "$(bash tests/classroom/slurm_cluster.sh start "$work/cluster")"
+    trap 'bash tests/classroom/slurm_cluster.sh stop "$work/cluster"' EXIT
+    WARPWISE_ASSIGNMENTS=$class/assignments make grade NAME=bench "SUBMISSIONS=$class/submissions" \
+        "OUT=$class/on-slurm" SLURM=1 "BUILD=${BUILD:-build}"
+    diff --recursive --exclude=.warpwise "$class/out" "$class/on-slurm" || die "The files differ."
+    echo "Slurm gave the same files."
+}
+
 toolchain() {
     sed -n "s/^ *\"$1\": \"\\(.*\\)\",\\?\$/\\1/p" "$build/toolchain.json"
 }
@@ -122,6 +135,7 @@ make classroom "BUILD=${BUILD:-build}"
 case $action in
     marks) measure_marks ;;
     resume) measure_resume ;;
+    slurm) measure_slurm ;;
     speed) measure_speed "${4:-08}" ;;
-    *) die "The command is marks, resume or speed." ;;
+    *) die "The command is marks, resume, slurm or speed." ;;
 esac
