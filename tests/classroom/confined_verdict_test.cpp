@@ -5,6 +5,7 @@
 
 #include "grader/check.h"
 #include "grader/json.h"
+#include "grader/run.h"
 #include "levels.h"
 
 using namespace warpwise;
@@ -137,4 +138,13 @@ TEST_CASE("Right answers pass in confinement, with their own headers and with bu
         INFO(describe(report));
         CHECK(report.verdict() == Verdict::pass);
     }
+}
+
+TEST_CASE("Confinement changes no finding, also where the toolkit's headers take part", "[confinement]") {
+    const fs::path program = installation().root / GENERATE("solutions/09-any-size/wrong/rounds_down.cu",
+                                                            "tests/simulator/programs/lib--cub-block-warp.cu");
+    Report confined = runFile(installation(), program, {.backend = Backend::sim, .confinement = usual()});
+    confined.confinement = Level::none;
+    CHECK(renderJson(confined) == renderJson(runFile(installation(), program, {.backend = Backend::sim})));
+    CHECK(confined.verdict() == Verdict::pass);
 }

@@ -55,15 +55,13 @@ Cell::Cell(Confinement confinement, fs::path folder)
 
 Outcome Cell::runCompiler(Command command) const {
     if (!confines()) return runProcess(command);
-    Rights rights{true, confinement_.forPrograms, {folder_}};
-    rights.readable.insert(rights.readable.end(), confinement_.forCompilers.begin(), confinement_.forCompilers.end());
     command.folder = folder_;
-    return run(std::move(command), rights);
+    return run(std::move(command), {true, confinement_.readable, {folder_}});
 }
 
 Outcome Cell::runProgram(Command command, const Paths& outputs) const {
     if (!confines()) return runProcess(command);
-    Rights rights{false, confinement_.forPrograms, outputs};
+    Rights rights{false, confinement_.readable, outputs};
     rights.readable.push_back(folder_);
     rights.writable.push_back(command.folder);
     return run(std::move(command), rights);

@@ -20,8 +20,9 @@ struct Confinement {
     bool changesUser = false; ///< Only root can.
     std::filesystem::path jail{};
     std::filesystem::path bubblewrap{};
-    std::vector<std::filesystem::path> forPrograms{};  ///< What every confined process may read.
-    std::vector<std::filesystem::path> forCompilers{}; ///< What compilers may read besides.
+    /// The tools and their headers. Programs see them too: the simulator tells the toolkit's lines from the student's
+    /// by the files that lie beside them.
+    std::vector<std::filesystem::path> readable{};
     std::string searchPath{};
     std::string libraryPath{};
 };

@@ -32,14 +32,14 @@ bool isWithin(const fs::path& path, const fs::path& folder) {
     return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
-/// Those that exist, and that neither another of them nor one of `known` holds already.
-Paths distinct(const Paths& candidates, const Paths& known = {}) {
+/// Those that exist, and that no other of them holds already.
+Paths distinct(const Paths& candidates) {
     Paths kept;
     for (const fs::path& path : std::set(candidates.begin(), candidates.end())) {
         const auto holds = [&](const fs::path& folder) { return isWithin(path, folder); };
         std::error_code absent;
         if (!path.is_absolute() || !fs::exists(path, absent)) continue;
-        if (std::ranges::none_of(kept, holds) && std::ranges::none_of(known, holds)) kept.push_back(path);
+        if (std::ranges::none_of(kept, holds)) kept.push_back(path);
     }
     return kept;
 }
@@ -63,24 +63,23 @@ Confinement describeMachine(const Installation& installation) {
     const fs::path tools = installation.build / "bin";
     Confinement confinement{.jail = tools / "warpwise-jail", .bubblewrap = findBubblewrap(installation.root)};
 
-    Paths forPrograms = {
-        "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", tools, installation.build / "lib"};
+    Paths paths = {
+        "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", tools, installation.build / "lib"};
+    addPartsAround("/usr/bin/env", paths);
+    for (const fs::path& program : {fs::path(installation.cxx), findProgram("ld"), fs::path(installation.nvcc)}) {
+        if (program.empty()) continue;
+        addPartsAround(program, paths);
+        confinement.searchPath += program.parent_path().string() + ":";
+    }
+    confinement.searchPath += "/usr/bin:/bin";
+
     // On a cluster, a newer compiler's libraries are found only through this variable.
     const char* libraries = std::getenv("LD_LIBRARY_PATH");
     confinement.libraryPath = libraries == nullptr ? "" : libraries;
     for (const std::string& folder : split(confinement.libraryPath, ':')) {
-        forPrograms.push_back((fs::path(folder) / "").lexically_normal().parent_path());
+        paths.push_back((fs::path(folder) / "").lexically_normal().parent_path());
     }
-    confinement.forPrograms = distinct(forPrograms);
-
-    Paths forCompilers = {"/bin", "/usr/bin", "/usr/include", "/usr/libexec", "/etc/alternatives"};
-    for (const fs::path& program : {fs::path(installation.cxx), findProgram("ld"), fs::path(installation.nvcc)}) {
-        if (program.empty()) continue;
-        addPartsAround(program, forCompilers);
-        confinement.searchPath += program.parent_path().string() + ":";
-    }
-    confinement.searchPath += "/usr/bin:/bin";
-    confinement.forCompilers = distinct(forCompilers, confinement.forPrograms);
+    confinement.readable = distinct(paths);
     return confinement;
 }
 
@@ -103,11 +102,9 @@ std::vector<std::string> samplesOf(const Paths& secrets) {
 /// Empty if there is none.
 std::string troubleWith(const Confinement& confinement, const Installation& installation, const Paths& secrets) {
     for (const fs::path& secret : secrets) {
-        for (const Paths& visible : {confinement.forPrograms, confinement.forCompilers}) {
-            for (const fs::path& folder : visible) {
-                if (!isWithin(fs::weakly_canonical(fs::absolute(secret)), fs::canonical(folder))) continue;
-                return secret.string() + " lies in " + folder.string() + ", which a compiler must see. Move it.";
-            }
+        for (const fs::path& folder : confinement.readable) {
+            if (!isWithin(fs::weakly_canonical(fs::absolute(secret)), fs::canonical(folder))) continue;
+            return secret.string() + " lies in " + folder.string() + ", which a compiler must see. Move it.";
         }
     }
     const Scratch scratch;
