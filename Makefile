@@ -6,6 +6,7 @@
 #   make run-08              build and run the program of lesson 08
 #   make check-08            grade your answer to exercise 08 (FILE=path grades another file)
 #   make check               grade every exercise
+#   make see-08              a page that shows what each thread of your answer did (or: make see FILE=any.cu)
 #   make hint-08             the next hint
 #   make quiz-08             the lesson's self-test
 #   make solution-08         the answer, explained
@@ -20,9 +21,9 @@
 include tools/build.mk
 
 .DEFAULT_GOAL := status
-.PHONY: status next progress watch run check hint quiz solution reset doctor
+.PHONY: status next progress watch run check see hint quiz solution reset doctor
 
-status next progress watch run check hint quiz solution reset doctor: tools
+status next progress watch run check see hint quiz solution reset doctor: tools
 	@$(WARPWISE) $@
 
 run-%: tools
@@ -30,6 +31,9 @@ run-%: tools
 
 check-%: tools
 	@$(WARPWISE) check $(call quote,$*)
+
+see-%: tools
+	@$(WARPWISE) see $(call quote,$*)
 
 hint-%: tools
 	@$(WARPWISE) hint $(call quote,$*)

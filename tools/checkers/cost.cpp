@@ -27,9 +27,11 @@ bool pairsShareAddresses(const Access& access, unsigned distance) {
     return true;
 }
 
+} // namespace
+
 // A wavefront serves one word from each bank. Wide accesses go by half or quarter warps, and two of those go
 // together when a load's neighbouring lanes want the same data.
-unsigned wavefronts(const Access& access) {
+unsigned wavefrontsOf(const Access& access) {
     const unsigned unit = std::max(access.size, bankBytes);
     const unsigned slots = banks * bankBytes / unit;
     const bool merges =
@@ -46,7 +48,10 @@ unsigned wavefronts(const Access& access) {
     return total;
 }
 
-} // namespace
+unsigned sectorsOf(const Access& access) {
+    Lanes<uint32_t> sectors;
+    return distinctPieces(access, access.lanes, sectorBytes, sectors).size();
+}
 
 void CostCounter::onAccess(const Access& access) {
     const bool isGlobal = access.region->isGlobal();
@@ -55,12 +60,10 @@ void CostCounter::onAccess(const Access& access) {
     if (access.kind() == AccessKind::atomic) {
         add(access.site, isGlobal ? Cost::globalAtomics : Cost::sharedAtomics, countLanes(access.lanes));
     } else if (isGlobal) {
-        Lanes<uint32_t> sectors;
         add(access.site, loads ? Cost::globalLoadRequests : Cost::globalStoreRequests, access.continuesRequest ? 0 : 1);
-        add(access.site, loads ? Cost::globalLoadSectors : Cost::globalStoreSectors,
-            distinctPieces(access, access.lanes, sectorBytes, sectors).size());
+        add(access.site, loads ? Cost::globalLoadSectors : Cost::globalStoreSectors, sectorsOf(access));
     } else {
-        add(access.site, loads ? Cost::sharedLoadWavefronts : Cost::sharedStoreWavefronts, wavefronts(access));
+        add(access.site, loads ? Cost::sharedLoadWavefronts : Cost::sharedStoreWavefronts, wavefrontsOf(access));
     }
 }
 

@@ -25,6 +25,9 @@ constexpr std::array costNames = {"global_load_requests", "global_load_sectors",
 
 using Costs = std::array<uint64_t, costNames.size()>;
 
+unsigned sectorsOf(const machine::Access& access);
+unsigned wavefrontsOf(const machine::Access& access);
+
 class CostCounter : public machine::Observer {
 public:
     void onAccess(const machine::Access& access) override;

@@ -40,6 +40,31 @@ struct Finding {
     bool isWarning = false;
 };
 
+struct RaceSide {
+    std::optional<machine::ThreadId> thread; // unknown for one of several readers
+    machine::LocationId location = machine::noLocation;
+    bool writes = false;
+    bool isAtomic = false;
+};
+
+struct Race {
+    RaceSide earlier;
+    RaceSide later;
+    const machine::Region* region = nullptr;
+    uint32_t offset = 0;
+    unsigned size = 0;
+    bool kernelUsesAtomics = false;
+    bool sameValue = false; // both store it
+
+    // A plain read of what only atomics change, and a flag that all set alike, are common and often meant.
+    bool isTolerated() const {
+        const auto readsAnAtomic = [](const RaceSide& reader, const RaceSide& writer) {
+            return !reader.writes && writer.isAtomic;
+        };
+        return sameValue || readsAnAtomic(earlier, later) || readsAnAtomic(later, earlier);
+    }
+};
+
 class LaunchFindings {
 public:
     struct Key {
@@ -59,7 +84,10 @@ public:
         count(entries_[entry->second], thread);
     }
 
+    size_t size() const { return entries_.size(); }
     std::vector<Finding> finish() const;
+
+    std::vector<Race> races; // the first behind each finding of that kind
 
 private:
     struct Entry {

@@ -206,6 +206,7 @@ private:
             race.offset = access_.offsets[lane];
             race.size = access_.size;
             race.kernelUsesAtomics = ordering_.hasSeenAtomics();
+            findings_.races.push_back(race);
             return wordRace(launch_, race);
         });
     }

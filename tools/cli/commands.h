@@ -20,6 +20,7 @@ struct Options {
     std::string json;
     std::string seed;
     std::string timeout;
+    std::string out;
 };
 
 /// Throws std::runtime_error for a value that makes no sense.
@@ -27,6 +28,7 @@ Settings settingsFrom(const Options& options);
 
 int runCommand(const Installation& installation, const Options& options);
 int checkCommand(const Installation& installation, const Options& options);
+int seeCommand(const Installation& installation, const Options& options);
 int statusCommand(const Installation& installation, const Options& options);
 int nextCommand(const Installation& installation, const Options& options);
 int progressCommand(const Installation& installation, const Options& options);

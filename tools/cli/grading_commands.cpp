@@ -62,16 +62,18 @@ std::string nextStep(const Student& student, const Unit& unit, const Options& op
         return "\n  There is no verdict on your answer: neither a pass nor a fail.\n";
 
     const std::string which = unit.number() + student.installation().courseOption();
-    const std::string command =
-        "make check-" + which + (options.file.empty() ? "" : " FILE=" + printable(asTyped(options.file)));
+    const std::string subject = "-" + which + (options.file.empty() ? "" : " FILE=" + printable(asTyped(options.file)));
+    const std::string command = "make check" + subject;
     const std::string hint = "make hint-" + which + " for a nudge";
     if (report.isUntouched) {
         return fmt::format("\n  The lesson is {}. When you have had a go, {} again.\n  {}.\n",
                            student.installation().shown(unit.lessonFolder() / "README.md"), command, hint);
     }
     const bool failedATrial = std::ranges::any_of(report.findings, [](const Finding& f) { return !f.trial.empty(); });
-    return failedATrial ? fmt::format("\n  {}; {} SEED={} repeats this run.\n", hint, command, *report.seed)
-                        : "\n  " + hint + ".\n";
+    const std::string seed = failedATrial ? fmt::format(" SEED={}", *report.seed) : "";
+    const std::string repeat = failedATrial ? "; " + command + seed + " repeats this run" : "";
+    const std::string picture = fmt::format("  make see{}{} draws what each thread did.\n", subject, seed);
+    return "\n  " + hint + repeat + ".\n" + (report.exitCode ? picture : "");
 }
 
 int checkOne(const Installation& installation, const Options& options) {

@@ -17,7 +17,7 @@ struct Option {
     const char* help;
 };
 
-constexpr std::array<Option, 8> optionTable{{
+constexpr std::array<Option, 9> optionTable{{
     {"--file", "WARPWISE_OPT_FILE", &Options::file, "The .cu file to run or grade"},
     {"--args", "WARPWISE_OPT_ARGS", &Options::arguments, "The program's arguments"},
     {"--nvccflags", "WARPWISE_OPT_NVCCFLAGS", &Options::nvccFlags, "More flags for nvcc"},
@@ -26,6 +26,7 @@ constexpr std::array<Option, 8> optionTable{{
     {"--json", "WARPWISE_OPT_JSON", &Options::json, "Where to write the report"},
     {"--seed", "WARPWISE_OPT_SEED", &Options::seed, "Repeats a check's random inputs"},
     {"--timeout", "WARPWISE_OPT_TIMEOUT", &Options::timeout, "The time limit, in seconds"},
+    {"--out", "WARPWISE_OPT_OUT", &Options::out, "Where to write the page"},
 }};
 
 struct Subcommand {
@@ -35,10 +36,11 @@ struct Subcommand {
     const char* help;
 };
 
-constexpr std::array<Subcommand, 11> subcommands{{
+constexpr std::array<Subcommand, 12> subcommands{{
     {"status", statusCommand, false, "Say where you are, and what to type next"},
     {"run", runCommand, true, "Build and run a lesson's program, or any file"},
     {"check", checkCommand, true, "Grade one exercise, or all"},
+    {"see", seeCommand, true, "Write a page that shows what a program did"},
     {"next", nextCommand, false, "Name the first unsolved exercise"},
     {"progress", progressCommand, false, "List the exercises, and how each stands"},
     {"watch", watchCommand, true, "Grade each time a file is saved"},

@@ -5,6 +5,7 @@
 
 #include "grader/judge_cache.h"
 #include "grader/requirements.h"
+#include "grader/tracing.h"
 #include "grader/trials.h"
 
 namespace warpwise {
@@ -26,7 +27,7 @@ public:
 
     void onSimulator() {
         const bool countsCosts = settings_.countsCosts || std::ranges::any_of(exercise_.requirements, needsCosts);
-        if (countsCosts) compiler_.start(Target::costs);
+        if (countsCosts || settings_.traces) compiler_.start(Target::costs);
         if (!step(Stage::compiles, "compiles", compiler_.build(Target::findings).problems)) return;
 
         const Execution execution = runProgram(Target::findings);
@@ -38,6 +39,23 @@ public:
         judgeTrials(Target::findings, "");
         // A program that broke on the way has not had its chance to meet the requirements.
         if (!hasErrors(execution.findings)) judgeRequirements(execution.log, countsCosts, ranWell);
+    }
+
+    void trace() {
+        if (!report_.exitCode) return; // It never ran.
+        traceMain(report_, compiler_, allowanceForCheck(settings_), settings_);
+        if (!tellingCall_) return;
+        const std::string title = caller_.describe(*tellingCall_);
+        const Execution traced = caller_.perform(*tellingCall_, Target::findings, Twist::trace).execution;
+        const Execution costs =
+            traced.wasCutShort() ? Execution{} : caller_.perform(*tellingCall_, Target::costs).execution;
+        addTrace(report_, title, traced, costs.log.launches, submission_);
+
+        // A mistake at a line of main is best seen there, and anything else on the trial's small case.
+        const Finding* first = report_.hasErrors() ? &report_.findings[0] : nullptr;
+        const bool trialFailed = std::ranges::count(report_.findings, title, &Finding::trial) > 0;
+        const bool isMainsOwn = first != nullptr && first->trial.empty() && (!first->locations.empty() || !trialFailed);
+        if (!isMainsOwn) std::ranges::reverse(report_.traces);
     }
 
     void onGpu(const Gpu& gpu) {
@@ -64,9 +82,9 @@ private:
         return step(stage, text, finding ? std::vector{*finding} : std::vector<Finding>{});
     }
 
-    Execution runProgram(Target target, bool tampers = false) {
+    Execution runProgram(Target target, Twist twist = Twist::none) {
         const Build& build = compiler_.build(target);
-        const Job job{{build.program()}, build, allowanceForCheck(settings_), tampers};
+        const Job job{{build.program()}, build, allowanceForCheck(settings_), twist};
         return execute(job, submission_, settings_.console);
     }
 
@@ -95,6 +113,7 @@ private:
         }
         const TrialsOutcome trials =
             runTrials(judge_.get().program, caller_, target, *report_.seed, allowanceForCheck(settings_));
+        tellingCall_ = trials.tellingCall;
         const std::string success = "passes " + counted(trials.calls, "trial") + " with fresh inputs";
         step(Stage::trials, (trials.passed() ? success : trials.lastCall) + where, trials.findings);
         report_.notes.insert(report_.notes.end(), trials.notes.begin(), trials.notes.end());
@@ -110,7 +129,7 @@ private:
         }
         if (ranWell && !exercise_.linesFromKernel.empty()) {
             step(Stage::requirements, "prints what a kernel computed",
-                 judgeOrigin(exercise_, runProgram(Target::findings, true).outcome.out));
+                 judgeOrigin(exercise_, runProgram(Target::findings, Twist::tamper).outcome.out));
         }
     }
 
@@ -133,6 +152,7 @@ private:
     Compiler compiler_;
     TrialCaller caller_;
     std::shared_future<Judge> judge_;
+    std::optional<trial::wire::Call> tellingCall_;
 };
 
 /// Short enough to type again.
@@ -160,6 +180,7 @@ Report checkExercise(const Installation& installation, const Unit& unit, const s
 
         Grading grading(installation, exercise, submission, settings, report);
         if (settings.backend != Backend::gpu) grading.onSimulator();
+        if (settings.traces) grading.trace();
         // What failed on the simulator may never end, and a GPU cannot always be stopped.
         if (report.verdict() != Verdict::pass) return;
         const std::optional<Gpu> gpu = chooseGpu(installation, settings.backend, unit.usesManagedMemory(), report);

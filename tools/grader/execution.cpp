@@ -86,7 +86,8 @@ Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, 
     command.environment = {{"WARPWISE_LOG", log}, {"WARPWISE_STEP_SCALE", fmt::format("{}", job.allowance.stepScale)}};
     if (job.build.target == Target::costs) command.environment["WARPWISE_COST"] = "1";
     if (job.build.borrowsHostCode()) command.environment["WARPWISE_PTX"] = job.build.intermediate(".ptx");
-    if (job.tampers) command.environment["WARPWISE_TAMPER"] = "1";
+    if (job.twist == Twist::tamper) command.environment["WARPWISE_TAMPER"] = "1";
+    if (job.twist == Twist::trace) command.environment["WARPWISE_TRACE"] = "1";
     if (!job.inUsersFolder) {
         command.folder = scratch / "work";
         std::error_code undeletable; // One run must leave nothing for the next.

@@ -10,11 +10,14 @@
 
 namespace warpwise {
 
+/// What the simulator does besides checking.
+enum class Twist { none, tamper, trace };
+
 struct Job {
     Arguments arguments;
     const Build& build;
     Allowance allowance;
-    bool tampers = false;
+    Twist twist = Twist::none;
     /// With the console's input and output. Otherwise it has no input, and runs unseen.
     bool isInteractive = false;
     /// Otherwise it runs in the scratch folder.

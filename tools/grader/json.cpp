@@ -1,5 +1,7 @@
 #include "grader/json.h"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 namespace warpwise {
@@ -8,6 +10,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int reportSchema = 1;
+constexpr int traceFormat = 1;
 
 Location locationFrom(const Json& record) {
     return {record.at("file").get<std::string>(), record.at("line").get<int>()};
@@ -59,6 +62,12 @@ void readProgress(const Json& record, SimulatorLog& log) {
                    record.at("blocks").dump() + " blocks";
 }
 
+void readTrace(const Json& record, SimulatorLog& log) {
+    log.trace = record.dump();
+    log.tracePlaces.clear();
+    for (const Json& place : record.at("places")) log.tracePlaces.push_back(locationFrom(place));
+}
+
 const std::map<std::string, void (*)(const Json&, SimulatorLog&)> readers = {
     {"finding", readFinding},
     {"launch", readLaunch},
@@ -67,6 +76,7 @@ const std::map<std::string, void (*)(const Json&, SimulatorLog&)> readers = {
     {"allocation", readAllocation},
     {"calls", readCalls},
     {"progress", readProgress},
+    {"trace", readTrace},
     {"returned",
      [](const Json& record, SimulatorLog& log) {
          log.hostCounts["unfinished_launches"] = record.value("unfinished_launches", 0LL);
@@ -90,6 +100,7 @@ Json toJson(const LineCost& line) {
 
 Json toJson(const Finding& finding);
 Json toJson(const Launch& launch);
+Json toJson(const TracedRun& run);
 
 template <typename T>
 Json toJson(const std::vector<T>& values) {
@@ -118,7 +129,56 @@ Json toJson(const Launch& launch) {
     return object;
 }
 
+Json toJson(const TracedRun& run) {
+    constexpr std::size_t outputShown = 20'000;
+    Json object = Json::parse(run.record);
+    object.erase("type");
+    object["title"] = run.title;
+    object["stdout"] = run.out.substr(0, outputShown);
+    object["places"] = Json::array();
+    for (const std::optional<Location>& place : run.places) object["places"].push_back(place ? toJson(*place) : Json());
+    for (Json& launch : object["launches"]) {
+        launch["lineCosts"] = Json::array();
+        const auto counted = std::ranges::find(run.costs, launch["id"].get<int>(), &Launch::id);
+        if (counted == run.costs.end() || launch["kernel"] != counted->kernel || launch["grid"] != Json(counted->grid))
+            continue;
+        for (LineCost line : counted->lines) {
+            std::erase_if(line.cost, [](const auto& count) { return count.second == 0; });
+            launch["lineCosts"].push_back({{"place", toJson(line.location)}, {"cost", line.cost}});
+        }
+    }
+    return object;
+}
+
+/// Counts a "<" as the six bytes that it takes in a page.
+std::size_t sizeInPage(const std::string& json) {
+    return json.size() + 5 * std::ranges::count(json, '<');
+}
+
 } // namespace
+
+std::string renderTrace(const Report& report, std::size_t mostBytes) {
+    constexpr std::size_t findingsShown = 20;
+    Json object = {{"format", traceFormat},
+                   {"file", fs::path(report.file).filename().string()},
+                   {"lesson", report.lesson},
+                   {"sources", report.sources},
+                   {"runs", toJson(report.traces)},
+                   {"verdict", nameOf(report.verdict())},
+                   {"findings", toJson(report.findings)}};
+    Json& findings = object["findings"];
+    if (findings.size() > findingsShown) findings.erase(findings.begin() + findingsShown, findings.end());
+    for (std::size_t longestLine = 1000;;) {
+        for (Json& file : object["sources"]) {
+            for (Json& line : file) line = line.get<std::string>().substr(0, longestLine);
+        }
+        std::string text = object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+        if (sizeInPage(text) <= mostBytes) return text;
+        if (object["runs"].size() > 1) object["runs"].erase(object["runs"].size() - 1);
+        else if (longestLine > 0) longestLine /= 4;
+        else throw std::runtime_error("This run is too large to show. Does it work with less data?");
+    }
+}
 
 void readToolchain(const std::string& text, Installation& installation) {
     const Json toolchain = Json::parse(text);

@@ -64,6 +64,15 @@ struct Step {
     Stage stage = Stage::compiles;
 };
 
+/// One process, as `make see` shows it.
+struct TracedRun {
+    std::string title;
+    std::string record;                          ///< The simulator's, as JSON.
+    std::vector<std::optional<Location>> places; ///< The record's, in the student's terms.
+    std::vector<Launch> costs;
+    std::string out;
+};
+
 struct Report {
     Verdict verdict() const;
     bool hasErrors() const;
@@ -89,6 +98,9 @@ struct Report {
     std::string out;
     std::string err;
     std::vector<Launch> launches;
+
+    std::vector<TracedRun> traces;                           ///< The most telling first.
+    std::map<std::string, std::vector<std::string>> sources; ///< The lines of the files that they name.
 
     bool isUntouched = false;
     std::vector<Todo> todos;

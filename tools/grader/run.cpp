@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "grader/execution.h"
+#include "grader/tracing.h"
 
 namespace warpwise {
 namespace {
@@ -20,7 +21,7 @@ public:
 
     void on(const std::optional<Gpu>& gpu) {
         if (gpu) compiler_.useGpu(*gpu);
-        if (settings_.countsCosts) compiler_.start(Target::costs);
+        if (settings_.countsCosts || settings_.traces) compiler_.start(Target::costs);
         const Build& build = compiler_.build(gpu ? Target::gpu : Target::findings);
         if (!isRunnable(build)) return;
         if (settings_.console.show) settings_.console.show(Stream::err, build.warnings);
@@ -39,6 +40,7 @@ public:
             report_.notes.emplace_back("Every launch was checked, but only the first 10,000 are listed.");
         }
         if (settings_.countsCosts && !execution.wasCutShort()) countCosts(inputStart);
+        if (settings_.traces) traceMain(report_, compiler_, allowanceForRun(settings_), settings_);
     }
 
 private:

@@ -25,6 +25,7 @@ struct Settings {
     std::optional<unsigned> seed{};
     std::optional<double> seconds{};
     bool countsCosts = false;
+    bool traces = false; ///< Fills in the report's traces.
     std::vector<std::string> arguments{};
     std::vector<std::string> nvccFlags{};
     Console console{};

@@ -28,6 +28,8 @@ struct SimulatorLog {
     bool askedForTime = false;
     std::string progress; ///< The latest word of a long kernel.
     std::string failure;
+    std::string trace; ///< As JSON.
+    std::vector<Location> tracePlaces;
 };
 
 } // namespace warpwise

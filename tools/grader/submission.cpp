@@ -120,6 +120,10 @@ std::vector<Location> Submission::locate(const std::vector<Location>& places) co
     return located;
 }
 
+std::vector<std::string> Submission::linesOfFile(const std::string& path) const {
+    return path == copy_ || path.ends_with(".cudafe1.cpp") ? lines_ : linesOfHeader(path);
+}
+
 std::string Submission::inOwnTerms(std::string text) const {
     text = replaceAll(text, copy_.string(), name_);
     for (const Folder& folder : {source, beside, common}) {

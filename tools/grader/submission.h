@@ -31,6 +31,9 @@ public:
     std::optional<Location> locate(const std::string& path, int line) const;
     std::vector<Location> locate(const std::vector<Location>& places) const;
 
+    /// Of a file that locate() accepts.
+    std::vector<std::string> linesOfFile(const std::string& path) const;
+
     /// A tool's message, with the student's names for files.
     std::string inOwnTerms(std::string text) const;
 

@@ -90,7 +90,7 @@ std::vector<Finding> TrialCaller::missingFunctions(Target target) {
     return missing;
 }
 
-CallOutcome TrialCaller::perform(wire::Call call, Target target, bool tampers) {
+CallOutcome TrialCaller::perform(wire::Call call, Target target, Twist twist) {
     const Signature& signature = signatureOf(call);
     CallOutcome outcome;
     outcome.execution.findings = missingFunctions(target);
@@ -104,7 +104,7 @@ CallOutcome TrialCaller::perform(wire::Call call, Target target, bool tampers) {
     fs::remove(callFile);
     writeFile(callFile, wire::encode(call));
 
-    Job job{entry.command, compiler_.build(target), allowanceForCheck(settings_), tampers};
+    Job job{entry.command, compiler_.build(target), allowanceForCheck(settings_), twist};
     job.resultFile = resultFile;
     job.arguments.insert(job.arguments.end(), {callFile, resultFile});
     outcome.execution = execute(job, compiler_.submission(), settings_.console);

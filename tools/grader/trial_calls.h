@@ -23,7 +23,7 @@ public:
     /// A finding for each function that the submission lacks.
     std::vector<Finding> missingFunctions(Target target);
 
-    CallOutcome perform(trial::wire::Call call, Target target, bool tampers = false);
+    CallOutcome perform(trial::wire::Call call, Target target, Twist twist = Twist::none);
 
     /// "scaleAdd<<<1, 256>>> with n = 200"
     std::string describe(const trial::wire::Call& call) const;

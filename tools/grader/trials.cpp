@@ -39,7 +39,11 @@ public:
         while (const auto request = wire::receive<wire::Request>(socket)) {
             if (request->kind == Kind::done) return true;
             const wire::Answer answer = answerTo(*request);
-            if (!outcome_.passed()) return true;
+            if (!outcome_.passed()) {
+                if (!calls_.empty()) outcome_.tellingCall = calls_[subject_].call;
+                return true;
+            }
+            if (!outcome_.tellingCall && !calls_.empty()) outcome_.tellingCall = calls_[0].call;
             wire::send(socket, answer);
         }
         return false;
@@ -71,6 +75,7 @@ private:
         }
         if (target_ == Target::gpu) return {.isKnown = false};
         PastCall& past = calls_.at(request.run);
+        subject_ = request.run;
         outcome_.lastCall = caller_.describe(past.call);
         return answerAbout(past, request);
     }
@@ -97,6 +102,7 @@ private:
 
     wire::Answer perform(const wire::Call& call) {
         outcome_.lastCall = caller_.describe(call);
+        subject_ = calls_.size();
         calls_.push_back({call, caller_.perform(call, target_), std::nullopt});
         const CallOutcome& outcome = calls_.back().outcome;
         note(outcome.execution.findings);
@@ -146,7 +152,7 @@ private:
 
     /// A call that breaks under tampering has no results, and so differs too.
     bool dependsOnKernels(const PastCall& past) {
-        const wire::Result tampered = caller_.perform(past.call, target_, true).result;
+        const wire::Result tampered = caller_.perform(past.call, target_, Twist::tamper).result;
         const wire::Result& honest = past.outcome.result;
         if (tampered.buffers.size() != honest.buffers.size() || tampered.returned != honest.returned) return true;
         for (std::size_t i = 0; i < honest.buffers.size(); ++i) {
@@ -166,6 +172,7 @@ private:
     TrialCaller& caller_;
     Target target_;
     std::vector<PastCall> calls_;
+    std::size_t subject_ = 0; ///< The call that the judge last made or asked about.
     TrialsOutcome outcome_;
 };
 

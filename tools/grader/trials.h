@@ -10,6 +10,7 @@ struct TrialsOutcome {
 
     int calls = 0;
     std::string lastCall;
+    std::optional<trial::wire::Call> tellingCall; ///< The one that failed, or else the first, which is small.
     std::vector<Finding> findings;
     std::vector<std::string> notes;
 };

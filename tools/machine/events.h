@@ -77,6 +77,8 @@ public:
     virtual void onBlockResume(const Block&) {}
     virtual void onBlockEnd(const Block&) {}
 
+    // Before each instruction, if the device shows every line.
+    virtual void onStep(const Warp&, Site) {}
     virtual void onAccess(const Access&) {}
     virtual void onFault(const Fault&) {}
     virtual void onUndefinedUse(Site, ThreadId, const Origin&, Use) {}

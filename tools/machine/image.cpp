@@ -174,7 +174,7 @@ const std::vector<ptx::SourceVariable>& Image::sourceVariables(std::string_view 
 Description Image::describe(std::string_view symbol) const {
     const std::vector<ptx::SourceVariable>& known = sourceVariables(symbol);
     if (known.empty()) return {plainName(symbol), 0, {}};
-    return {known[0].name, known[0].elementSize, known[0].dimensions};
+    return {known[0].name, known[0].elementSize, known[0].dimensions, known[0].encoding, known[0].isPointer};
 }
 
 } // namespace warpwise::machine

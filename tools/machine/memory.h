@@ -3,6 +3,7 @@
 #pragma once
 
 #include "machine/source_map.h"
+#include "ptx/debug_info.h"
 
 #include <cstdlib>
 #include <deque>
@@ -88,6 +89,8 @@ struct Description {
     std::string name;
     uint64_t elementSize = 0;
     std::vector<uint64_t> dimensions;
+    ptx::Encoding encoding = ptx::Encoding::other;
+    bool isPointer = false; // the rest is then about what it points to
 };
 
 // Finding a host line is slow, so it waits until a message needs it.

@@ -27,6 +27,7 @@ class SourceMap {
 public:
     LocationId intern(const std::string& file, unsigned line);
     const Location& operator[](LocationId id) const { return locations_[id]; }
+    const std::vector<Location>& locations() const { return locations_; }
     Author authorOf(const std::string& file);
 
 private:

@@ -93,9 +93,11 @@ Warp::Stop Warp::run() {
             }
             return wasPolling ? Stop::polling : Stop::blocked;
         }
-        if (doubts.any()) {
+        const bool isWatched = launch->device.showsEveryLine;
+        if (doubts.any() || isWatched) {
             do {
-                propagateDoubts(*this, *op);
+                if (isWatched) launch->tell(&Observer::onStep, *this, siteOf(*op));
+                if (doubts.any()) propagateDoubts(*this, *op);
                 op = op->run(*this, *op);
                 fuel--;
             } while (op < stopAt);

@@ -12,7 +12,7 @@ constexpr uint64_t pointerToMember = 0x1f, rvalueReference = 0x42;
 } // namespace tag
 namespace attribute {
 constexpr uint64_t location = 0x02, name = 0x03, byteSize = 0x0b, upperBound = 0x2f, abstractOrigin = 0x31;
-constexpr uint64_t count = 0x37, type = 0x49;
+constexpr uint64_t count = 0x37, encoding = 0x3e, type = 0x49;
 } // namespace attribute
 constexpr uint8_t pushAddress = 0x03, addConstant = 0x23;
 
@@ -87,6 +87,7 @@ struct Abbreviation {
 };
 
 struct Entry {
+    Encoding encoding = Encoding::other;
     uint64_t tag = 0, type = 0, origin = 0, byteSize = 0, count = 0, offset = 0;
     std::string name;
     std::string_view symbol;
@@ -121,6 +122,13 @@ void readExpression(Section& section, uint64_t length, Entry& entry) {
     section.cursor = end;
 }
 
+Encoding encodingNumbered(uint64_t number) {
+    constexpr uint64_t boolean = 2, floating = 4, signedInt = 5, signedChar = 6, unsignedInt = 7, unsignedChar = 8;
+    if (number == signedInt || number == signedChar) return Encoding::signedInteger;
+    if (number == boolean || number == unsignedInt || number == unsignedChar) return Encoding::unsignedInteger;
+    return number == floating ? Encoding::floatingPoint : Encoding::other;
+}
+
 void readAttribute(Section& section, uint64_t name, uint64_t form, Entry& entry) {
     static const std::map<uint64_t, unsigned> fixedWidths = {{0x01, 8}, {0x05, 2}, {0x06, 4}, {0x07, 8}, {0x0b, 1},
                                                              {0x0c, 1}, {0x0e, 4}, {0x10, 8}, {0x11, 1}, {0x12, 2},
@@ -146,6 +154,7 @@ void readAttribute(Section& section, uint64_t name, uint64_t form, Entry& entry)
     if (name == attribute::type) entry.type = value;
     if (name == attribute::abstractOrigin) entry.origin = value;
     if (name == attribute::byteSize) entry.byteSize = value;
+    if (name == attribute::encoding) entry.encoding = encodingNumbered(value);
     if (name == attribute::count) entry.count = value;
     if (name == attribute::upperBound) entry.count = value + 1;
 }
@@ -186,6 +195,7 @@ void describeType(const Entries& entries, uint64_t type, SourceVariable& variabl
             variable.size = 8;
         } else if (points || entry.byteSize != 0) {
             variable.elementSize = points ? 8 : entry.byteSize;
+            variable.encoding = entry.encoding;
             if (!variable.isPointer) variable.size = elements * variable.elementSize;
             return;
         }

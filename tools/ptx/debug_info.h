@@ -8,6 +8,8 @@
 
 namespace warpwise::ptx {
 
+enum class Encoding : uint8_t { other, signedInteger, unsignedInteger, floatingPoint };
+
 struct SourceVariable {
     std::string name;
     uint64_t offset = 0;              // from its symbol: a function's local arrays share one
@@ -15,6 +17,7 @@ struct SourceVariable {
     uint64_t elementSize = 0;         // of an array's elements, or of what a pointer points to
     std::vector<uint64_t> dimensions; // an array's
     bool isPointer = false;
+    Encoding encoding = Encoding::other; // of those elements
 };
 
 using DebugInfo = std::unordered_map<std::string_view, std::vector<SourceVariable>>;

@@ -34,6 +34,7 @@ void* Allocations::allocate(Region::Kind kind, uint64_t size) {
     region.allocatedAt = [&device, trace = HostTrace::capture()] { return trace.location(device.sources); };
     held_[region.base] = &region;
     if (region.isOnHost()) runtime_.guard.watch(region);
+    runtime_.timeline.note("allocate", &region, nullptr, size);
     runtime_.log.allocation(memoryName(region), size);
     return reinterpret_cast<void*>(region.base);
 }
@@ -41,6 +42,7 @@ void* Allocations::allocate(Region::Kind kind, uint64_t size) {
 Region& Allocations::surrender(const void* pointer, std::string_view function) {
     const auto address = reinterpret_cast<uint64_t>(pointer);
     Region* region = runtime_.device.memory.nearest(address);
+    runtime_.timeline.note("free", region, nullptr, region != nullptr ? region->size : 0);
     const bool isHeld = region != nullptr && held_.contains(region->base);
     if (isHeld && region->base == address && freeingFunction(*region) == function)
         return *held_.extract(address).mapped();

@@ -211,6 +211,7 @@ void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMe
     if (bytes == 0) return;
     const End to = checkedEnd(runtime, toPlace, box, "destination");
     End from = checkedEnd(runtime, fromPlace, box, "source");
+    runtime.timeline.note("copy", to.region, from.region, bytes);
     checkDirection(runtime, to, from, kind);
     if (to.region == nullptr) checkHostSize(runtime, to, to.span(box), "destination");
     if (from.region == nullptr) checkHostSize(runtime, from, from.span(box), "source");
@@ -248,6 +249,7 @@ void queueFill(Runtime& runtime, Place place, int value, Box box, std::optional<
         refuseCopy(runtime, "cudaMemset got a pointer to the host's memory.",
                    "Which pointer came from cudaMalloc? Only cudaMalloc itself takes it with an &.");
     }
+    runtime.timeline.note("fill", to.region, nullptr, box.width * box.height * box.depth);
     Work work = workNamed("the memset");
     work.run = [&runtime, to, value, box](const Work& self) {
         WorkResult result;

@@ -186,6 +186,10 @@ void Log::progress(const std::string& kernel, uint64_t blocksDone, uint64_t bloc
         writeLine(lineOf({{"type", "progress"}, {"kernel", kernel}, {"blocks_done", blocksDone}, {"blocks", blocks}}));
 }
 
+void Log::trace(const std::string& record) {
+    if (admits("trace")) writeLine(record);
+}
+
 void Log::failure(const std::string& message) {
     writeLine(lineOf({{"type", "failure"}, {"message", message}}));
 }

@@ -47,6 +47,7 @@ public:
     void returned(uint64_t unfinishedLaunches);
     void timing();
     void progress(const std::string& kernel, uint64_t blocksDone, uint64_t blocks);
+    void trace(const std::string& record);
     void failure(const std::string& message);
 
 private:

@@ -73,6 +73,7 @@ void Queue::submit(Stream& stream, Work work) {
     stream.clock.tick(stream.id);
     work.stream = stream.id;
     work.clock = stream.clock;
+    runtime_.timeline.noteQueued(stream.id, work.clock[stream.id]);
     everything_.join(work.clock);
     if (stream.waitsForDefault) blocking_.join(work.clock);
     pending_.push_back(std::move(work));

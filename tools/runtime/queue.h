@@ -91,6 +91,7 @@ public:
     const std::deque<Work>& pending() const { return pending_; }
     // Work that has run, and that the host or some pending work has not waited for.
     const std::deque<Work>& recent() const { return recent_; }
+    const Clock& knownToHost() const { return host_; }
     bool isKnownToHost(const Work& work) const { return work.comesBefore(host_); }
     // For a callback, which is host code that its stream has waited for.
     void showResultsBefore(const Clock& moment);

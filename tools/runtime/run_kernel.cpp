@@ -1,3 +1,4 @@
+#include "checkers/trace/recorder.h"
 #include "checkers/wording.h"
 #include "runtime/kernels.h"
 
@@ -122,6 +123,8 @@ WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, co
         checker->attach(launch, findings);
         launch.observers.push_back(checker.get());
     }
+    std::optional<checkers::trace::Recorder> recorder;
+    if (runtime.timeline.wantsLaunch()) launch.observers.push_back(&recorder.emplace(launch, findings));
     runtime.doing = Runtime::Doing::kernel;
     Outcome outcome = launch.run(optionsFor(runtime, request));
     runtime.doing = Runtime::Doing::hostCode;
@@ -131,6 +134,12 @@ WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, co
     const machine::LocationId launchedAt = work.trace.location(runtime.device.sources);
     runtime.log.launch(
         {id, &request, work.stream, launchedAt, activity.activity(), runtime.settings.countsCosts ? &costs : nullptr});
+
+    if (runtime.timeline.isOn()) {
+        auto trace = recorder ? std::optional(recorder->finish()) : std::nullopt;
+        if (trace) trace->place = launchedAt;
+        runtime.timeline.launchRan(id, work.stream, work.clock[work.stream], std::move(trace));
+    }
 
     WorkResult result{footprint.footprint(), findings.finish(), printing(runtime, launch, id)};
     if (std::optional<Finding> ending = findingOf(outcome, request)) result.findings.push_back(std::move(*ending));

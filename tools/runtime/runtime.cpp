@@ -2,6 +2,7 @@
 
 #include "checkers/wording.h"
 
+#include <cuda_runtime_api.h>
 #include <fmt/format.h>
 #include <unistd.h>
 #include <cstdio>
@@ -28,6 +29,7 @@ Runtime& Runtime::instance() {
 }
 
 Runtime::Runtime() {
+    device.showsEveryLine = settings.traces;
     if (!settings.countsCosts) checkers = checkers::makeAllCheckers();
 }
 
@@ -61,6 +63,7 @@ void Runtime::submit(Stream& stream, Work work) {
 
 void Runtime::wait(const Clock& moment) {
     require(!queue.isRunning(), cudaErrorNotPermitted); // from inside a callback
+    timeline.noteWait(std::nullopt);
     queue.waitFor(moment);
     require(stickyError == cudaSuccess, stickyError);
 }
@@ -68,6 +71,7 @@ void Runtime::wait(const Clock& moment) {
 void Runtime::wait(const Stream& stream) {
     if (stream.capture) stream.capture->isInvalid = true;
     require(!stream.capture, cudaErrorStreamCaptureUnsupported);
+    timeline.noteWait(stream.id);
     wait(queue.tailOf(stream));
 }
 
@@ -90,7 +94,7 @@ void Runtime::finishAtExit(int status) {
     if (isNormal) allocations.reportLeaks();
     log.confirmSuspicions();
     if (status != 0 && latestRefusal && !log.hasErrors()) log.finding(*latestRefusal);
-    log.calls(callCounts);
+    closeLog();
 }
 
 void Runtime::stopProgram(checkers::Finding finding) {
@@ -103,9 +107,14 @@ void Runtime::stopForOwnFault(const std::string& message) {
     stop();
 }
 
+void Runtime::closeLog() {
+    log.calls(callCounts);
+    if (timeline.isOn()) log.trace(timeline.record(device.sources));
+}
+
 void Runtime::stop() {
     log.confirmSuspicions();
-    log.calls(callCounts);
+    closeLog();
     std::cout.flush();
     std::fflush(stdout);
     _exit(stoppedStatus);
@@ -120,6 +129,7 @@ cudaError_t call(const char* name, const std::function<void(Runtime&)>& body, Af
     Runtime& runtime = Runtime::instance();
     const std::lock_guard lock(runtime.mutex);
     if (!std::string_view(name).starts_with("__")) runtime.callCounts[name]++;
+    const bool isRecorded = runtime.timeline.beginCall(name, [&] { return runtime.here(); });
     cudaError_t error = afterFault == AfterFault::fails ? runtime.stickyError : cudaSuccess;
     try {
         if (error == cudaSuccess) body(runtime);
@@ -144,6 +154,8 @@ cudaError_t call(const char* name, const std::function<void(Runtime&)>& body, Af
         runtime.stopForOwnFault(fmt::format("{}: {}", name, problem.what()));
     }
     if (error != cudaSuccess && error != cudaErrorNotReady) lastError() = error;
+    if (isRecorded)
+        runtime.timeline.endCall(error == cudaSuccess ? "" : cudaGetErrorName(error), runtime.queue.knownToHost());
     runtime.guard.raise();
     return error;
 }

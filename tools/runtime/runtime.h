@@ -7,6 +7,7 @@
 #include "runtime/log.h"
 #include "runtime/modules.h"
 #include "runtime/queue.h"
+#include "runtime/timeline.h"
 
 #include <driver_types.h>
 #include <atomic>
@@ -36,6 +37,7 @@ public:
     Allocations allocations{*this};
     Queue queue{*this};
     HostGuard guard{*this};
+    Timeline timeline{settings.traces};
     std::vector<std::unique_ptr<checkers::Checker>> checkers;
 
     std::map<uintptr_t, Event> events;
@@ -69,6 +71,7 @@ private:
     static constexpr uintptr_t handleSpacing = 16;
 
     Runtime();
+    void closeLog();
     [[noreturn]] void stop();
 
     uintptr_t nextHandle_ = uintptr_t{1} << 40;

@@ -12,6 +12,7 @@ struct Settings {
     std::string ptxPath = variable("WARPWISE_PTX");
     bool countsCosts = variable("WARPWISE_COST") == "1";
     bool tampers = variable("WARPWISE_TAMPER") == "1";
+    bool traces = variable("WARPWISE_TRACE") == "1";
     double stepScale = std::strtod(variable("WARPWISE_STEP_SCALE", "1").c_str(), nullptr);
     uint64_t orderSeed = std::strtoull(variable("WARPWISE_ORDER").c_str(), nullptr, 10);
 

@@ -18,7 +18,7 @@ std::unique_ptr<Routine> assemble(const FunctionIr& function, const std::vector<
 inline std::unique_ptr<Routine> compileFunction(Image& image, const ptx::Function& function) {
     FunctionIr ir = lower(image, function);
     markUndefinedRegisters(ir);
-    simplify(ir);
+    if (!image.device().showsEveryLine) simplify(ir);
     return assemble(ir, orderBlocks(ir));
 }
 
