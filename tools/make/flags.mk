@@ -13,7 +13,6 @@ FLAGS_tools/machine/compile := -O1
 FLAGS_tools/checkers/trace := -O1
 FLAGS_tools/ptx := -O1
 FLAGS_tools/runtime := -O1
-FLAGS_tools/runtime/timeline_json := -O0
 FLAGS_tools/setup := -O1
 FLAGS_tools/trial := -O1
 FLAGS_tools/classroom = -O0 $(CLASSROOM_INCLUDES)

@@ -72,7 +72,7 @@ void queueLaunch(Runtime& runtime, LaunchCall launch) {
     machine::LaunchRequest& request = launch.request;
     require(request.kernel != nullptr, cudaErrorInvalidResourceHandle);
     const machine::Kernel& kernel = *request.kernel;
-    runtime.timeline.noteLaunch(kernel.name);
+    runtime.timeline.noteLaunch(kernel.name, [&] { return launch.trace.location(runtime.device.sources); });
     try {
         if (std::optional<Objection> objection = objectTo(request)) throw std::move(*objection);
         request.arguments.resize(kernel.parameterBytes);

@@ -41,8 +41,9 @@ void Timeline::note(std::string_view kind, const machine::Region* to, const mach
     call.bytes = bytes;
 }
 
-void Timeline::noteLaunch(const std::string& kernel) {
+void Timeline::noteLaunch(const std::string& kernel, const machine::LazyLocation& place) {
     if (!isInCall_) return;
+    calls_.back().place = place(); // the call itself comes from nvcc's stub, at the kernel's line
     calls_.back().kind = "launch";
     calls_.back().name = kernel.substr(std::min(kernel.find_first_not_of('_'), kernel.size()));
 }

@@ -32,7 +32,7 @@ public:
 
     // These describe the call that is under way.
     void note(std::string_view kind, const machine::Region* to, const machine::Region* from, uint64_t bytes);
-    void noteLaunch(const std::string& kernel);
+    void noteLaunch(const std::string& kernel, const machine::LazyLocation& place);
     void noteWait(std::optional<uint32_t> stream);
     void noteQueued(uint32_t stream, uint64_t placeInQueue);
 

@@ -14,6 +14,7 @@ using machine::EachLane;
 constexpr uint64_t weightOfStep = 50;
 constexpr uint64_t weightOfAccess = 110;
 constexpr uint64_t weightOfOffset = 6;
+constexpr uint64_t budgetOfFirstBlock = 500'000;
 constexpr uint64_t budgetOfBlock = 160'000;
 constexpr uint64_t budgetOfBarriers = 80'000;
 constexpr uint64_t budgetOfFirstBlocks = 250'000;
@@ -37,6 +38,7 @@ void Recorder::onBlockStart(const machine::Block& block) {
     Running& running = running_[block.index];
     running.block.index = block.index;
     running.warpWeights.resize(block.warps.size());
+    running.budgetOfWarp = (block.index == 0 ? budgetOfFirstBlock : budgetOfBlock) / block.warps.size();
 }
 
 bool Recorder::isNewMistake(Running& running) {
@@ -52,7 +54,7 @@ LineStep* Recorder::step(uint64_t weight, bool insists) {
         last != nullptr && last->warp == warp_->index && last->place == site_.location() && last->lanes == lanes_;
     weight += goesOn ? 0 : weightOfStep;
     uint64_t& spent = current_->warpWeights[warp_->index];
-    if (spent > budgetOfBlock / current_->warpWeights.size() && !insists) {
+    if (spent > current_->budgetOfWarp && !insists) {
         if (weight != 0 && std::ranges::count(block.cutWarps, warp_->index) == 0)
             block.cutWarps.push_back(warp_->index);
         return nullptr;
@@ -120,7 +122,7 @@ void Recorder::addBarrier(const machine::Block& block, std::span<const machine::
     const bool isNew = isNewMistake(running);
     if (running.barrierWeight > budgetOfBarriers && !isNew) {
         // Steps without their barriers would mislead, so the whole block stops here.
-        for (uint64_t& spent : running.warpWeights) spent = std::max(spent, budgetOfBlock / block.warps.size() + 1);
+        running.budgetOfWarp = 0;
         return;
     }
     BarrierStep barrier;

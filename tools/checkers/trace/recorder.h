@@ -26,6 +26,7 @@ private:
     struct Running {
         Block block;
         std::vector<uint64_t> warpWeights;
+        uint64_t budgetOfWarp = 0;
         uint64_t barrierWeight = 0;
         std::map<int, Values> shared;
         bool hasMistake = false;

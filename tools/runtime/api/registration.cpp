@@ -86,6 +86,14 @@ EXPORTED void warpwiseUnsupported(const char* name) {
         AfterFault::works);
 }
 
+// A trial fills its outputs with junk of its own, which a picture should show as unwritten.
+EXPORTED void warpwiseNoteJunk(const void* pointer) {
+    call("__noteJunk", [&](Runtime& runtime) {
+        machine::Region* region = runtime.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));
+        if (region != nullptr && runtime.settings.traces) region->forgetWrites();
+    });
+}
+
 EXPORTED void warpwiseNameBuffer(const void* pointer, const char* name, size_t elementSize) {
     call("__nameBuffer", [&](Runtime& runtime) {
         machine::Region* region = runtime.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));

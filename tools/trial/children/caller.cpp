@@ -11,6 +11,7 @@
 extern "C" long double warpwiseCall(void** arguments);
 
 extern "C" [[gnu::weak]] trial::child::NameBuffer warpwiseNameBuffer;
+extern "C" [[gnu::weak]] trial::child::NoteJunk warpwiseNoteJunk;
 extern "C" [[gnu::weak]] void warpwiseNoteReturn();
 
 namespace trial::child {
@@ -38,6 +39,7 @@ void* place(const wire::Argument& argument) {
     }
     if (argument.memory == Memory::device) {
         check(cudaMemcpy(pointer, argument.bytes.data(), size, cudaMemcpyHostToDevice));
+        if (argument.role == Role::output && warpwiseNoteJunk != nullptr) warpwiseNoteJunk(pointer);
     } else {
         std::memcpy(pointer, argument.bytes.data(), size);
     }

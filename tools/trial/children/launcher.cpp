@@ -25,6 +25,8 @@ DevicePointer upload(const Driver& driver, const wire::Argument& argument) {
     if (auto* name = driver.find<NameBuffer>("warpwiseNameBuffer")) {
         name(reinterpret_cast<const void*>(pointer), argument.name.c_str(), argument.elementSize);
     }
+    auto* noteJunk = driver.find<NoteJunk>("warpwiseNoteJunk");
+    if (noteJunk != nullptr && argument.role == Role::output) noteJunk(reinterpret_cast<const void*>(pointer));
     return pointer;
 }
 
