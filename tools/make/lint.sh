@@ -3,7 +3,7 @@
 # The linters are always the pinned ones, because their findings differ from version to version.
 set -euo pipefail
 source tools/make/common.sh
-source tools/setup/fetch.sh
+source tools/setup/javascript.sh
 
 readonly clang_format=.deps/clang-format/clang_format/data/bin/clang-format
 readonly clang_tidy=.deps/clang-tidy/clang_tidy/data/bin/clang-tidy
@@ -11,6 +11,8 @@ readonly shellcheck=.deps/shellcheck/bin/shellcheck
 readonly ruff=.deps/ruff/python-scripts/ruff
 readonly pyrefly=.deps/pyrefly/bin/pyrefly
 readonly actionlint=.deps/actionlint/bin/actionlint
+readonly biome=.deps/biome/bin/biome
+readonly tsc=.deps/typescript/lib/node_modules/typescript/lib/tsc.js
 
 # The files and folders that FILES= names, or else all that hold code.
 list_files() {
@@ -34,7 +36,7 @@ is_shell_script() {
 sort_files() {
     local files file
     files=$(list_files) || die "FILES= names something that is not there."
-    formatted=() compiled=() scripts=() python=() workflows=()
+    formatted=() compiled=() scripts=() python=() workflows=() web=() typed=()
     while IFS= read -r file; do
         case $file in
             # Test data, whose line numbers and oddities are the point.
@@ -44,6 +46,8 @@ sort_files() {
             tools/*.cpp | tests/*.cpp) formatted+=("$file") compiled+=("$file") ;;
             *.cpp | *.h | *.cu | *.cuh) formatted+=("$file") ;;
             *.sh) scripts+=("$file") ;;
+            tools/*.js | tools/*.ts) web+=("$file") typed+=("$file") ;;
+            *.js | *.css | */widgets/*.json) web+=("$file") ;;
             *.py) python+=("$file") ;;
             *.github/workflows/*.yml | *.github/workflows/*.yaml) workflows+=("$file") ;;
             *) if [[ ${file##*/} != *.* ]] && is_shell_script "$file"; then scripts+=("$file"); fi ;;
@@ -81,6 +85,16 @@ check_types() {
     return 1
 }
 
+# The named files and what they import. tsc takes a list of files together with options only from a file.
+check_javascript_types() {
+    local project=$build/records/tsconfig.json files
+    mkdir -p "$build/records"
+    files=$(printf '"%s",' "${typed[@]/#/$PWD/}")
+    echo "{\"extends\": \"$PWD/tsconfig.json\", \"files\": [$files], \"include\": [\"$PWD/tools/book/*.d.ts\"]}" > "$project"
+    find_node
+    "$node" "$tsc" --project "$project" >&2
+}
+
 check_warnings() {
     local file status=0
     for file in "${compiled[@]}"; do
@@ -111,6 +125,14 @@ lint() {
         run_ruff check || failed+=(ruff)
         check_types || failed+=(pyrefly)
     fi
+    if ((${#web[@]} > 0)); then
+        fetch_linter biome
+        "$biome" check --error-on-warnings "${web[@]}" >&2 || failed+=(biome)
+    fi
+    if ((${#typed[@]} > 0)); then
+        fetch_linter typescript
+        check_javascript_types || failed+=(tsc)
+    fi
     if ((${#workflows[@]} > 0)); then
         fetch_linter actionlint
         "$actionlint" -shellcheck "$shellcheck" -pyflakes '' "${workflows[@]}" >&2 || failed+=(actionlint)
@@ -132,6 +154,10 @@ format() {
     if ((${#python[@]} > 0)); then
         fetch_linter ruff
         run_ruff format
+    fi
+    if ((${#web[@]} > 0)); then
+        fetch_linter biome
+        "$biome" check --write --linter-enabled=false "${web[@]}" >&2
     fi
 }
 

@@ -100,9 +100,10 @@ unpack_wheel() {
     if have unzip; then
         unzip -q "$file" -d "$folder"
     elif have python3; then
-        python3 -m zipfile --extract "$file" "$folder" && chmod +x "$folder"/*/data/bin/*
+        python3 -m zipfile --extract "$file" "$folder" &&
+            find "$folder" -type f \( -path '*/data/bin/*' -o -name node \) -exec chmod +x '{}' +
     else
-        die "The linters need unzip or python3 to unpack them." "Install either one, then run make again."
+        die "Set-up needs unzip or python3 to unpack ${file##*/}." "Install either one, then run make again."
     fi
 }
 

@@ -1,0 +1,15 @@
+/**
+ * Puts a widget into its frame. One that fails does not take the page's others with it.
+ * @param {string} name
+ * @param {() => HTMLElement} create
+ */
+export function mount(name, create) {
+  const frame = document.querySelector(`.book-widget[data-widget="${name}"]`);
+  // mdBook turns the page on an arrow key.
+  frame?.addEventListener("keydown", (event) => event.stopPropagation());
+  try {
+    frame?.append(create());
+  } catch (error) {
+    reportError(error);
+  }
+}
