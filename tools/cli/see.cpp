@@ -96,7 +96,7 @@ int seeCommand(const Installation& installation, const Options& options) {
     const fs::path page = pageFileFor(installation, options, report);
     if (report.traces.empty()) {
         std::error_code absent; // An earlier page would now mislead.
-        fs::remove(page, absent);
+        if (!report.file.empty()) fs::remove(page, absent);
         screen.write(Stream::out,
                      renderCheck(report, style) + "\n  There is no picture, since there is no whole run to show.\n");
         return 1;
