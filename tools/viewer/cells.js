@@ -74,6 +74,8 @@ export function cellGrid({ label, count, columns, cell, onPick }) {
     const move = moves[event.key];
     if (move === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
+    // The book turns its page on an arrow key.
+    event.stopPropagation();
     pick(at + move);
   });
   element.classList.toggle("ww-pickable", onPick !== undefined);

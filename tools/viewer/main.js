@@ -5,6 +5,7 @@ import { html } from "viewer/dom.js";
 import { findingList } from "viewer/findings.js";
 import { counted, launchText, volumeOf } from "viewer/model.js";
 import { firstSight, hasMistake } from "viewer/opening.js";
+import { threadMap } from "viewer/thread_map.js";
 
 const FORMAT = 1;
 
@@ -14,7 +15,7 @@ const FORMAT = 1;
  * @type {Tab[]}
  */
 const TABS = [
-  // { name: "Threads", ofLaunch: threadMap },
+  { name: "Threads", ofLaunch: threadMap },
 
   // { name: "Steps", ofLaunch: stepper },
 
