@@ -13,6 +13,7 @@
 #   make reset-08            the skeleton again; a copy of your file is kept
 #   make run FILE=any.cu     build and run any CUDA program (ARGS=, NVCCFLAGS=, COST=1)
 #   make submit NAME=        pack your answers to an assignment into a zip
+#   make book                the course as a web site, in build/book (SOLUTIONS=0 leaves the answers out)
 #   make doctor              say what was found on this machine, and what to do about it
 #   make update              take a newer version of the course, and keep your answers
 #

@@ -10,7 +10,7 @@ quote = '$(subst ','\'',$1)'
 
 # Make expands a command-line variable when it exports it, so `$(value)` takes its text under another name. Only the
 # command line counts, because names such as FILE and TIMEOUT turn up in environments by accident.
-OPTIONS := FILE ARGS NVCCFLAGS COST BACKEND JSON SEED TIMEOUT SKIP ONLY FILTER FILES COURSE \
+OPTIONS := FILE ARGS NVCCFLAGS COST BACKEND JSON SEED TIMEOUT SKIP ONLY FILTER FILES COURSE SOLUTIONS \
     NAME EXERCISES POINTS DUE LATE SUBMISSIONS OUT ROSTER GRADEBOOK COLUMN SANDBOX JOBS SLURM SBATCH PLATFORM
 MAKEOVERRIDES :=
 
@@ -30,7 +30,7 @@ BUILD_DIR := $(call quote,$(value BUILD))
 WARPWISE := $(BUILD_DIR)/bin/warpwise
 WARPWISE_CLASS := $(BUILD_DIR)/bin/warpwise-class
 
-.PHONY: setup tools sim cli classroom submitter test test-gpu lint format clean update
+.PHONY: setup tools sim cli classroom submitter test test-gpu lint format book clean update
 
 setup tools sim cli classroom submitter:
 	@bash tools/make/build.sh $(BUILD_DIR) $@
@@ -43,6 +43,9 @@ test-gpu:
 
 lint format:
 	@bash tools/make/lint.sh $(BUILD_DIR) $@
+
+book:
+	@bash tools/make/book.sh $(BUILD_DIR)
 
 update:
 	@bash tools/make/update.sh

@@ -66,7 +66,7 @@ function frame({ name, title }) {
 
 /**
  * @param {Lesson} lesson
- * @param {(name: string) => boolean} isWanted
+ * @param {(placed: Placed) => boolean} isWanted
  * @returns {{markdown: string, placed: Placed[]}}
  */
 export function placeWidgets(lesson, isWanted) {
@@ -76,11 +76,11 @@ export function placeWidgets(lesson, isWanted) {
     const hasWalkthrough = /<!--\s*widget:\s*walkthrough\s*-->/.test(prose) || !knownWidgets().includes("walkthrough");
     const marked = hasWalkthrough ? prose : appendToSection(prose, "The program", "<!-- widget: walkthrough -->");
     return marked.replace(/^ *<!--\s*widget:\s*(.*?)\s*--> *$/gm, (_, name) => {
-      if (!isWanted(name)) return "";
       if (placed.some((other) => other.name === name)) {
         throw new BookError(`${relative(root, lesson.folder)}/README.md places the widget "${name}" twice.`);
       }
       const widget = name === "walkthrough" ? walkthrough(lesson) : readDescription(lesson, name);
+      if (!isWanted(widget)) return "";
       placed.push(widget);
       return `\n${frame(widget)}\n`;
     });

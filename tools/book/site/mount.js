@@ -5,8 +5,6 @@
  */
 export function mount(name, create) {
   const frame = document.querySelector(`.book-widget[data-widget="${name}"]`);
-  // mdBook turns the page on an arrow key.
-  frame?.addEventListener("keydown", (event) => event.stopPropagation());
   try {
     frame?.append(create());
   } catch (error) {

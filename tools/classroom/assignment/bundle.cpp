@@ -50,7 +50,8 @@ void addTools(Files& files, const fs::path& root) {
     }
     for (const fs::path folder : {"common", "tools"}) {
         for (const fs::path& path : filesUnder(root / folder)) {
-            if (!isLitter(path)) addFile(files, folder / path, root / folder / path);
+            const bool buildsTheBook = (folder / path).string().starts_with("tools/book/");
+            if (!isLitter(path) && !buildsTheBook) addFile(files, folder / path, root / folder / path);
         }
     }
     const fs::path forPlatforms = root / "tools/classroom/platforms/bundle";
