@@ -78,14 +78,14 @@ function bundle(/** @type {string[]} */ entries, /** @type {string} */ from, /**
  * @param {string} [options.course]
  * @param {boolean} [options.solutions]
  * @param {number} [options.jobs]
- * @param {string} [options.lesson] only the lessons whose names start with this, and what they link to
+ * @param {string} [options.lesson] only the lessons whose names start with this, and no docs
  * @param {string[]} [options.widgets] only the widgets with these names
  */
 export async function buildBook({ build, out, course = root, solutions = true, jobs = 2, lesson: only = "", widgets }) {
   refuseOthersFiles(out);
   const lessons = readLessons(course).filter(({ name }) => name.startsWith(only));
   const names = lessons.map(({ name }) => name);
-  const links = new Links(course, names, solutions);
+  const links = new Links(course, names, { solutions, docs: !only });
   for (const path of studentsDocs) if (!only && locate(course, path)) links.wanted.set(path, "page");
 
   const showsSolution = (/** @type {import("./traces.js").Request} */ { file }) =>
@@ -105,7 +105,7 @@ export async function buildBook({ build, out, course = root, solutions = true, j
       write(join(source, "lessons", lesson.name, "index.md"), page + script);
       return placed.length > 0 ? [{ lesson, placed, entry: join(modules, "lessons", lesson.name, "widgets.js") }] : [];
     });
-    write(join(source, "index.md"), only ? "# Warpwise" : links.rewrite(welcomePage(lessons), "README.md"));
+    write(join(source, "index.md"), links.rewrite(welcomePage(lessons), "README.md"));
     const { pages, files } = writeLinked(source, links);
     write(join(source, "SUMMARY.md"), summaryOf(lessons, pages, files));
     write(join(work, "book.toml"), settings);

@@ -23,8 +23,9 @@ export class Links {
    */
   wanted = new Map();
 
-  /** @param {string} course @param {string[]} lessons their names @param {boolean} solutions */
-  constructor(course, lessons, solutions) {
+  /** @param {string} course @param {string[]} lessons their names @param {{solutions: boolean, docs: boolean}} parts */
+  constructor(course, lessons, { solutions, docs }) {
+    this.docs = docs;
     this.course = course;
     this.lessons = lessons;
     this.solutions = solutions;
@@ -42,7 +43,7 @@ export class Links {
    */
   #destination(path, from) {
     const [top, unit] = path.split("/");
-    if (top === "solutions" && !this.solutions) return undefined;
+    if ((top === "solutions" && !this.solutions) || (top === "docs" && !this.docs)) return undefined;
     const file = path.startsWith("..") ? undefined : this.fileOf(path);
     if (!file) throw new BookError(`${from} links to ${path}, which is not in the course.`);
     if (path === "README.md") return "index.md";
