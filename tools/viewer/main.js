@@ -1,6 +1,7 @@
 // The page that `make see` writes: the findings, a picker for the run and the launch, and a tab for each view.
 
 /** @import { Finding, Launch, Run, Trace } from "viewer/trace.js" */
+import { costView } from "viewer/cost_view.js";
 import { html } from "viewer/dom.js";
 import { findingList } from "viewer/findings.js";
 import { counted, launchText, volumeOf } from "viewer/model.js";
@@ -19,7 +20,7 @@ const TABS = [
 
   // { name: "Steps", ofLaunch: stepper },
 
-  // { name: "Memory cost", ofLaunch: costView },
+  { name: "Memory cost", ofLaunch: costView },
 
   // { name: "Host calls", ofRun: timeline },
 
