@@ -1,8 +1,8 @@
-// Reads CUDA source just well enough to colour it and to find its device functions.
+// Reads CUDA source just well enough to colour it and to find its functions.
 
 /** @typedef {"comment" | "string" | "directive" | "number" | "keyword" | "cuda" | "name" | "plain"} TokenKind */
 /** @typedef {{kind: TokenKind, text: string}} Token */
-/** @typedef {{name: string, from: number, to: number, isKernel: boolean, alsoOnHost: boolean}} DeviceFunction */
+/** @typedef {{name: string, from: number, to: number, side: "CPU" | "GPU" | "both"}} Definition */
 
 const KEYWORDS = new Set(
   `auto bool break case catch char class const constexpr continue default delete do double else enum explicit extern
@@ -42,18 +42,20 @@ export function tokensOf(lines) {
 }
 
 /**
- * The definitions marked __global__ or __device__, with their first and last lines, counted from 1.
+ * The functions that a file defines, with their first and last lines, counted from 1.
  * @param {string[]} lines
  */
-export function deviceFunctionsOf(lines) {
-  const tokens = tokensOf(lines).flatMap((row, n) =>
-    row.filter(({ kind, text }) => kind !== "comment" && text.trim()).map((token) => ({ ...token, line: n + 1 })),
-  );
-  /** @type {DeviceFunction[]} */
+export function functionsOf(lines) {
+  const tokens = tokensOf(lines).flatMap((row, n) => {
+    const isDirective = lines[n]?.trimStart().startsWith("#") || lines[n - 1]?.endsWith("\\");
+    const code = isDirective ? [] : row.filter(({ kind, text }) => kind !== "comment" && text.trim());
+    return code.map((token) => ({ ...token, line: n + 1 }));
+  });
+  /** @type {Definition[]} */
   const functions = [];
   /** @type {typeof tokens} What has been read of the present declaration. */
   let head = [];
-  /** @type {DeviceFunction | undefined} */
+  /** @type {Definition | undefined} */
   let open;
   let depth = 0;
   for (const token of tokens) {
@@ -66,7 +68,7 @@ export function deviceFunctionsOf(lines) {
       if (open) functions.push(open);
       depth = 1;
       head = [];
-    } else if (!lines[token.line - 1]?.trimStart().startsWith("#")) {
+    } else {
       head.push(token);
     }
   }
@@ -75,13 +77,14 @@ export function deviceFunctionsOf(lines) {
 
 /**
  * @param {(Token & {line: number})[]} head the tokens before a "{"
- * @returns {DeviceFunction | undefined}
+ * @returns {Definition | undefined}
  */
 function functionDeclaredBy(head) {
   /** @param {string} word */
   const has = (word) => head.some(({ text }) => text === word);
   const name = head.find(({ text }, n) => /^(?!__\w+__$)\w/.test(text) && head[n + 1]?.text === "(");
-  if (!name || !(has("__global__") || has("__device__"))) return undefined;
+  if (!name || head.at(-1)?.text === "=") return undefined;
   const from = head[0]?.line ?? name.line;
-  return { name: name.text, from, to: from, isKernel: has("__global__"), alsoOnHost: has("__host__") };
+  const side = !has("__global__") && !has("__device__") ? "CPU" : has("__host__") ? "both" : "GPU";
+  return { name: name.text, from, to: from, side };
 }

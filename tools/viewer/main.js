@@ -7,6 +7,7 @@ import { findingList } from "viewer/findings.js";
 import { counted, launchText, volumeOf } from "viewer/model.js";
 import { firstSight, hasMistake } from "viewer/opening.js";
 import { threadMap } from "viewer/thread_map.js";
+import { timeline } from "viewer/timeline.js";
 
 const FORMAT = 1;
 
@@ -22,7 +23,7 @@ const TABS = [
 
   { name: "Memory cost", ofLaunch: costView },
 
-  // { name: "Host calls", ofRun: timeline },
+  { name: "Host calls", ofRun: timeline },
 
   { name: "Output", ofRun: output },
 ];

@@ -3,7 +3,7 @@
 /** @import { Child } from "viewer/dom.js" */
 /** @import { Launch, Run, Trace } from "viewer/trace.js" */
 
-import { deviceFunctionsOf, tokensOf } from "viewer/cuda_text.js";
+import { functionsOf, tokensOf } from "viewer/cuda_text.js";
 import { html } from "viewer/dom.js";
 import { isBarrier } from "viewer/model.js";
 
@@ -77,7 +77,7 @@ export function kernelLines(trace, run, launch) {
   const source = trace.sources[file] ?? [];
   const ran = places.filter((place) => place.file === file).map(({ line }) => line);
   const name = launch.kernel.replace(/<.*/, "").replace(/.*::/, "");
-  const ends = deviceFunctionsOf(source)
+  const ends = functionsOf(source)
     .filter((f) => (ran.length > 0 ? ran.some((line) => f.from <= line && line <= f.to) : f.name === name))
     .flatMap(({ from, to }) => [from, to])
     .concat(ran);
