@@ -4,6 +4,7 @@
 
 const CAPTION_LENGTH = 200;
 const ENOUGH = 110;
+const MOVES_ON = /^(Now|Then|Next|Last|Finally)\b/;
 
 /**
  * Those of the section on the program, or else those of the whole page.
@@ -95,9 +96,10 @@ function leadOf(quotation, previous) {
   if (previous?.after !== quotation.before || quotation.before.length > 1 || paragraph?.startsWith("**")) {
     return sentences;
   }
-  const turn = sentences.findIndex((sentence) => /^(Now|Then|Next|Last|Finally)\b/.test(sentence));
+  const turn = sentences.findIndex((sentence) => MOVES_ON.test(sentence));
   const backward = sentences.slice(0, -1).map((text) => mentions(text, previous) > mentions(text, quotation));
-  return sentences.slice(turn >= 0 ? turn : backward.lastIndexOf(true) + 1);
+  const start = backward.lastIndexOf(true) + 1;
+  return sentences.slice(start > 0 ? Math.max(start, turn) : 0);
 }
 
 /**
@@ -112,6 +114,8 @@ export function captionsOf(quotations) {
     for (const sentence of sentencesOf(after[0]).slice(0, isShared ? -(leads[n + 1]?.length ?? 0) : undefined)) {
       const length = caption.join(" ").length;
       if (length >= ENOUGH || (length > 0 && length + sentence.length > CAPTION_LENGTH)) break;
+      // A question needs its answer, and the other kind is about other lines.
+      if (sentence.endsWith("?") || MOVES_ON.test(sentence)) break;
       caption.push(sentence);
     }
     return caption.map((sentence) => sentence.replace(/:$/, ".")).join(" ");
