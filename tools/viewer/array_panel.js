@@ -107,7 +107,9 @@ export function arrayPanel(touches, array, pick, onPick) {
   const faults = touches.byArray[index]?.filter(({ fault }) => fault) ?? [];
   const from = faults.reduce((least, { first }) => Math.min(least, first), 0);
   const to = faults.reduce((most, { last }) => Math.max(most, last + 1), length);
-  const raced = races.filter((race) => race.array === index).map(({ offset }) => Math.floor(offset / array.elementSize));
+  const raced = races
+    .filter((race) => race.array === index)
+    .map(({ offset }) => Math.floor(offset / array.elementSize));
   const ownTouches = () => (pick().element ? [] : pick().touches.filter((touch) => touch.array === index));
 
   /** @type {(i: number) => [Cell["tone"], string]} */
@@ -141,7 +143,7 @@ export function arrayPanel(touches, array, pick, onPick) {
   /** @param {number} rowWidth */
   function layOut(rowWidth) {
     const width = rowWidth || Math.max(1, Math.min(to - from, mostColumns()));
-    const mostRows = rowWidth ? 8 : Math.max(4, Math.floor(12 / arrays.length));
+    const mostRows = Math.max(rowWidth ? 6 : 4, Math.floor((rowWidth ? 24 : 15) / Math.max(2, arrays.length)));
     const view = cellWindow({
       label: array.name,
       from,

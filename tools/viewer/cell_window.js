@@ -99,7 +99,7 @@ export function cellWindow(table) {
     const next = { ...arrows, Home: from, End: to - 1 }[event.key];
     if (next === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    event.stopPropagation();
+    event.stopImmediatePropagation();
     if (next < from || next >= to) return;
     update(next);
     const { row, column } = placeOf(next);

@@ -3,7 +3,7 @@
 /** @import { Thread, Touch, Touches } from "viewer/touches.js" */
 /** @import { Launch, Race, RaceSide, TracedArray } from "viewer/trace.js" */
 import { fateOf } from "viewer/array_panel.js";
-import { counted, elementName, positionText, threadName, valueText } from "viewer/model.js";
+import { counted, elementName, positionText, threadName } from "viewer/model.js";
 import { lengthOf } from "viewer/touches.js";
 
 /** @type {[Touch["kind"], string][]} */
@@ -119,8 +119,8 @@ export function elementCaption(touches, { element, block, touches: own }) {
   const name = elementName(array, index * array.elementSize);
   const exists = index >= 0 && index < lengthOf(array);
   const [before, after] = [array.before[index], array.after[index]];
-  const change = before === after || before === null ? "" : `${valueText(before)} before the launch, and `;
-  const value = after === null ? "nothing had written it" : `${change}${valueText(after)} after${change ? "" : " the launch"}`;
+  const change = before === after || before === null ? "" : `, and was ${before} before it`;
+  const value = after === null ? " has never been written" : ` is ${after} after the launch${change}`;
   const isComplete = touches.isComplete(array.space === "shared" ? block : undefined);
   const deeds = VERBS.flatMap(([kind, verb]) => {
     const names = own.filter((touch) => touch.kind === kind).map((it) => threadName(launch, it.block, it.thread));
@@ -129,7 +129,7 @@ export function elementCaption(touches, { element, block, touches: own }) {
   const isRaced = (/** @type {Race} */ race) =>
     race.array === element.array && Math.floor(race.offset / array.elementSize) === index;
   const sentences = [
-    exists ? `${name}${after === undefined ? "" : `: ${value}`}.` : `${name} does not exist: ${boundsOf(array)}.`,
+    exists ? `${name}${after === undefined ? " is picked" : value}.` : `${name} does not exist: ${boundsOf(array)}.`,
     ...deeds,
     own.length === 0 && exists && untouchedText(array, index, isComplete),
     own.length > 0 && !isComplete && "Threads that were not recorded may have touched it too.",

@@ -21,6 +21,10 @@ import { Touches } from "viewer/touches.js";
  * @property {"index" | "before" | "after"} shows what an array's cells say
  */
 
+const HOW_TO_READ =
+  "Pick a block, a thread or an element, by pointer or arrow keys. The strip above a long array is all of it: " +
+  "its upper bar is what the launch read, and its lower bar what it wrote.";
+
 /** @param {Launch} launch */
 function legendFor({ arrays, blocks, grid }) {
   /** @type {(Tone | [Tone, string])[]} */
@@ -77,6 +81,6 @@ export function threadMap({ launch }) {
     caption,
     html("div", { class: "ww-map-columns" }, threads.element, arrayColumn),
     arrays.length > 0 && html("div", { class: "ww-map-foot" }, legendFor(launch), hasValues && contents.element),
-    arrays.length > 0 && html("p", { class: "ww-note" }, "Pick a block, a thread or an element. The arrow keys move on."),
+    arrays.length > 0 && html("p", { class: "ww-note" }, HOW_TO_READ),
   );
 }

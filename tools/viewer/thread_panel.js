@@ -141,7 +141,7 @@ export function threadPanel(touches, pick, onPick) {
     const facts = [
       `${sizeText(size, "thread")} in ${counted(Math.ceil(volumeOf(size) / WARP_SIZE), "warp")}`,
       spares > 0 && `${spares} spare`,
-      wrong > 0 && `${wrong} marked for a mistake`,
+      wrong > 0 && `${wrong} marked wrong`,
     ];
     blockName.textContent = `Block ${positionText(block, grid)}`;
     blockFacts.textContent = facts.filter(Boolean).join(", ");
