@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { livesOf } from "../../tools/viewer/timeline_model.js";
 import { assertFitsWidth, openPage, openViewer, scratch, screenshot, see } from "./harness.js";
 
 const CALLS = { file: "tests/book/programs/host_calls.cu" };
@@ -22,6 +23,8 @@ test("a failed call, a missing wait and leaks stand out", async (t) => {
   const page = await openViewer(t, CALLS);
   const { view, caption, litLine, troubles } = await timelineOf(page);
   assert.deepEqual(await troubles(), ["1 call failed", "1 call never waited for", "2 buffers never freed"]);
+  assert.match(await caption(), /^On line 28/, "it opens at the first finding");
+  await view.getByRole("button", { name: "failed" }).click();
   assert.match(await caption(), /line 20, cudaMalloc fails with cudaErrorMemoryAllocation/);
   assert.match(await litLine(), /d_huge, size_t/);
   await view.getByRole("button", { name: "never freed" }).click();
@@ -67,11 +70,17 @@ test("a recording that is cut short stays narrow, and blames nothing on what it 
 test("a trial's calls are shown as the trial's", async (t) => {
   const page = await openViewer(t, { lesson: "08", file: "solutions/08-vector-add/wrong/no_guard.cu" });
   const { rows, caption, troubles } = await timelineOf(page);
-  assert.match(await caption(), /^The trial launches scaleAdd with 256 threads/);
+  assert.match(await caption(), /^The trial launches the kernel scaleAdd with 256 threads/);
   await rows.first().click();
   assert.match(await caption(), /^The trial allocates 800 bytes/);
   assert.deepEqual(await troubles(), []);
   await screenshot(page, "timeline-trial");
+});
+
+test("a program that crashed before its frees is not blamed for them", async () => {
+  const [run] = (await see(CALLS)).trace.runs;
+  const leaked = (kind) => livesOf(run, [{ kind, severity: "error" }]).filter(({ isLeaked }) => isLeaked).length;
+  assert.deepEqual([leaked("leak"), leaked("crash")], [2, 0]);
 });
 
 test("a run without calls says so", async (t) => {
@@ -80,7 +89,10 @@ test("a run without calls says so", async (t) => {
   const data = JSON.stringify(empty).replaceAll("<", "\\u003c");
   const file = join(scratch, "no-calls.html");
   const html = readFileSync(path, "utf8");
-  writeFileSync(file, html.replace(/(<script[^>]*id="trace"[^>]*>)[^<]*/, (_, tag) => tag + data));
+  writeFileSync(
+    file,
+    html.replace(/(<script[^>]*id="trace"[^>]*>)[^<]*/, (_, tag) => tag + data),
+  );
   const page = await openPage(t, file);
   await page.getByRole("tab", { name: "Host calls" }).click();
   assert.equal(await page.getByRole("tabpanel").textContent(), "This run made no CUDA calls.");

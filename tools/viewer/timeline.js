@@ -61,10 +61,28 @@ function notesOn(run, hiddenLanes) {
     .join(" ");
 }
 
+/**
+ * A call that the run's first finding points at, or else one that went wrong, or else a launch.
+ * @param {Trace} trace
+ * @param {Run} run
+ * @param {number[]} troubled
+ * @param {number[]} shown
+ */
+function firstPick({ findings }, run, troubled, shown) {
+  const locations = findings.find(({ trial = "main" }) => trial === run.title)?.locations ?? [];
+  /** @param {number} index */
+  const isNamed = (index) => {
+    const place = run.places[run.calls[index]?.place ?? -1];
+    return locations.some(({ file, line }) => file === place?.file && line === place.line);
+  };
+  const launch = shown.find((index) => run.calls[index]?.kind === "launch");
+  return [...troubled, ...shown].find(isNamed) ?? troubled[0] ?? launch ?? shown[0] ?? 0;
+}
+
 /** @param {{trace: Trace, run: Run}} data */
 export function timeline({ trace, run }) {
   if (run.calls.length === 0) return html("p", { class: "ww-caption" }, "This run made no CUDA calls.");
-  const lives = livesOf(run);
+  const lives = livesOf(run, trace.findings);
   const leaks = new Set(lives.flatMap(({ born, isLeaked }) => (isLeaked ? [born] : [])));
   const troubles = troublesOf(run, lives);
   const { lanes, hidden } = lanesFor(run, lives);
@@ -86,7 +104,12 @@ export function timeline({ trace, run }) {
   chart.style.setProperty("--ww-row", `${ROW_HEIGHT}px`);
 
   let shown = telling.length > 0 ? telling : all;
-  let picked = troubles[0]?.index ?? shown.find((index) => run.calls[index]?.kind === "launch") ?? shown[0] ?? 0;
+  let picked = firstPick(
+    trace,
+    run,
+    troubles.map(({ index }) => index),
+    shown,
+  );
   /** @type {HTMLElement[]} */
   let rows = [];
   /** @type {ReturnType<typeof laneDrawing> | undefined} */

@@ -28,11 +28,15 @@ export function lanesFor(run, lives) {
   for (const life of lives) {
     const { name, memory } = life.buffer;
     const short = /line \d+$/.exec(name)?.[0] ?? name;
-    const free = buffers.find((lane) => lane.name === short && (lane.lives.at(-1)?.freed ?? Infinity) < (life.born ?? 0));
+    const free = buffers.find(
+      (lane) => lane.name === short && (lane.lives.at(-1)?.freed ?? Infinity) < (life.born ?? 0),
+    );
     if (free) free.lives.push(life);
     else buffers.push({ name: short, title: `${name}: ${memory} memory`, lives: [life] });
   }
-  const copiesHost = run.calls.some((c) => c.kind === "copy" && !c.error && (c.to === undefined || c.from === undefined));
+  const copiesHost = run.calls.some(
+    (c) => c.kind === "copy" && !c.error && (c.to === undefined || c.from === undefined),
+  );
   /** @type {Lane[]} */
   const host = copiesHost ? [{ name: "host arrays", title: "The host's own memory", isHost: true, lives: [] }] : [];
   const lanes = [...streams.slice(0, MOST_LANES_OF_A_KIND), ...host, ...buffers.slice(0, MOST_LANES_OF_A_KIND)];
@@ -111,7 +115,10 @@ export function laneDrawing(run, lanes, shown) {
       lives.length === 0 && bar(n, 0, y(undefined), "guide"),
       ...run.calls.map(
         (call, index) =>
-          call.stream === stream && isQueued(call) && bar(n, y(index), y(call.awaitedBy), "pending"),
+          call.stream === stream &&
+          isQueued(call) &&
+          !isNeverAwaited(run, call) &&
+          bar(n, y(index), y(call.awaitedBy), "pending"),
       ),
       ...(unawaited < 0 ? [] : [bar(n, y(unawaited), y(undefined), "undone"), mark(n, undefined, "!", "wrong")]),
       ...lives.flatMap(({ born, freed, isLeaked }) => [

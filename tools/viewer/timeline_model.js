@@ -1,6 +1,6 @@
 // What a run's calls amount to: the life of each buffer, the work that was queued, and what was left undone.
 
-/** @import { Buffer, HostCall, Run } from "viewer/trace.js" */
+/** @import { Buffer, Finding, HostCall, Run } from "viewer/trace.js" */
 
 /**
  * @typedef {object} Life
@@ -56,9 +56,13 @@ export function tellingCalls({ calls }) {
 /**
  * In the order of their allocation.
  * @param {Run} run
+ * @param {Finding[]} findings
  * @returns {Life[]}
  */
-export function livesOf(run) {
+export function livesOf(run, findings) {
+  // Another mistake may have stopped the program before its frees. The simulator then reports no leak.
+  const mayLeak =
+    findings.some(({ kind }) => kind === "leak") || findings.every(({ severity }) => severity !== "error");
   /** @param {(call: HostCall, index: number) => boolean} test */
   const find = (test) => {
     const index = run.calls.findIndex((call, n) => !call.error && test(call, n));
@@ -72,7 +76,7 @@ export function livesOf(run) {
         ({ kind, to, name }, n) =>
           (kind === "free" && to === buffer.id) || (name === "cudaDeviceReset" && born !== undefined && n > born),
       );
-      const isOwed = allocation !== undefined && !isTrials(run, allocation);
+      const isOwed = mayLeak && allocation !== undefined && !isTrials(run, allocation);
       return { buffer, born, freed, isLeaked: isOwed && freed === undefined && run.omitted.calls === 0 };
     })
     .sort((a, b) => (a.born ?? -1) - (b.born ?? -1));

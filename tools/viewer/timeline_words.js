@@ -66,13 +66,13 @@ export function callLabel(run, call) {
  */
 function launchDeed(run, call) {
   const launch = launchOf(run, call);
-  if (!launch) return `launches ${call.name}. What its threads did was not recorded.`;
+  if (!launch) return `launches the kernel ${call.name}. What its threads did was not recorded.`;
   const threads = counted(volumeOf(launch.grid) * volumeOf(launch.block), "thread");
   const uses = /** @type {const} */ (["reads", "writes"]).flatMap((verb) => {
     const names = usesOf(run, call).flatMap((use) => (use[verb] ? [bufferName(run, use.id)] : []));
     return names.length > 0 ? [`${verb} ${listed(names)}`] : [];
   });
-  return `launches ${launch.kernel} with ${threads}.${uses.length > 0 ? ` It ${uses.join(", and ")}.` : ""}`;
+  return `launches the kernel ${launch.kernel} with ${threads}.${uses.length > 0 ? ` It ${uses.join(", and ")}.` : ""}`;
 }
 
 /**
@@ -101,7 +101,10 @@ function deed(run, call) {
  */
 function queueing(run, call, index) {
   if (!isQueued(call)) return "";
-  if (call.awaitedBy === index) return "The call returns only when that is done.";
+  if (call.awaitedBy === index) {
+    const isPageable = call.kind === "copy" && call.name.endsWith("Async") && call.to === undefined;
+    return `The call returns only when that is done${isPageable ? ", because the memory is not pinned" : ""}.`;
+  }
   const queued = `That is queued in ${streamName(call.stream ?? 0)}, and the host carries on.`;
   const wait = run.calls[call.awaitedBy ?? -1];
   if (wait?.kind === "free") return `${queued} Nothing waits for it until ${callName(run, wait)}.`;
@@ -152,7 +155,7 @@ export function troublesOf(run, lives) {
     { text: `${counted(failed.length, "call")} failed`, index: run.calls.findIndex(hasFailed) },
     {
       text: `${counted(unawaited.length, "call")} never waited for`,
-      index: run.calls.findIndex((call) => call === unawaited[0]),
+      index: run.calls.findIndex((call) => isNeverAwaited(run, call)),
     },
     { text: `${counted(leaked.length, "buffer")} never freed`, index: leaked[0]?.born ?? -1 },
   ].filter(({ index }) => index >= 0);

@@ -58,13 +58,21 @@ export default function (data) {
           "host",
           `CPU: one loop, ${turn + 1} of ${n} done`,
           line(`for (int i = 0; i < ${n}; i++) c[i] = a[i] + b[i];`),
-          ...rows((i) => i, (i) => i, turn),
+          ...rows(
+            (i) => i,
+            (i) => i,
+            turn,
+          ),
         ),
         sidePanel(
           "device",
           `GPU: ${n} threads, ${n} of ${n} done`,
           line(`${launch}, with i = threadIdx.x`),
-          ...rows(() => 0, (i) => elements[i]?.thread ?? i, turn),
+          ...rows(
+            () => 0,
+            (i) => elements[i]?.thread ?? i,
+            turn,
+          ),
         ),
       );
       caption.replaceChildren(...prose(story(data, turn)));

@@ -17,7 +17,8 @@ export default function ({ traces }) {
   for (const step of launch.blocks[0]?.steps ?? []) {
     if (isBarrier(step)) continue;
     const stores = (step.accesses ?? []).filter(({ array, kind }) => launch.arrays[array] === c && kind === "store");
-    for (const { lane, offset } of stores.flatMap(touchesOf)) threads[offset / c.elementSize] = step.warp * WARP_SIZE + lane;
+    for (const { lane, offset } of stores.flatMap(touchesOf))
+      threads[offset / c.elementSize] = step.warp * WARP_SIZE + lane;
   }
   const elements = c.after.map((sum, i) => {
     const thread = threads[i];

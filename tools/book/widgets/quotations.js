@@ -29,7 +29,8 @@ export function quotationsOf(markdown, file) {
       const before = paragraphs;
       paragraphs = [];
       if (level === "##") section = heading ?? "";
-      if (code && subject === file) found.push({ quoted: code.trimEnd().split("\n"), before, after: paragraphs, section });
+      if (code && subject === file)
+        found.push({ quoted: code.trimEnd().split("\n"), before, after: paragraphs, section });
       subject = "";
     }
   }
@@ -70,7 +71,10 @@ export function fitsOf(quoted, source) {
  * @param {string | undefined} paragraph
  */
 function sentencesOf(paragraph = "") {
-  const plain = paragraph.replace(/(`[^`]*`)|\[((?:`[^`]*`|[^\]`])*)\]\([^)]*\)|\*+/g, (_, code, link) => code ?? link ?? "");
+  const plain = paragraph.replace(
+    /(`[^`]*`)|\[((?:`[^`]*`|[^\]`])*)\]\([^)]*\)|\*+/g,
+    (_, code, link) => code ?? link ?? "",
+  );
   const sentences = plain.match(/(?:`[^`]*`|^\d+\.|.)+?(?:[.?!][)"]?(?= |$)|$)/g) ?? [];
   return sentences.map((sentence) => sentence.trim());
 }
@@ -82,7 +86,8 @@ function sentencesOf(paragraph = "") {
  */
 function mentions(sentence, quotation) {
   const spans = [...sentence.matchAll(/`([^`]+?)(?:\(\))?`/g)];
-  return spans.filter(([, code = ""]) => code.length > 1 && quotation?.quoted.some((line) => line.includes(code))).length;
+  return spans.filter(([, code = ""]) => code.length > 1 && quotation?.quoted.some((line) => line.includes(code)))
+    .length;
 }
 
 /**

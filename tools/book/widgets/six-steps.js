@@ -45,13 +45,15 @@ const STATES = [
     host: ["held", "unwritten"],
     device: ["read", "written"],
     link: [],
-    says: ({ threads }) => `${counted(threads, "thread")} add one pair each. The sums are in \`d_c\`, and \`h_c\` still holds junk.`,
+    says: ({ threads }) =>
+      `${counted(threads, "thread")} add one pair each. The sums are in \`d_c\`, and \`h_c\` still holds junk.`,
   },
   {
     host: ["held", "written"],
     device: ["held", "read"],
     link: ["", "out"],
-    says: () => "The copy joins the queue behind the kernel, and returns only when `h_c` is filled. The copy is the wait.",
+    says: () =>
+      "The copy joins the queue behind the kernel, and returns only when `h_c` is filled. The copy is the wait.",
   },
   {
     host: ["held", "held"],

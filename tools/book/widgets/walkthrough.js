@@ -12,7 +12,8 @@ import { prose } from "./prose.js";
  * @property {{lines: number[], caption: string, fact: string}[]} steps the fact is what the trace shows of the lines
  */
 
-const WHOLE = "That is the whole program. The lines tagged GPU run in the threads of a launch, and the CPU runs the rest.";
+const WHOLE =
+  "That is the whole program. The lines tagged GPU run in the threads of a launch, and the CPU runs the rest.";
 
 /** @param {string | undefined} side */
 function tag(side) {
@@ -31,7 +32,7 @@ export default function ({ source, sides, steps }) {
 
   const controls = player({
     count: captions.length,
-    label: "Step",
+    label: "Part",
     onStep(step) {
       const written = new Set(steps.slice(0, step + 1).flatMap(({ lines }) => lines));
       for (const [n, row] of view.element.querySelectorAll(".ww-line").entries()) {

@@ -86,7 +86,8 @@ function hostFact(run, lines, lineOfPlace) {
     failures > 0 && `had ${counted(failures, "call")} fail`,
   ].filter((deed) => typeof deed === "string");
   if (deeds.length === 0) return "";
-  const scope = run.omitted.calls > 0 ? `In the run's first ${counted(run.calls.length, "call")}` : "Over the whole run";
+  const scope =
+    run.omitted.calls > 0 ? `In the run's first ${counted(run.calls.length, "call")}` : "Over the whole run";
   return `${scope}, the host ${new Intl.ListFormat("en-GB").format(deeds)} here.`;
 }
 
@@ -112,7 +113,8 @@ export default function ({ traces: [trace], markdown }) {
   });
   /** @param {number} line */
   const isStatement = (line) =>
-    code[line - 1]?.some(({ kind }) => kind !== "plain") && !functions.some(({ from, to }) => from === line && to > from);
+    code[line - 1]?.some(({ kind }) => kind !== "plain") &&
+    !functions.some(({ from, to }) => from === line && to > from);
   /** @param {number[]} lines */
   const hasRun = (lines) =>
     lines.some((line) => onDevice.has(line) || run.calls.some(({ place }) => lineOfPlace[place] === line));
