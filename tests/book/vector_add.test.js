@@ -26,7 +26,7 @@ for (const [theme, width] of [
   });
 
   test(`values reach each array at the right one of the six steps, at ${width} px`, async (t) => {
-    const page = await openLesson(t, "08", { theme, width, reducedMotion: "reduce" });
+    const page = await openLesson(t, "08", { theme, width, reducedMotion: width < 400 ? "reduce" : "no-preference" });
     const frame = widget(page, "six-steps");
     const row = async (name) => (await cells(frame, name[0] === "h" ? "host" : "device", name)).join(" ").trim();
     const [junk, b, c, freed] = ["? ? ? … ?", "1024 1023 1022 … 1", "1024 1024 1024 … 1024", "…"];
