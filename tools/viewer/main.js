@@ -6,6 +6,7 @@ import { html } from "viewer/dom.js";
 import { findingList } from "viewer/findings.js";
 import { counted, launchText, volumeOf } from "viewer/model.js";
 import { firstSight, hasMistake } from "viewer/opening.js";
+import { stepper } from "viewer/stepper.js";
 import { threadMap } from "viewer/thread_map.js";
 import { timeline } from "viewer/timeline.js";
 
@@ -19,7 +20,7 @@ const FORMAT = 1;
 const TABS = [
   { name: "Threads", ofLaunch: threadMap },
 
-  // { name: "Steps", ofLaunch: stepper },
+  { name: "Steps", ofLaunch: stepper },
 
   { name: "Memory cost", ofLaunch: costView },
 
