@@ -107,3 +107,10 @@ test("without costs by line it says so, and still draws the accesses", async (t)
   assert.match(await page.locator(".ww-costs").textContent(), /^This launch has no costs by line\./);
   assert.equal(await page.locator(".ww-sector").count(), 32);
 });
+
+test("a pointer one float into its allocation straddles five sectors", async (t) => {
+  const what = { file: "lessons/25-coalescing/coalescing.cu", flags: "-DELEMENTS=256 -DOFFSET=1" };
+  const { view, caption } = await openCosts(t, what, 4);
+  assert.match(await caption.textContent(), /5 sectors, and wants 128 of 160 bytes/);
+  assert.equal(await view.locator(".ww-sector").count(), 5);
+});

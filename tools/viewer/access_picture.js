@@ -149,10 +149,14 @@ function bankDrawing(access, array) {
   const groups = laneGroupsOf(access);
   /** @param {LaneGroup} group */
   const heading = ({ firstLane, lastLane, wavefronts }) =>
-    html("div", { class: "ww-note" }, `Lanes ${firstLane} to ${lastLane}: ${counted(wavefronts, "wavefront")}`);
+    html(
+      "div",
+      { class: "ww-note" },
+      `The banks, for lanes ${firstLane} to ${lastLane}: ${counted(wavefronts, "wavefront")}`,
+    );
   return {
     sentence: bankSentence(access, groups),
-    picture: groups.flatMap((group) => [...(groups.length > 1 ? [heading(group)] : []), bankRow(group, access, array)]),
+    picture: groups.flatMap((group) => [heading(group), bankRow(group, access, array)]),
     key:
       "Each column is a bank, counted from the array's start, and each row below it is a wavefront. " +
       "A number is the lane that wants a word there. Dashed ones must queue.",

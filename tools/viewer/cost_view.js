@@ -70,7 +70,7 @@ function costButton({ cost, requests }) {
 function explanation({ lineCosts }) {
   const origin =
     lineCosts.length > 0
-      ? "Beside each line is its cost in the whole launch, counted in an optimised build."
+      ? "Each line has its cost in the whole launch, counted in an optimised build."
       : "This launch has no costs by line. They come from a second run, of an optimised build, which gave none for it.";
   return html(
     "p",
@@ -117,7 +117,8 @@ export function costView({ trace, run, launch }) {
     "p",
     { class: "ww-note" },
     "A turn is each time that the warp makes this access on this line. The pictures are of the source as written: " +
-      "the optimiser may merge, move or drop accesses, so they need not add up to the line's cost.",
+      "the optimiser may merge, move or drop accesses, so they need not add up to the line's cost. " +
+      "An access that faults has no cost, and is left out.",
   );
   const recorded = html("div", {}, picker.element, picture.element, note);
   const none = html("p", { class: "ww-caption" }, "No access to global or shared memory was recorded on this line.");

@@ -52,13 +52,13 @@ export default function (tiles) {
   }
   const controls = [
     choice({
-      label: "Declared as",
+      label: "Tile",
       options: tiles.map(({ array, rows, width }, value) => ({ value, label: `${array.name}[${rows}][${width}]` })),
       value: at.tile,
       onChange: (tile) => draw({ tile }),
     }),
     choice({
-      label: "The warp",
+      label: "Warp",
       options: [
         { value: /** @type {typeof at.along} */ ("column"), label: "reads a column" },
         { value: /** @type {typeof at.along} */ ("row"), label: "fills a row" },

@@ -34,7 +34,7 @@ export default function (loads) {
     "div",
     {},
     html("div", { class: "ww-controls" }, control("Stride", "stride"), control("Offset", "offset")),
-    html("div", {}, "A warp reads the floats ", code),
+    html("div", {}, "A warp reads ", code),
     picture.element,
   );
 }
