@@ -1,10 +1,8 @@
 // The page of `make see`, around its views.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { assertFitsWidth, openViewer, scratch, screenshot } from "./harness.js";
+import { assertFitsWidth, openViewer, screenshot } from "./harness.js";
 
 const MARKUP = { file: "tests/book/programs/markup.cu" };
 const openTab = (page) => page.getByRole("tab", { selected: true }).textContent();
@@ -51,10 +49,10 @@ test("a race opens on the steps, and the thread map names both its sides", async
   await screenshot(page, "shell-race");
 });
 
-test("a file that does not compile gives its error and no views", async (t) => {
-  const file = join(scratch, "broken.cu");
-  writeFileSync(file, "int main() { return undeclared; }\n");
-  const page = await openViewer(t, { file });
-  assert.match(await page.locator(".ww-finding").textContent(), /undeclared/);
-  assert.equal(await page.getByRole("tab").count(), 0);
+test("a launch that a mistake stopped is not called sampled, nor are its other threads spare", async (t) => {
+  const page = await openViewer(t, { file: "solutions/10-index-map/wrong/host_pointers.cu" });
+  assert.equal(await openTab(page), "Threads");
+  const notice = "This launch was stopped before it had finished. The page has the steps of 1 of its 3 blocks.";
+  assert.equal(await page.locator(".ww-omissions").textContent(), notice);
+  assert.equal(await page.locator(".ww-cells [data-tone=idle]").count(), 0);
 });

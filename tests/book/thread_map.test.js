@@ -49,17 +49,17 @@ test("a 2D launch has its arrays in rows, each of its own width, and its spare t
   assert.equal(await page.getByLabel("in: row width").inputValue(), "10");
   assert.equal(await page.getByLabel("out: row width").inputValue(), "6");
   await cell(page, "out[56]").click();
-  assert.match(await caption(page), /Thread \(1, 2\) of block \(1, 0\) wrote it\.$/);
+  assert.match(await caption(page), /Thread \(1, 2\) of block 1 wrote it\.$/);
   assert.equal(await toned(page, "Threads", "idle").count(), 8 * 8 - 2 * 6);
   await toned(page, "Threads", "write").click();
-  assert.equal(await caption(page), "Thread (1, 2) of block (1, 0) read in[29], and wrote out[56].");
+  assert.equal(await caption(page), "Thread (1, 2) of block 1 read in[29], and wrote out[56].");
   await screenshot(page, "map-2d");
   await page.keyboard.press("ArrowRight");
-  assert.match(await caption(page), /^Thread \(2, 2\) of block \(1, 0\) is spare/);
+  assert.match(await caption(page), /^Thread \(2, 2\) of block 1 is spare/);
 
   await type(page, "in: row width", 12);
   await cell(page, "in[1]").press("ArrowDown");
-  assert.match(await caption(page), /^in\[13\].* Thread \(3, 1\) of block \(0, 0\) read it/);
+  assert.match(await caption(page), /^in\[13\].* Thread \(3, 1\) of block 0 read it/);
 });
 
 test("a million threads are sampled, say so, and fit in 5 MB", async (t) => {

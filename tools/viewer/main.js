@@ -9,6 +9,7 @@ import { firstSight, hasMistake } from "viewer/opening.js";
 import { stepper } from "viewer/stepper.js";
 import { threadMap } from "viewer/thread_map.js";
 import { timeline } from "viewer/timeline.js";
+import { reachesEnd } from "viewer/touches.js";
 
 const FORMAT = 1;
 
@@ -77,9 +78,11 @@ function picker(label, options, chosen, onChange) {
  */
 function omissions({ omitted }, launch) {
   const notes = [];
+  const wasStopped = launch?.blocks.some(({ steps, cutWarps }) => !reachesEnd(steps) && cutWarps.length === 0);
+  if (wasStopped) notes.push("This launch was stopped before it had finished.");
   if (launch && launch.blocks.length < volumeOf(launch.grid)) {
     const share = `${launch.blocks.length} of its ${counted(volumeOf(launch.grid), "block")}`;
-    notes.push(`This launch is sampled: the page has the steps of ${share}.`);
+    notes.push(`${wasStopped ? "The" : "This launch is sampled: the"} page has the steps of ${share}.`);
   }
   const cut = launch?.blocks.flatMap((block) => block.cutWarps).length;
   if (cut) notes.push(`The later steps of ${counted(cut, "long-running warp")} are left out.`);

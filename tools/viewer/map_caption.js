@@ -69,15 +69,15 @@ function raceText(launch, race) {
 export function threadCaption(touches, picked) {
   const { launch } = touches;
   const name = capitalised(threadName(launch, picked.block, picked.thread));
-  if (launch.arrays.length === 0 && touches.ofThread(picked).length === 0) {
+  if (launch.arrays.length === 0 && touches.isWhole(picked) && touches.wrongIn(picked.block).size === 0) {
     return `${name}. This kernel touches no array, so there are only its threads to show.`;
   }
   if (!touches.isRecorded(picked.block)) {
-    const recorded = listed(launch.blocks.map(({ index }) => positionText(index, launch.grid)).reverse());
+    const recorded = listed(launch.blocks.map(({ index }) => positionText(index, launch.grid)));
     return `${name} is in a block that was not recorded.${recorded && ` The page has blocks ${recorded}.`}`;
   }
   if (touches.isSpare(picked)) return `${name} is spare: it read and wrote no element.`;
-  const own = touches.ofThread(picked);
+  const own = [...touches.ofThread(picked)].sort((a, b) => a.array - b.array);
   const deeds = VERBS.flatMap(([kind, verb]) => {
     const targets = own.filter((touch) => touch.kind === kind).map((touch) => targetOf(launch, touch));
     return targets.length > 0 ? [`${verb} ${listed(targets)}`] : [];
@@ -90,7 +90,7 @@ export function threadCaption(touches, picked) {
     faultText(launch, own),
     raceText(launch, race),
     touches.usedUnwritten(picked) && "It used a value that nothing had written.",
-    !touches.isWhole(picked) && "Its later steps were not recorded.",
+    !touches.isWhole(picked) && "The record of its steps stops short.",
   ];
   return sentences.filter(Boolean).join(" ");
 }

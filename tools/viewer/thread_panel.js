@@ -65,7 +65,7 @@ function blockWindow(touches, pick, onPick) {
   return cellWindow({
     ...layout.table,
     label: "Blocks",
-    mostRows: layout.isLine ? 3 : 6,
+    mostRows: layout.isLine ? 3 : 8,
     rowLabel: (row) => (layout.isLine ? String(row * layout.table.width) : layout.rowName(row)),
     startsBand: layout.startsLayer,
     cell(block) {

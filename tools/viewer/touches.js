@@ -33,6 +33,12 @@ export function toneOf(touches) {
   return touches.every(({ kind }) => kind === "store") ? "write" : "both";
 }
 
+/** @param {TracedBlock["steps"]} steps */
+export function reachesEnd(steps) {
+  const last = steps.at(-1);
+  return last !== undefined && isBarrier(last) && last.parties.length === 0;
+}
+
 export class Touches {
   /** @type {Map<number, {byThread: Touch[][], hasEnded: boolean, cutWarps: number[]}>} */
   #blocks = new Map();
@@ -77,9 +83,7 @@ export class Touches {
         this.#mistakes.push({ block, thread: step.warp * WARP_SIZE + lane, unwrittenUse: true });
       }
     }
-    const last = steps.at(-1);
-    const hasEnded = last !== undefined && isBarrier(last) && last.parties.length === 0;
-    this.#blocks.set(block, { byThread, hasEnded, cutWarps });
+    this.#blocks.set(block, { byThread, hasEnded: reachesEnd(steps), cutWarps });
   }
 
   /** @param {Thread} _ */
