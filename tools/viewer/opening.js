@@ -3,12 +3,21 @@
 /** @import { Finding, Launch, Run, Trace } from "viewer/trace.js" */
 import { isBarrier } from "viewer/model.js";
 
-/** By a finding's kind. Any other is best seen among the threads. @type {[RegExp, string][]} */
-const TAB_FOR_KIND = [
-  [/race|barrier|mask|hang/, "Steps"],
-  [/over-budget/, "Memory cost"],
-  [/leak|copy|^(bad|double|invalid)-free|missing-sync|launch|api|on-host|crash/, "Host calls"],
-];
+/** The kinds of finding that each tab shows best. Any other is best seen among the threads. */
+const KINDS_OF_TAB = {
+  Steps: ["race", "barrier-divergence", "warp-mask", "hang"],
+  "Memory cost": ["over-budget"],
+  "Host calls": [
+    "leak",
+    "bad-copy",
+    "bad-free",
+    "use-after-free",
+    "missing-sync",
+    "failed-launch",
+    "device-pointer-on-host",
+    "crash",
+  ],
+};
 
 /**
  * The places at which the launch's recorded blocks went wrong.
@@ -52,6 +61,6 @@ function launchFor({ launches, places }, finding) {
 export function firstSight({ runs }, finding) {
   const index = Math.max(0, finding ? runs.findIndex(({ title }) => title === (finding.trial ?? "main")) : 0);
   const run = runs[index];
-  const best = TAB_FOR_KIND.find(([kinds]) => kinds.test(finding?.kind ?? ""))?.[1] ?? "Threads";
+  const best = Object.entries(KINDS_OF_TAB).find(([, kinds]) => kinds.includes(finding?.kind ?? ""))?.[0] ?? "Threads";
   return { run: index, launch: run ? launchFor(run, finding) : 0, tab: run?.launches.length ? best : "Host calls" };
 }
