@@ -42,7 +42,7 @@ std::vector<Json> accessesOf(const Json& block) {
 } // namespace
 
 TEST_CASE("A trace has each line's lanes, accesses and values, and the host's calls", "[see]") {
-    const Seen seen({"see"}, {}, R"(__global__ void mirror(float *out, int n) {
+    const Seen seen({"see"}, {}, R"(__global__ void mirror(volatile float *out, int n) {
     __shared__ float tile[2][4];
     int i = threadIdx.x;
     if (i < n)
@@ -65,6 +65,7 @@ int main() {
     const Json& launch = run["launches"].at(0);
     CHECK(launch["numbers"] == Json{{"n", 7}});
     CHECK(launch["arrays"][0]["written"] == Json::parse("[[0, 4], [32, 36], [64, 68]]"));
+    CHECK(launch["arrays"][0]["read"].empty());
     CHECK(launch["arrays"][0]["unwritten"] == Json::parse("[[4, 32], [36, 64], [68, 80]]"));
     CHECK(launch["arrays"][0]["after"][8] == 2.5);
     CHECK(launch["arrays"][1]["dimensions"] == Json{2, 4});

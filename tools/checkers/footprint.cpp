@@ -15,10 +15,10 @@ std::optional<uint64_t> Touch::overlap(Interval other) const {
 void FootprintRecorder::onAccess(const Access& access) {
     Region& region = *access.region;
     const bool isRecorded =
-        everyRegion_ ? region.isGlobal() || region.kind == Region::Kind::constant : region.isOnHost();
+        scope_ != Scope::hostsMemory ? region.isGlobal() || region.kind == Region::Kind::constant : region.isOnHost();
     if (!isRecorded || region.kind == Region::Kind::heap) return;
     const MemoryOrder& order = access.site.op->order;
-    const bool isAtomic = order.isAtomic || order.isVolatile;
+    const bool isAtomic = (order.isAtomic || order.isVolatile) && scope_ != Scope::everyAccess;
     if (isAtomic && access.kind() == AccessKind::load) return; // a poll expects the value to change under it
     const AccessKind kind = isAtomic ? AccessKind::atomic : access.kind();
 

@@ -25,8 +25,13 @@ using Footprint = std::vector<Touch>;
 
 class FootprintRecorder : public machine::Observer {
 public:
-    // With one stream, only memory that the host shares is worth recording.
-    explicit FootprintRecorder(bool everyRegion) : everyRegion_(everyRegion) {}
+    enum class Scope : uint8_t {
+        hostsMemory, // all that can conflict, with one stream
+        everyRegion,
+        everyAccess // for a picture: a poll is a read, and a volatile store a write
+    };
+
+    explicit FootprintRecorder(Scope scope) : scope_(scope) {}
 
     void onAccess(const machine::Access& access) override;
     Footprint footprint() const;
@@ -38,7 +43,7 @@ private:
         Interval extent;
     };
 
-    bool everyRegion_;
+    Scope scope_;
     std::map<std::pair<uint32_t, machine::AccessKind>, Bitmap> bitmaps_;
 };
 

@@ -116,7 +116,9 @@ WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, co
     checkers::LaunchFindings findings;
     checkers::ActivityCounter activity;
     checkers::CostCounter costs;
-    checkers::FootprintRecorder footprint(runtime.queue.hasSeveralStreams() || runtime.settings.tampers);
+    using Scope = checkers::FootprintRecorder::Scope;
+    const bool needsEveryRegion = runtime.queue.hasSeveralStreams() || runtime.settings.tampers;
+    checkers::FootprintRecorder footprint(needsEveryRegion ? Scope::everyRegion : Scope::hostsMemory);
     machine::Launch launch(request, {&activity, &footprint});
     if (runtime.settings.countsCosts) launch.observers.push_back(&costs);
     for (const auto& checker : runtime.checkers) {

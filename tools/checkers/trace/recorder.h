@@ -41,7 +41,7 @@ private:
     const machine::Launch& launch_;
     const LaunchFindings& findings_;
     Arrays arrays_;
-    FootprintRecorder footprint_{true};
+    FootprintRecorder footprint_{FootprintRecorder::Scope::everyAccess};
     Launch trace_;
     std::map<uint64_t, Running> running_;
     size_t mistakesSeen_ = 0;
