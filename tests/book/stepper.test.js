@@ -123,6 +123,7 @@ for (const [kernel, line, words, culprits] of [
     const { view, press, caption, litLines, lanes } = await open(t, kernel);
     assert.match(await caption(), words);
     assert.deepEqual([await litLines(), await lanes("wrong")], [[line], culprits]);
+    assert.equal(await view.locator(".ww-warp > :last-child").last().textContent(), `line ${line}`);
     await screenshot(view, `stepper-${kernel}`);
     await view.getByRole("slider").press("Home");
     assert.doesNotMatch(await caption(), words);

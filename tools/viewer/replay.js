@@ -25,7 +25,7 @@ export function phaseOf({ steps }, at) {
 }
 
 /**
- * Each warp's lanes (fewer than 32 in a short warp), and the place that it ran last.
+ * Each warp's lanes (fewer than 32 in a short warp), and the place at which it waits, or else that it ran last.
  * @param {Launch} launch
  * @param {TracedBlock} block
  * @param {number} at
@@ -43,6 +43,8 @@ export function warpsAt(launch, block, at) {
     let [active, runsSoon, runsLater, atBarrier] = [0, 0, 0, 0];
     /** @type {PlaceId | undefined} */
     let place;
+    /** @type {PlaceId | undefined} */
+    let waitPlace;
     for (const [n, step] of block.steps.entries()) {
       if (isBarrier(step)) {
         if (n < at) atBarrier = 0;
@@ -53,6 +55,7 @@ export function warpsAt(launch, block, at) {
       else if (n > at) runsSoon |= step.lanes;
       else {
         place = step.place;
+        if (barrierPlaces.includes(place)) waitPlace = place;
         atBarrier = barrierPlaces.includes(step.place) ? atBarrier | step.lanes : atBarrier & ~step.lanes;
         if (n === at) active = step.lanes;
       }
@@ -69,7 +72,7 @@ export function warpsAt(launch, block, at) {
       { length: Math.min(WARP_SIZE, threads - warp * WARP_SIZE) },
       (_, lane) => states.find(([mask]) => (mask >>> lane) & 1)?.[1] ?? otherwise,
     );
-    return { lanes, place };
+    return { lanes, place: atBarrier && !active && !runsSoon ? waitPlace : place };
   });
 }
 

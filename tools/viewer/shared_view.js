@@ -58,6 +58,7 @@ export function sharedView(subject) {
     const length = Math.floor(array.bytes / array.elementSize);
     const count = Math.min(length, MOST_ELEMENTS);
     const width = array.dimensions.length > 1 ? array.dimensions.at(-1) : undefined;
+    const columns = width !== undefined && width <= WIDEST_ROW ? width : undefined;
     /** @type {Slot[]} */
     let slots = [];
     /** @type {number[]} */
@@ -74,7 +75,7 @@ export function sharedView(subject) {
     const grid = cellGrid({
       label: array.name,
       count,
-      columns: width !== undefined && width <= WIDEST_ROW ? width : undefined,
+      columns,
       cell,
       onPick: (i) => detail.replaceChildren(cell(i).title),
     });
@@ -82,7 +83,7 @@ export function sharedView(subject) {
     const part = count < length && html("span", { class: "ww-note" }, ` the first ${counted(count, "element")}`);
     const element = html(
       "div",
-      { "data-array": array.name },
+      { "data-array": array.name, "data-has-rows": columns !== undefined },
       html("h4", {}, array.name + shape, part),
       html("div", { class: "ww-scroll" }, grid.element),
     );
@@ -100,7 +101,7 @@ export function sharedView(subject) {
     "div",
     { class: "ww-shared" },
     html("h3", {}, "Shared memory, and its use since the last barrier"),
-    ...views.map((view) => view.element),
+    html("div", { class: "ww-shared-arrays" }, ...views.map((view) => view.element)),
     legend([
       ["lit", "used in this step"],
       "write",

@@ -49,9 +49,10 @@ export function locateRace(launch, race) {
   const laters = sightingsOf(launch, race, race.later);
   for (const later of laters) {
     const [first] = phaseOf(later.block, later.at);
-    const earlier = earliers.findLast(({ block, at, thread }) =>
-      block === later.block ? first <= at && at <= later.at && thread !== later.thread : true,
+    const neighbours = earliers.filter(
+      ({ block, at, thread }) => block === later.block && first <= at && at <= later.at && thread !== later.thread,
     );
+    const earlier = neighbours.at(-1) ?? earliers.findLast(({ block }) => block !== later.block);
     if (earlier) return { race, earlier, later };
   }
   // Within one block, a sighting without its partner may be a turn of the loop that did not race.

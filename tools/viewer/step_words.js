@@ -70,16 +70,19 @@ function threadsDo(launch, threads, verb) {
  * @param {Launch} launch
  * @param {LineStep} step
  * @param {Access} access
+ * @param {Access | undefined} previous
  * @returns {Sentence}
  */
-function accessSentence(launch, step, access) {
+function accessSentence(launch, step, access, previous) {
   const array = launch.arrays[access.array];
   const offsets = [...new Set(touchesOf(access).map(({ offset }) => offset))];
   const what = array
     ? listText(offsets, (offset) => elementName(array, offset), access.size)
     : "memory that is in no array";
   const width = array && access.size > array.elementSize ? `, ${access.size} bytes at a time` : "";
-  const deed = `${threadsDo(launch, threadsOf(step, access.lanes), VERBS[access.kind])} ${what}${width}`;
+  const [threads, verb] = [threadsOf(step, access.lanes), VERBS[access.kind]];
+  const areSame = threads.length > 1 && !access.fault && previous?.lanes === access.lanes;
+  const deed = `${areSame ? `they ${verb}` : threadsDo(launch, threads, verb)} ${what}${width}`;
   if (!access.fault) return { text: `${capitalised(deed)}.` };
   const size =
     array && access.fault === "out-of-bounds"
@@ -96,7 +99,7 @@ function accessSentence(launch, step, access) {
 function lineSentences(subject, step) {
   const { launch } = subject;
   const lanes = counted(threadsOf(step, step.lanes).length, "lane");
-  const accesses = (step.accesses ?? []).map((access) => accessSentence(launch, step, access));
+  const accesses = (step.accesses ?? []).map((access, n, all) => accessSentence(launch, step, access, all[n - 1]));
   // A loop written on one line makes one step of all its turns.
   const most = 6;
   const shown = accesses.filter(

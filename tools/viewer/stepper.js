@@ -74,7 +74,7 @@ function caveats({ launch }, { steps, cutWarps }) {
     "This order is one of many legal ones: the simulator runs each warp in turn up to a barrier, and a GPU may mix them.",
     recorded < all && `Recorded: ${recorded} of ${counted(all, "block")}.`,
     cutWarps.length > 0 &&
-      `${counted(cutWarps.length, "warp")} ran too long to record in full. Later steps are missing, and so are their marks in shared memory.`,
+      `${counted(cutWarps.length, "warp")} ran too long to record in full. Later steps are missing, and so is what they did to shared memory between barriers.`,
     !didEnd && cutWarps.length === 0 && "The launch stopped before this block had finished.",
   ]
     .filter(Boolean)
@@ -200,8 +200,8 @@ export function stepper(subject) {
     steps.element,
     caption,
     html("div", { class: "ww-stepper-columns" }, source.element, html("div", {}, warps, legend)),
-    shared?.element,
     note,
+    shared?.element,
   );
   new ResizeObserver(() => revealCurrent(warps)).observe(warps);
   goTo(now);
