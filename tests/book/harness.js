@@ -27,6 +27,8 @@ export { root };
 export const build = resolve(root, process.env.WARPWISE_BUILD ?? "build");
 export const scratch = mkdtempSync(join(tmpdir(), "warpwise-test-"));
 
+// No name resolves, so a page that asks for the network cannot reach it.
+const browserFlags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 let browser;
 after(async () => {
   await (await browser)?.close();
@@ -44,17 +46,14 @@ function once(key, make) {
 
 /** Opens a file, or the address of a server that the test runs. Other options go to Playwright's newContext. */
 export async function openPage(t, path, { theme = "light", width = 1280, height = 900, ...options } = {}) {
-  browser ??= chromium.launch({ executablePath: process.env.WARPWISE_CHROMIUM });
+  browser ??= chromium.launch({ executablePath: process.env.WARPWISE_CHROMIUM, args: browserFlags });
   const context = await (await browser).newContext({ colorScheme: theme, viewport: { width, height }, ...options });
   const url = path.startsWith("http://") ? new URL(path) : pathToFileURL(path);
   const problems = [];
-  await context.route(
-    (asked) => asked.protocol.startsWith("http") && asked.origin !== url.origin,
-    (route) => {
-      problems.push(`not local: ${route.request().url()}`);
-      return route.abort();
-    },
-  );
+  context.on("request", (request) => {
+    const asked = new URL(request.url());
+    if (asked.protocol.startsWith("http") && asked.origin !== url.origin) problems.push(`not local: ${asked}`);
+  });
   const page = await context.newPage();
   page.on("pageerror", (error) => problems.push(`${page.url()}: ${error.stack}`));
   page.on("console", (message) => {

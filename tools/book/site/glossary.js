@@ -4,7 +4,7 @@ import { html } from "viewer/dom.js";
 
 /** @typedef {import("../terms.js").Term} Term */
 
-const unmarked = "a, code, pre, kbd, h1, h2, h3, h4, th, summary, script, .book-widget";
+const unmarked = "a, code, pre, kbd, h1, h2, h3, h4, th, summary, script, .book-widget, .book-contents";
 
 /**
  * A lesson knows the terms of the lessons up to it, so "filter" is a plain word until it is taught.

@@ -19,10 +19,7 @@ function unfoldLinkedSolution() {
 /** mdBook takes the arrow keys to turn the page, and others to search, wherever they are pressed. */
 function keepKeysForControls(/** @type {HTMLElement} */ main) {
   main.addEventListener("keydown", (event) => {
-    if (
-      event.target instanceof Element &&
-      event.target.closest(".book-widget, form, pre, .table-wrapper, p:has(img)")
-    ) {
+    if (event.target instanceof Element && event.target.closest(".book-widget, form, pre, .table-wrapper")) {
       event.stopPropagation();
     }
   });

@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # shell_test.sh sets out, err and status.
+# `make book`, and the browser tests of the book and the viewer.
+
+make_book() {
+    make -C "$WARPWISE_ROOT" book "BUILD=$WARPWISE_BUILD" "$@"
+}
+
+# One test, so that the site is built and traced once. tests/book/node.sh runs a single file.
+test_the_book_and_the_viewer_in_a_browser() {
+    run bash "$WARPWISE_ROOT/tests/book/node.sh" --version
+    ((status != 77)) || skip "${err#*SKIPPED: }"
+    export WARPWISE_SITE=$PWD/site
+    succeeds make_book "OUT=$WARPWISE_SITE"
+    succeeds bash "$WARPWISE_ROOT/tests/book/node.sh" --test --test-concurrency=2 "$WARPWISE_ROOT"/tests/book/*.test.js
+}
+
+test_solutions_0_leaves_them_out_of_a_new_lessons_book() {
+    mkdir course
+    succeeds make -C "$WARPWISE_ROOT" new-exercise "BUILD=$WARPWISE_BUILD" NAME=40-sample "COURSE=$PWD/course"
+    echo 'The answer is quetzal.' >> course/solutions/40-sample/README.md
+    local file
+    for file in course/solutions/40-sample/*.cu course/exercises/40-sample/*.cu; do echo '// quetzal' >> "$file"; done
+
+    succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site"
+    succeeds grep --recursive --files-with-matches quetzal site
+    expect_contains "$out" site/lessons/40-sample/index.html
+    expect_contains "$out" site/files/solutions/40-sample/
+    expect_contains "$out" site/searchindex
+    expect_lacks "$out" site/files/exercises/
+
+    # Into the same folder, which must keep nothing of the first book.
+    succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site" SOLUTIONS=0
+    fails grep --recursive --files-with-matches --extended-regexp 'quetzal|solutions/40-sample' site
+    succeeds grep --quiet 'Hint 3' site/lessons/40-sample/index.html
+
+    SOLUTIONS=0 succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site"
+    fails grep --recursive --files-with-matches quetzal site
+}
+
+test_bad_options_are_refused() {
+    fails make_book SOLUTIONS=no
+    expect_contains "$err" "SOLUTIONS= is 'no'"
+    fails make_book "COURSE=$PWD"
+    expect_contains "$err" "has lessons/ in it"
+    echo mine > notes.txt
+    fails make_book "OUT=$PWD"
+    expect_contains "$err" "notes.txt is no part of a book"
+    expect_equal "$(< notes.txt)" mine
+}
