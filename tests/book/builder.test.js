@@ -31,7 +31,7 @@ for (const [mistake, markdown, files, message] of [
   ["a missing program", marker, described({ traces: [{ file: "b.cu" }] }), /there is no file b\.cu/],
   ["a widget placed twice", marker + marker, described({}), /twice/],
   ["a broken link", "[b](b.cu)", {}, /README\.md links to lessons\/01-a\/b\.cu/],
-  ["a link out of the course", "[b](../../../b.cu)", {}, /not in the course/],
+  ["a link out of the course", "[b](../../../b.cu)", {}, /outside the course/],
   ["a picture from the network", "![b](https://example.invalid/b.png)", {}, /nothing from the network/],
 ]) {
   test(`${mistake} is a clear error`, () =>

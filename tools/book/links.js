@@ -4,7 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
 import { locate } from "./course.js";
 import { editProse } from "./markdown.js";
-import { BookError } from "./system.js";
+import { BookError, root } from "./system.js";
 
 /** @typedef {"page" | "picture" | "file"} Kind */
 
@@ -44,7 +44,10 @@ export class Links {
   #destination(path, from) {
     const [top, unit] = path.split("/");
     if ((top === "solutions" && !this.solutions) || (top === "docs" && !this.docs)) return undefined;
-    const file = path.startsWith("..") ? undefined : this.fileOf(path);
+    if (path.startsWith("..")) throw new BookError(`${from} links to ${path}, which is outside the course.`);
+    const file = this.fileOf(path);
+    // The docs link to Warpwise's own lessons, which a course in another folder does not have.
+    if (!file && locate(root, path)) return undefined;
     if (!file) throw new BookError(`${from} links to ${path}, which is not in the course.`);
     if (path === "README.md") return "index.md";
     if (path === `${top}/${unit}/README.md` && ["lessons", "solutions"].includes(top)) {
