@@ -2,6 +2,8 @@
 
 #include "machine/launch.h"
 
+#include <utility>
+
 namespace warpwise::checkers {
 
 using namespace machine;
@@ -11,14 +13,21 @@ void ActivityCounter::onBlockStart(const Block& block) {
 }
 
 void ActivityCounter::onBlockEnd(const Block& block) {
+    // Lane by lane first, so that the lanes are folded only once for the block.
+    Lanes<uint32_t> storingByLane{};
+    Lanes<uint32_t> mostByLane{};
+    for (const Warp& warp : block.warps) {
+        const Lanes<uint32_t> stores = std::exchange(stores_[warp.slot], {});
+        for (unsigned lane = 0; lane < warpSize; lane++) {
+            storingByLane[lane] += stores[lane] != 0 ? 1 : 0;
+            mostByLane[lane] = std::max(mostByLane[lane], stores[lane]);
+        }
+    }
     uint32_t storing = 0;
     uint32_t most = 0;
-    for (const Warp& warp : block.warps) {
-        for (const uint32_t stores : stores_[warp.slot]) {
-            storing += stores != 0 ? 1 : 0;
-            most = std::max(most, stores);
-        }
-        stores_[warp.slot] = {};
+    for (unsigned lane = 0; lane < warpSize; lane++) {
+        storing += storingByLane[lane];
+        most = std::max(most, mostByLane[lane]);
     }
     activity_.storingThreads += storing;
     activity_.mostStoresByAThread = std::max<uint64_t>(activity_.mostStoresByAThread, most);

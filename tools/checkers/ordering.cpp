@@ -1,7 +1,5 @@
 #include "checkers/ordering.h"
 
-#include "machine/launch.h"
-
 #include <algorithm>
 
 namespace warpwise::checkers {
@@ -111,15 +109,6 @@ void Ordering::release(const Access& access) {
         Time& flag = flags_[placeKey(access, lane)];
         flag = std::max(flag, latest);
     }
-}
-
-Ordering::View Ordering::viewOf(const Warp& warp, bool ofSharedMemory) const {
-    const BlockState& block = blocks_[warp.block->slot];
-    const WarpState& state = warps_[warp.slot];
-    return {
-        stamp::at(ofSharedMemory ? block.started : launchStart_), stamp::at(block.resumed), stamp::at(block.phase),
-        stamp::at(clock_) | Stamp{warp.index} * warpSize << stamp::threadShift,
-        block.resumed == block.started && state.lastSync < block.phase && block.acquired == 0 && state.acquired == 0};
 }
 
 uint64_t Ordering::blockOf(Stamp earlier) const {

@@ -5,7 +5,7 @@
 // miss a race between threads that hold two different locks. It cannot invent one.
 #pragma once
 
-#include "machine/events.h"
+#include "machine/launch.h"
 
 #include <unordered_map>
 
@@ -49,7 +49,7 @@ public:
 
     // What settles most questions with a comparison or two.
     struct View {
-        Stamp horizon = 0;    // anything before it is from an earlier launch, or another block's shared memory
+        Stamp horizon = 0;    // anything before it is from an earlier launch, or in shared memory from before a barrier
         Stamp resumed = 0;    // anything since is this block's
         Stamp phase = 0;      // and since its last barrier
         Stamp now = 0;        // for the warp's lane 0
@@ -60,7 +60,13 @@ public:
                    ((earlier >= resumed) & ((earlier < phase) | (((earlier ^ mine) & stamp::threadBits) == 0)));
         }
     };
-    View viewOf(const machine::Warp& warp, bool ofSharedMemory) const;
+    View viewOf(const machine::Warp& warp, bool ofSharedMemory) const {
+        const BlockState& block = blocks_[warp.block->slot];
+        const WarpState& state = warps_[warp.slot];
+        return {stamp::at(ofSharedMemory ? block.phase : launchStart_), stamp::at(block.resumed), stamp::at(block.phase),
+            stamp::at(clock_) | Stamp{warp.index} * machine::warpSize << stamp::threadShift,
+            block.resumed == block.started && state.lastSync < block.phase && block.acquired == 0 && state.acquired == 0};
+    }
 
     bool orders(Stamp earlier, const machine::Warp& warp, unsigned lane) const;
     // For an ordered read: whether others that read the place after it are still unordered.

@@ -1,7 +1,6 @@
-// Finds accesses that nothing orders. Each place remembers its last write and one read: the earliest that a later
-// write might still race with.
+// Finds accesses that nothing orders, by checking each against its region's History.
 #include "checkers/checker.h"
-#include "checkers/ordering.h"
+#include "checkers/history.h"
 #include "checkers/race_wording.h"
 
 namespace warpwise::checkers {
@@ -9,81 +8,33 @@ namespace {
 
 using namespace machine;
 
-// A place is a 4-byte word until something narrower touches the region.
-struct History {
-    unsigned shift = 2;
-    ZeroedArray<Stamp> writes;
-    ZeroedArray<Stamp> reads;
-    ZeroedArray<Stamp> displacedWrites; // plain writes that atomics have followed, and that later atomics may race with
-    Stamp latestWrite = 0;              // an array that a kernel only reads, or only writes, needs half the work
-    Stamp latestRead = 0;
-
-    History(uint64_t bytes, unsigned placeShift) : shift(placeShift), writes(bytes >> shift), reads(bytes >> shift) {}
-};
-
-History& historyOf(const Access& access, Stamp horizon) {
-    Region& region = *access.region;
-    const unsigned shift = std::min(firstLane(access.size), 2U);
-    const auto* known = static_cast<const History*>(region.history.get());
-    if (known == nullptr || shift < known->shift) {
-        auto finer = std::make_shared<History>(region.size, shift);
-        if (known != nullptr && std::max(known->latestRead, known->latestWrite) >= horizon) {
-            finer->latestWrite = known->latestWrite;
-            finer->latestRead = known->latestRead;
-            for (uint64_t place = 0; place < region.size >> shift; place++) {
-                const uint64_t coarse = place >> (known->shift - shift);
-                if (known->writes[coarse] >= horizon) finer->writes[place] = known->writes[coarse];
-                if (known->reads[coarse] >= horizon) finer->reads[place] = known->reads[coarse];
-            }
-        }
-        region.history = finer;
-    }
-    return *static_cast<History*>(region.history.get());
-}
-
 // One Access, checked against a region's History and then entered into it.
 class Inspection {
 public:
-    Inspection(const Access& access, const Ordering& ordering, bool isAtomic, const Launch& launch,
-               LaunchFindings& findings)
+    Inspection(const Access& access, const Ordering& ordering, const Ordering::View& view, History& history, Stamp first,
+               const Launch& launch, LaunchFindings& findings)
         : access_(access),
           ordering_(ordering),
           launch_(launch),
           findings_(findings),
-          view_(ordering.viewOf(*access.warp, !access.region->isGlobal())),
-          history_(historyOf(access, view_.horizon)),
-          first_(view_.now | (isAtomic ? stamp::atomic : 0) |
-                 (access.site.location() <= stamp::locationBits ? access.site.location() : 0)),
-          places_(access.size >> history_.shift),
-          hasWrites_(history_.latestWrite >= view_.horizon),
-          hasReads_(history_.latestRead >= view_.horizon) {}
+          view_(view),
+          history_(history),
+          first_(first),
+          places_(access.size >> history.shift) {}
 
     void read() {
-        history_.latestRead = first_;
-        if (hasWrites_ && !allPlainlyOrdered(history_.writes)) {
+        if (history_.hasWrites() && !allPlainlyOrdered(history_.writes)) {
             forEachPlace([&](unsigned lane, uint32_t place) { checkAgainst(history_.writes[place], true, lane); });
         }
+        if (view_.settles) return history_.enterPlainRead(access_, view_, first_);
         Stamp* reads = history_.reads.data();
-        if (!view_.settles) {
-            forEachPlace([&](unsigned lane, uint32_t place) { reads[place] = readToKeep(reads[place], lane); });
-        } else if (isWholeRun()) {
-            Stamp* __restrict run = reads + (access_.offsets[0] >> history_.shift);
-            const Ordering::View view = view_;
-            const Stamp first = first_;
-            for (Stamp lane = 0; lane < warpSize; lane++)
-                run[lane] = plainReadToKeep(view, run[lane], first + (lane << stamp::threadShift));
-        } else {
-            const Ordering::View view = view_;
-            forEachPlace(
-                [&](unsigned lane, uint32_t place) { reads[place] = plainReadToKeep(view, reads[place], mine(lane)); });
-        }
+        forEachPlace([&](unsigned lane, uint32_t place) { reads[place] = readToKeep(reads[place], lane); });
     }
 
-    void write() {
-        history_.latestWrite = first_;
-        const bool isClear = access_.run != 0 && (!hasWrites_ || allPlainlyOrdered(history_.writes));
-        if (hasReads_) checkReaders();
-        if (hasWrites_ && (first_ & stamp::atomic) != 0) checkDisplacedWrites();
+    void write(bool hadWrites) {
+        const bool isClear = access_.run != 0 && (!hadWrites || allPlainlyOrdered(history_.writes));
+        if (history_.hasReads()) checkReaders();
+        if (hadWrites && (first_ & stamp::atomic) != 0) checkDisplacedWrites();
         Stamp* writes = history_.writes.data();
         if (isClear && isWholeRun()) {
             Stamp* __restrict run = writes + (access_.offsets[0] >> history_.shift);
@@ -128,16 +79,6 @@ private:
             forEachPlace([&](unsigned lane, uint32_t place) { doubtful |= isDoubtful(stamps[place], lane); });
         }
         return doubtful == 0;
-    }
-
-    // readToKeep, for a warp that only barriers have ordered.
-    static Stamp plainReadToKeep(const Ordering::View& view, Stamp earlier, Stamp now) {
-        const Stamp differs = earlier ^ now;
-        const Stamp flag = (differs & stamp::warpBits) != 0     ? stamp::otherWarpsToo
-                           : (differs & stamp::threadBits) != 0 ? stamp::otherLanesToo
-                                                                : 0;
-        const bool isForeign = (earlier >= view.horizon) & (earlier < view.resumed);
-        return earlier >= view.phase ? earlier | flag : isForeign ? earlier : now;
     }
 
     Stamp readToKeep(Stamp earlier, unsigned lane) const {
@@ -219,8 +160,6 @@ private:
     History& history_;
     const Stamp first_; // lane 0's
     const unsigned places_;
-    const bool hasWrites_;
-    const bool hasReads_;
 };
 
 class RaceChecker : public Checker {
@@ -236,17 +175,26 @@ public:
         if (!access.region->isGlobal() && access.region->kind != Region::Kind::shared) return;
         const bool isAtomic = countsAsAtomic(access);
         if (isAtomic && access.kind() != AccessKind::store) ordering_.acquire(access);
-        if (!access.site.trusted()) {
-            Inspection inspection(access, ordering_, isAtomic, launch(), findings());
-            if (access.kind() == AccessKind::load) inspection.read();
-            else inspection.write();
-        }
+        if (!access.site.trusted()) inspect(access, isAtomic);
         if (isAtomic && access.kind() != AccessKind::load) ordering_.release(access);
         // The lanes of one atomic take turns, so the later ones learn what the earlier ones published.
         if (access.kind() == AccessKind::atomic && countLanes(access.lanes) > 1) ordering_.acquire(access);
     }
 
 private:
+    void inspect(const Access& access, bool isAtomic) {
+        const Ordering::View view = ordering_.viewOf(*access.warp, !access.region->isGlobal());
+        History& history = History::of(access, view.horizon);
+        const LocationId location = access.site.location();
+        const Stamp first = view.now | (isAtomic ? stamp::atomic : 0) | (location <= stamp::locationBits ? location : 0);
+        const bool loads = access.kind() == AccessKind::load;
+        const bool hadWrites = history.hasWrites();
+        if (loads ? history.noteRead(access, view, first) : history.noteWrite(access, first)) return;
+        Inspection inspection(access, ordering_, view, history, first, launch(), findings());
+        if (loads) inspection.read();
+        else inspection.write(hadWrites);
+    }
+
     // In shared memory, volatile is mostly the outdated trick of a warp in lockstep. After a fence it raises a flag.
     bool countsAsAtomic(const Access& access) const {
         const MemoryOrder& order = access.site.op->order;

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <new>
+#include <vector>
 
 namespace warpwise::machine {
 
@@ -15,6 +17,21 @@ constexpr LaneMask allLanes = 0xffffffffU;
 
 template <class T>
 using Lanes = std::array<T, warpSize>;
+
+constexpr size_t cacheLine = 64;
+
+// For rows of lanes: a vector instruction that straddles two cache lines takes twice as long.
+template <class T>
+struct LineAligned {
+    using value_type = T;
+
+    T* allocate(size_t count) { return static_cast<T*>(operator new(count * sizeof(T), std::align_val_t{cacheLine})); }
+    void deallocate(T* items, size_t) { operator delete(items, std::align_val_t{cacheLine}); }
+    bool operator==(const LineAligned&) const = default;
+};
+
+template <class T>
+using Rows = std::vector<T, LineAligned<T>>;
 
 constexpr LaneMask laneBit(unsigned lane) {
     return LaneMask{1} << lane;

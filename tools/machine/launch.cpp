@@ -221,7 +221,7 @@ void fillParameterRows(Launch& launch) {
         std::memcpy(&value, &launch.request.arguments[load.offset], ptx::bytesOf(load.type));
         if (ptx::isSigned(load.type)) value = static_cast<uint64_t>(signExtend(value, ptx::bitsOf(load.type)));
         const unsigned laneBytes = rowBytes(load.row.width) / warpSize;
-        std::vector<uint8_t>& rows = launch.parameterRows;
+        Rows<uint8_t>& rows = launch.parameterRows;
         rows.resize(std::max<size_t>(rows.size(), load.row.offset + rowBytes(load.row.width)));
         for (unsigned lane = 0; lane < warpSize; lane++) {
             std::memcpy(&rows[load.row.offset + lane * laneBytes], &value, laneBytes);

@@ -78,7 +78,7 @@ struct Launch {
     uint64_t memoryChanges = 0;
     Site widestLoop; // of those that ran lately: the one to blame for a hang
 
-    std::vector<uint8_t> parameterRows;
+    Rows<uint8_t> parameterRows;
     Region* parameterRegion = nullptr; // made when the kernel takes a parameter's address
 
     template <class Event, class... Arguments>

@@ -28,19 +28,13 @@ uint8_t junkByte(uint64_t offset) {
     return static_cast<uint8_t>(junkWordAt(offset / junkWord) >> (offset % junkWord * 8));
 }
 
-void Region::markWritten(uint64_t offset, uint64_t bytes) {
-    if (fullyWritten) return;
-    std::memset(&state[offset], written, bytes);
-    fullyWritten = bytes == size;
-}
-
 void Region::forgetWrites() {
     std::memset(state.data(), unwritten, size);
-    fullyWritten = false;
+    writtenUpTo = 0;
 }
 
 void Region::noticeHostWrites(uint64_t offset, uint64_t bytes) {
-    if (!isOnHost() || fullyWritten) return;
+    if (!isOnHost() || isFullyWritten()) return;
     for (uint64_t start = offset / junkWord * junkWord; start < offset + bytes; start += junkWord) {
         uint64_t word = 0;
         std::memcpy(&word, data + start, junkWord);

@@ -2,10 +2,13 @@
 // still tells which one it was meant for.
 #pragma once
 
+#include "machine/lanes.h"
 #include "machine/source_map.h"
 #include "ptx/debug_info.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -61,22 +64,22 @@ constexpr uint64_t roundUp(uint64_t value, uint64_t step) {
     return (value + step - 1) / step * step;
 }
 
-// Zeroed memory whose untouched pages cost nothing.
+// Zeroed memory that starts on a cache line, and whose untouched pages cost nothing.
 template <class T>
 class ZeroedArray {
 public:
     ZeroedArray() = default;
-    explicit ZeroedArray(size_t count) : items_(static_cast<T*>(std::calloc(count + 1, sizeof(T)))) {
-        if (!items_) throw std::bad_alloc();
+    explicit ZeroedArray(size_t count) : block_(std::calloc((count + 1) * sizeof(T) + cacheLine, 1)) {
+        if (!block_) throw std::bad_alloc();
     }
-    T* data() const { return items_.get(); }
+    T* data() const { return reinterpret_cast<T*>(roundUp(reinterpret_cast<uintptr_t>(block_.get()), cacheLine)); }
     T& operator[](size_t index) const { return data()[index]; }
 
 private:
     struct Free {
-        void operator()(T* items) const { std::free(items); }
+        void operator()(void* block) const { std::free(block); }
     };
-    std::unique_ptr<T, Free> items_;
+    std::unique_ptr<void, Free> block_;
 };
 
 // What is known of a byte. In shared and local memory, a value between these is the number of an Origin.
@@ -110,7 +113,7 @@ struct Region {
     uint8_t* data = nullptr;
     ZeroedArray<uint8_t> storage; // empty when the data is the host's
     ZeroedArray<ByteState> state;
-    bool fullyWritten = false; // lets loads skip the states
+    uint64_t writtenUpTo = 0; // every byte below it is, which lets loads and stores skip the states
     bool released = false;
     bool kernelWrote = false;
     Description description;
@@ -122,7 +125,14 @@ struct Region {
     bool isOnHost() const { return kind == Kind::managed || kind == Kind::pinned; }
     bool holds(uint64_t at, uint64_t bytes) const { return at - base <= size && bytes <= size - (at - base); }
 
-    void markWritten(uint64_t offset, uint64_t bytes);
+    bool isFullyWritten() const { return writtenUpTo == size; }
+    void markWritten(uint64_t offset, uint64_t bytes) {
+        if (offset + bytes <= writtenUpTo) return;
+        std::memset(&state[offset], written, bytes);
+        if (offset <= writtenUpTo) writtenUpTo = offset + bytes;
+    }
+    // For whoever sets a state to anything but `written`.
+    void doubtFrom(uint64_t offset) { writtenUpTo = std::min(writtenUpTo, offset); }
     void forgetWrites();
     // The host's stores go unseen, so memory that it shares counts as written where the junk has gone.
     void noticeHostWrites(uint64_t offset, uint64_t bytes);

@@ -119,7 +119,7 @@ struct Routine {
     std::vector<ParameterLoad> parameterLoads;
     std::vector<FlowNode> blocks;
     std::vector<std::string> messages;
-    std::vector<uint32_t> constants;
+    Rows<uint32_t> constants;
     std::array<uint32_t, widthCount> frameBytes{};
     uint32_t localBytes = 0;
 };

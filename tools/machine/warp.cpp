@@ -57,6 +57,15 @@ void Warp::switchTo(const Context& next) {
 }
 
 const Op* Warp::resumeBestGroup() {
+    if (waiting.size() == 1 && waiting[0].state == Group::State::ready) { // nearly always
+        const Group& only = waiting[0];
+        const Op* next = only.site.op;
+        switchTo(*only.site.context);
+        active = only.lanes;
+        stopAt = suspended;
+        waiting.clear();
+        return next;
+    }
     Group* best = nullptr;
     for (Group& group : waiting) {
         if (group.state == Group::State::ready && (best == nullptr || runsBefore(group, *best))) best = &group;

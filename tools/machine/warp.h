@@ -65,8 +65,8 @@ struct Warp {
     uint64_t polledBefore = 0;
     uint64_t changesAtPoll = 0;
 
-    std::array<std::vector<uint8_t>, widthCount> registers;
-    std::array<Lanes<uint32_t>, static_cast<size_t>(Special::count)> specials{};
+    std::array<Rows<uint8_t>, widthCount> registers;
+    alignas(cacheLine) std::array<Lanes<uint32_t>, static_cast<size_t>(Special::count)> specials{};
     Region* local = nullptr; // each lane's stack, one after another
     Doubts doubts;
 

@@ -131,7 +131,7 @@ void touch(checkers::Footprint& footprint, const End& end, const Box& box, Acces
 // Returns how many of the bytes nothing had written.
 uint64_t copyRow(const End& to, uint64_t toStart, const End& from, uint64_t fromStart, uint64_t width) {
     const machine::ByteState* states = nullptr;
-    if (from.isOnlyOnDevice() && !from.region->fullyWritten) states = &from.region->state[from.offset() + fromStart];
+    if (from.isOnlyOnDevice() && !from.region->isFullyWritten()) states = &from.region->state[from.offset() + fromStart];
     const auto unwritten =
         states == nullptr ? 0 : static_cast<uint64_t>(std::count(states, states + width, machine::unwritten));
     uint8_t* target = to.bytes() + toStart;
@@ -141,7 +141,7 @@ uint64_t copyRow(const End& to, uint64_t toStart, const End& from, uint64_t from
     }
     if (unwritten != 0 && to.isOnlyOnDevice()) {
         std::memmove(&to.region->state[to.offset() + toStart], states, width);
-        to.region->fullyWritten = false;
+        to.region->doubtFrom(to.offset() + toStart);
     } else if (to.region != nullptr) {
         to.region->markWritten(to.offset() + toStart, width);
     }

@@ -89,7 +89,7 @@ private:
     }
 
     Ref rowOfConstant(Value value) {
-        std::vector<uint32_t>& pool = routine_->constants;
+        Rows<uint32_t>& pool = routine_->constants;
         const Ref fresh{static_cast<uint32_t>(pool.size() * sizeof(uint32_t)), Bank::constant, value.width};
         const auto [entry, isNew] = constants_.try_emplace({value.width, value.payload}, fresh);
         for (unsigned lane = 0; isNew && lane < warpSize; lane++) {

@@ -11,6 +11,9 @@ FunctionIr lower(Image& image, const ptx::Function& function);
 void markUndefinedRegisters(FunctionIr& function);
 // Removes the copies and jumps that -G is full of. Every access, barrier and branch on data stays.
 void simplify(FunctionIr& function);
+// Two parts of simplify, which leave unused results behind.
+void fuseAddressArithmetic(FunctionIr& function);
+void hoistLoopInvariants(FunctionIr& function);
 // The reachable blocks, each loop unbroken, and otherwise each after all that lead to it.
 std::vector<uint32_t> orderBlocks(const FunctionIr& function);
 std::unique_ptr<Routine> assemble(const FunctionIr& function, const std::vector<uint32_t>& order);

@@ -198,10 +198,12 @@ void simplify(FunctionIr& function) {
         joinStraightLines(function);
         forwardCopies(function);
         for (BasicBlock& block : function.blocks) foldNegations(block);
+        if (round == 1) fuseAddressArithmetic(function);
         dropUnusedResults(function);
         const Counts counts = count(function);
         for (BasicBlock& block : function.blocks) writeResultsInPlace(block, counts);
     }
+    hoistLoopInvariants(function);
     skipEmptyBlocks(function);
 }
 

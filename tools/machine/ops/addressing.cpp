@@ -1,5 +1,7 @@
 #include "machine/ops/addressing.h"
 
+#include "machine/lane_tests.h"
+
 namespace warpwise::machine::ops {
 namespace {
 
@@ -83,30 +85,39 @@ Accesses::Accesses(Warp& warp, const Op& op, unsigned size, const void* stored)
 void Accesses::selectLanes(unsigned leader) {
     const uint64_t* __restrict addresses = warp_.row<uint64_t>(op_.in[0]);
     const uint64_t start = window_.start - op_.immediate;
-    const uint64_t last = window_.size - access_.size;
+    const auto last = static_cast<uint32_t>(window_.size - access_.size);
     const uint32_t size = access_.size;
     const uint32_t base = window_.offset;
     const uint32_t stride = window_.laneStride;
-    const auto misalignment = static_cast<uint64_t>(op_.immediate);
+    const auto windowStart = static_cast<uint32_t>(window_.start);
 
-    uint64_t fitting = 0;
+    // In halves, since twice as many 32-bit lanes fit in a vector.
+    alignas(cacheLine) Lanes<uint32_t> low;
+    alignas(cacheLine) Lanes<uint32_t> high;
     for (unsigned i = 0; i < warpSize; i++) {
-        const bool fits = (addresses[i] - start <= last) & (((addresses[i] + misalignment) & (size - 1)) == 0);
-        fitting |= laneBits<uint64_t>[i] & (fits ? ~uint64_t{0} : 0);
+        low[i] = static_cast<uint32_t>(addresses[i] - start);
+        high[i] = static_cast<uint32_t>((addresses[i] - start) >> 32);
     }
-    const LaneMask lanes = static_cast<LaneMask>(fitting) & left_;
+    const LaneMask fitting = lanesWhere([&](unsigned i) { return ((high[i] | ((low[i] + windowStart) & (size - 1))) == 0) & (low[i] <= last); });
 
-    uint32_t* __restrict offsets = access_.offsets.data();
     const uint32_t first = static_cast<uint32_t>(addresses[leader] - start) + base + leader * stride;
-    uint32_t scattered = 0;
-    for (unsigned i = 0; i < warpSize; i++) {
-        const uint32_t offset = static_cast<uint32_t>(addresses[i] - start) + base + i * stride;
-        const uint32_t chosen = (laneBits<uint32_t>[i] & lanes) != 0 ? ~0U : 0U;
-        offsets[i] = (offset & chosen) | (first & ~chosen);
-        scattered |= (offset ^ (first + i * size)) & chosen;
+    if (stride != 0) { // only local memory has a base or a stride
+ for (unsigned i = 0; i < warpSize; i++) low[i] += base + i * stride;
+}
+    const LaneMask inLine = lanesWhere([&](unsigned i) { return low[i] == first + i * size; });
+    // Spelt as branches on the usual cases, so that the processor runs ahead while the masks are still being made.
+    if ((left_ & fitting) == allLanes) {
+        access_.offsets = low;
+        access_.lanes = allLanes;
+        access_.run = warpSize;
+        if (inLine != allLanes) [[unlikely]] access_.run = 0;
+        return;
     }
+    const LaneMask lanes = left_ & fitting;
+    access_.offsets.fill(first);
+    writeLanes(access_.offsets.data(), low.data(), lanes);
     access_.lanes = lanes;
-    access_.run = scattered == 0 && (lanes & (lanes + 1)) == 0 ? countLanes(lanes) : 0;
+    access_.run = (lanes & ~inLine) == 0 && (lanes & (lanes + 1)) == 0 ? countLanes(lanes) : 0;
 }
 
 const Access* Accesses::next() {

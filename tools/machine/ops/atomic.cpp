@@ -60,7 +60,7 @@ const Op* atomic(Warp& warp, const Op& op) {
         for (const unsigned lane : EachLane(access->lanes)) {
             const uint32_t offset = access->offsets[lane];
             const Doubt doubt =
-                region.fullyWritten ? Doubt{} : judgeOldValue(warp, op, accesses.window(), lane, offset);
+                region.isFullyWritten() ? Doubt{} : judgeOldValue(warp, op, accesses.window(), lane, offset);
             uint64_t old = 0;
             std::memcpy(&old, region.data + offset, size);
             const uint64_t third = op.inputCount > 2 ? warp.read(op.in[2], lane) : 0;

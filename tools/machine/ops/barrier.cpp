@@ -27,7 +27,7 @@ Tally tally(Block& block, unsigned number) {
             if (group.state != Group::State::atBarrier || group.barrier != number) continue;
             arrived |= group.lanes;
             const Op& op = *group.site.op;
-            warp.switchTo(*group.site.context);
+            if (warp.context != group.site.context) warp.switchTo(*group.site.context);
             sum.expected = static_cast<unsigned>(warp.read(op.in[1], firstLane(group.lanes)));
             if (op.inputCount > 2) sum.votes += countLanes(warp.predicate(op.in[2]) & group.lanes);
             auto party = std::ranges::find(block.parties, group.site, &BarrierParty::site);

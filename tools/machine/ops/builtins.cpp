@@ -22,7 +22,7 @@ public:
         }
         const auto offset = static_cast<uint32_t>(at - window.start + window.offset + lane_ * window.laneStride);
         const Doubt doubt =
-            window.region->fullyWritten ? Doubt{} : doubtOfMemory(warp_, op_, window, lane_, offset, size);
+            window.region->isFullyWritten() ? Doubt{} : doubtOfMemory(warp_, op_, window, lane_, offset, size);
         if (doubt.bits != 0) {
             const Origin& origin = warp_.launch->origins[doubt.origin];
             warp_.launch->tell(&Observer::onUndefinedUse, warp_.siteOf(op_), warp_.threadOf(lane_), origin, Use::print);

@@ -13,10 +13,18 @@ T& at(void* bytes, uint32_t offset) {
     return *reinterpret_cast<T*>(static_cast<uint8_t*>(bytes) + offset);
 }
 
+// Where a later warp is likely to be. The processor's own prefetcher stops at the end of each page.
+void prefetchBeyond(const void* run) {
+    constexpr uintptr_t ahead = 1024;
+    for (const uintptr_t line : {ahead, ahead + cacheLine})
+        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(run) + line));
+}
+
 template <class T>
 bool allWritten(const Access& access, unsigned part) {
     using Bits = std::make_unsigned_t<T>;
-    if (access.region->fullyWritten) return true;
+    const uint64_t end = access.run != 0 ? access.offsets[0] + access.run * access.size : access.region->size;
+    if (end <= access.region->writtenUpTo) return true;
     ByteState* states = access.region->state.data() + part * sizeof(T);
     auto common = static_cast<Bits>(~Bits{0});
     if (access.run == warpSize && access.size == sizeof(T)) {
@@ -51,6 +59,7 @@ const Op* loadAs(Warp& warp, const Op& op) {
             if (access->run == warpSize && op.outputCount == 1) {
                 const T* __restrict run = &at<T>(data, access->offsets[0]);
                 for (unsigned i = 0; i < warpSize; i++) row[i] = static_cast<Row<T>>(run[i]);
+                prefetchBeyond(run);
             } else if (access->lanes == allLanes) {
                 for (unsigned i = 0; i < warpSize; i++) row[i] = static_cast<Row<T>>(at<T>(data, access->offsets[i]));
             } else {
@@ -85,7 +94,7 @@ void storeDoubts(Warp& warp, const Op& op, const Access& access, unsigned part) 
                 isResult = true;
             } else if (bits == 0xff || (bits != 0 && origin.computed)) {
                 region.state[access.offsets[lane] + part * size + byte] = region.isGlobal() ? unwritten : doubt.origin;
-                access.region->fullyWritten = false;
+                access.region->doubtFrom(access.offsets[lane]);
             }
         }
         if (isResult)
@@ -110,9 +119,13 @@ const Op* storeAs(Warp& warp, const Op& op) {
     while (const Access* access = accesses.next()) {
         Region& region = *access->region;
         if (access->run != 0) {
-            std::memcpy(region.data + access->offsets[0], values, access->run * access->size);
-            if (!region.fullyWritten)
-                std::memset(&region.state[access->offsets[0]], written, access->run * access->size);
+            uint8_t* run = region.data + access->offsets[0];
+            if (access->run == warpSize && parts == 1) std::memcpy(run, values, warpSize * sizeof(T)); // inlined
+            else std::memcpy(run, values, access->run * access->size);
+            prefetchBeyond(run);
+            // A local frame's states are reset directly, at each call.
+            if (region.kind == Region::Kind::local) std::memset(&region.state[access->offsets[0]], written, access->run * access->size);
+            else region.markWritten(access->offsets[0], access->run * access->size);
         } else {
             for (const unsigned lane : EachLane(access->lanes)) {
                 for (unsigned part = 0; part < parts; part++) {

@@ -1,6 +1,7 @@
 // The common arithmetic instructions again, for all lanes at once. A test holds each equal to its Scalar.
 #include "machine/ops/vectorised.h"
 
+#include "machine/lane_tests.h"
 #include "machine/ops/arithmetic.h"
 #include "machine/ops/float_formats.h"
 #include "machine/warp.h"
@@ -29,14 +30,9 @@ template <class Function, class Result, class... Sources, size_t... Index>
 const Op* mapLanes(Warp& warp, const Op& op, std::index_sequence<Index...>) {
     const std::tuple rows{warp.row<const Sources>(op.in[Index])...};
     if constexpr (std::is_same_v<Result, bool>) {
-        using Widest = Bits<std::common_type_t<Sources...>>;
-        Widest holds = 0;
-        for (unsigned i = 0; i < warpSize; i++) {
-            holds |= laneBits<Widest>[i] & (Function()(std::get<Index>(rows)[i]...) ? ~Widest{0} : Widest{0});
-        }
-        warp.writePredicate(op.out[0], static_cast<LaneMask>(holds));
+        warp.writePredicate(op.out[0], lanesWhere([&](unsigned i) { return Function()(std::get<Index>(rows)[i]...); }));
     } else {
-        alignas(64) Lanes<Bits<Result>> results;
+        alignas(cacheLine) Lanes<Bits<Result>> results;
         for (unsigned i = 0; i < warpSize; i++) results[i] = bitsOfResult(Function()(std::get<Index>(rows)[i]...));
         writeLanes(warp.row<Bits<Result>>(op.out[0]), results.data(), warp.active);
     }
@@ -66,7 +62,7 @@ Handler onPredicates(Function) {
 
 template <class T>
 const Op* select(Warp& warp, const Op& op) {
-    alignas(64) Lanes<T> results;
+    alignas(cacheLine) Lanes<T> results;
     std::memcpy(results.data(), warp.row<T>(op.in[1]), sizeof results);
     writeLanes(results.data(), warp.row<T>(op.in[0]), warp.predicate(op.in[2]));
     writeLanes(warp.row<T>(op.out[0]), results.data(), warp.active);
@@ -82,6 +78,30 @@ U32 signedQuotient(S32 a, S32 b) {
     const auto magnitude = [](S32 x) { return x < 0 ? 0 - static_cast<U32>(x) : static_cast<U32>(x); };
     const U32 result = quotient(magnitude(a), magnitude(b));
     return (a ^ b) < 0 ? 0 - result : result;
+}
+
+// Most divisors are one power of two for the whole warp, which takes only a shift.
+template <class T, bool WantsRemainder>
+const Op* divide(Warp& warp, const Op& op) {
+    const U32* divisors = warp.row<U32>(op.in[1]);
+    const U32 divisor = divisors[firstLane(warp.active) % warpSize];
+    const LaneMask others = lanesWhere([&](unsigned i) { return divisors[i] != divisor; }) & warp.active;
+    if (others != 0 || !std::has_single_bit(divisor) || divisor > INT32_MAX) {
+        return lanewise([](T a, T b) -> U32 {
+            const U32 whole = std::is_signed_v<T> ? signedQuotient(a, b) : quotient(a, b);
+            return b == 0 ? ~0U : WantsRemainder ? static_cast<U32>(a) - static_cast<U32>(b) * whole : whole;
+        })(warp, op);
+    }
+    const T* dividends = warp.row<T>(op.in[0]);
+    const int shift = std::countr_zero(divisor);
+    alignas(cacheLine) Lanes<U32> results;
+    for (unsigned i = 0; i < warpSize; i++) {
+        const T towardsZero = static_cast<S32>(dividends[i]) < 0 && std::is_signed_v<T> ? divisor - 1 : 0;
+        const auto whole = static_cast<U32>((dividends[i] + towardsZero) >> shift);
+        results[i] = WantsRemainder ? static_cast<U32>(dividends[i]) - (whole << shift) : whole;
+    }
+    writeLanes(warp.row<U32>(op.out[0]), results.data(), warp.active);
+    return &op + 1;
 }
 
 class Table {
@@ -190,10 +210,10 @@ private:
     }
 
     void addDivisions() {
-        add("div", "u32", lanewise([](U32 a, U32 b) { return b == 0 ? ~0U : quotient(a, b); }));
-        add("rem", "u32", lanewise([](U32 a, U32 b) { return b == 0 ? ~0U : a - b * quotient(a, b); }));
-        add("div", "s32", lanewise([](S32 a, S32 b) { return b == 0 ? ~0U : signedQuotient(a, b); }));
-        add("rem", "s32", lanewise([](S32 a, S32 b) { return b == 0 ? ~0U : a - b * signedQuotient(a, b); }));
+        add("div", "u32", divide<U32, false>);
+        add("rem", "u32", divide<U32, true>);
+        add("div", "s32", divide<S32, false>);
+        add("rem", "s32", divide<S32, true>);
     }
 };
 
