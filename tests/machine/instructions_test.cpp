@@ -11,7 +11,6 @@
 
 #include "machine/bench_top.h"
 #include "machine/instruction_cases.h"
-#include "machine/lane_tests.h"
 #include "machine/ops/arithmetic.h"
 #include "machine/ops/vectorised.h"
 #include "support/workbench.h"
@@ -131,18 +130,6 @@ TEST_CASE("Each instruction gives this GPU's results", "[gpu]") {
     }
 }
 
-TEST_CASE("This processor's way from flags to a mask agrees with the portable one") {
-    using namespace machine;
-    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the test must repeat
-    for (int round = 0; round < 100; round++) {
-        const LaneMask lanes = random();
-        LaneFlags flags{};
-        for (const unsigned lane : EachLane(lanes)) flags[lane] = ~0U;
-        REQUIRE(maskOf(flags) == lanes);
-        REQUIRE(portableMaskOf(flags) == lanes);
-    }
-}
-
 TEST_CASE("A vectorised handler agrees with the scalar definition, and leaves inactive lanes alone") {
     using namespace machine;
     std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): the test must repeat
@@ -167,7 +154,8 @@ TEST_CASE("A vectorised handler agrees with the scalar definition, and leaves in
             for (uint64_t& value : rows) value = round % 2 == 0 ? random() : random() & 0x8000003f8000003f;
             // The same power of two in every lane takes a path of its own in a division.
             if (round >= 16 && op.inputCount == 2 && op.in[1].width == Width::narrow)
-                std::fill_n(&rows[size_t{2} * warpSize], warpSize / 2, 0x1'0000'0001ULL << std::array{0, 1, 7, 31}[round - 16]);
+                std::fill_n(&rows[size_t{2} * warpSize], warpSize / 2,
+                            0x1'0000'0001ULL << std::array{0, 1, 7, 31}[round - 16]);
             Warp warp;
             warp.banks[static_cast<unsigned>(Bank::wide)] = reinterpret_cast<uint8_t*>(rows.data());
             warp.active = round < 4 ? allLanes : static_cast<LaneMask>(random());

@@ -13,24 +13,29 @@ void ActivityCounter::onBlockStart(const Block& block) {
 }
 
 void ActivityCounter::onBlockEnd(const Block& block) {
-    // Lane by lane first, so that the lanes are folded only once for the block.
-    Lanes<uint32_t> storingByLane{};
-    Lanes<uint32_t> mostByLane{};
     for (const Warp& warp : block.warps) {
-        const Lanes<uint32_t> stores = std::exchange(stores_[warp.slot], {});
-        for (unsigned lane = 0; lane < warpSize; lane++) {
-            storingByLane[lane] += stores[lane] != 0 ? 1 : 0;
-            mostByLane[lane] = std::max(mostByLane[lane], stores[lane]);
+        Stores& stores = stores_[warp.slot];
+        uint32_t most = 0;
+        if (stores.lanesWithMore != 0) {
+            for (uint32_t& more : stores.more) most = std::max(most, std::exchange(more, 0));
         }
+        activity_.storingThreads += stores.byEveryLane != 0 ? warpSize : countLanes(stores.lanesWithMore);
+        activity_.mostStoresByAThread = std::max<uint64_t>(activity_.mostStoresByAThread, stores.byEveryLane + most);
+        stores.byEveryLane = stores.lanesWithMore = 0;
     }
-    uint32_t storing = 0;
-    uint32_t most = 0;
-    for (unsigned lane = 0; lane < warpSize; lane++) {
-        storing += storingByLane[lane];
-        most = std::max(most, mostByLane[lane]);
+}
+
+void ActivityCounter::add(const Activity& other) {
+    activity_.storingThreads += other.storingThreads;
+    activity_.mostStoresByAThread = std::max(activity_.mostStoresByAThread, other.mostStoresByAThread);
+    for (size_t kind = 0; kind < other.global.size(); kind++) {
+        activity_.global[kind] += other.global[kind];
+        activity_.shared[kind] += other.shared[kind];
     }
-    activity_.storingThreads += storing;
-    activity_.mostStoresByAThread = std::max<uint64_t>(activity_.mostStoresByAThread, most);
+    activity_.constantLoads += other.constantLoads;
+    activity_.compareAndSwaps += other.compareAndSwaps;
+    activity_.barriers += other.barriers;
+    activity_.shuffles += other.shuffles;
 }
 
 void ActivityCounter::onAccess(const Access& access) {
@@ -43,8 +48,14 @@ void ActivityCounter::onAccess(const Access& access) {
     if (!access.region->isGlobal()) return;
     activity_.global[kind] += threads;
     if (access.kind() == AccessKind::load) return;
-    Lanes<uint32_t>& stores = stores_[access.warp->slot];
-    for (unsigned lane = 0; lane < warpSize; lane++) stores[lane] += (laneBits<uint32_t>[lane] & lanes) != 0 ? 1 : 0;
+    Stores& stores = stores_[access.warp->slot];
+    if (lanes == allLanes) {
+        stores.byEveryLane++;
+        return;
+    }
+    stores.lanesWithMore |= lanes;
+    for (unsigned lane = 0; lane < warpSize; lane++)
+        stores.more[lane] += (laneBits<uint32_t>[lane] & lanes) != 0 ? 1 : 0;
 }
 
 } // namespace warpwise::checkers

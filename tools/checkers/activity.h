@@ -22,10 +22,19 @@ public:
     void onShuffle(machine::Site) override { activity_.shuffles++; }
 
     const Activity& activity() const { return activity_; }
+    // For blocks that another process runs.
+    void startAfresh() { activity_ = {}; }
+    void add(const Activity& other);
 
 private:
+    struct Stores {
+        uint32_t byEveryLane = 0;
+        machine::LaneMask lanesWithMore = 0;
+        machine::Lanes<uint32_t> more{};
+    };
+
     Activity activity_;
-    std::vector<machine::Lanes<uint32_t>> stores_; // by warp slot
+    std::vector<Stores> stores_; // by warp slot
 };
 
 } // namespace warpwise::checkers

@@ -15,6 +15,8 @@ constexpr std::string_view unnamedPointer = "a pointer";
 
 class BoundsChecker : public Checker {
 public:
+    bool watchesAccesses() const override { return false; }
+
     void onFault(const Fault& fault) override {
         findings().note({kindOf(fault), fault.site.location()}, fault.thread, [&] {
             Finding finding = word(fault);

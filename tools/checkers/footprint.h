@@ -33,6 +33,8 @@ public:
 
     explicit FootprintRecorder(Scope scope) : scope_(scope) {}
 
+    bool watchesAccesses() const override { return watches_; }
+    void onLaunchStart(const machine::Launch& launch) override;
     void onAccess(const machine::Access& access) override;
     Footprint footprint() const;
 
@@ -43,8 +45,12 @@ private:
         Interval extent;
     };
 
+    Bitmap& bitmapOf(const machine::Access& access, machine::AccessKind kind);
+
     Scope scope_;
+    bool watches_ = true;
     std::map<std::pair<uint32_t, machine::AccessKind>, Bitmap> bitmaps_;
+    std::array<Bitmap*, 16> recent_{}; // by a hash of the key
 };
 
 } // namespace warpwise::checkers

@@ -1,6 +1,7 @@
 #include "checkers/history.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpwise::checkers {
 namespace {
@@ -8,7 +9,6 @@ namespace {
 using namespace machine;
 
 constexpr uint64_t leastRoomForNotes = 64 << 10;
-constexpr uint64_t anywhere = UINT64_MAX;
 
 Stamp plainReadToKeep(Stamp earlier, Stamp now, Stamp horizon, Stamp resumed, Stamp phase) {
     const Stamp differs = earlier ^ now;
@@ -40,6 +40,8 @@ History& History::refine(const Access& access, Stamp horizon) {
             const uint64_t coarse = place >> (known->shift - finer->shift);
             if (known->writes[coarse] >= horizon) finer->writes[place] = known->writes[coarse];
             if (known->reads[coarse] >= horizon) finer->reads[place] = known->reads[coarse];
+            known->tidy();
+            finer->tidy();
         }
     }
     region.history = finer;
@@ -48,76 +50,91 @@ History& History::refine(const Access& access, Stamp horizon) {
 
 void History::forgetBefore(Stamp horizon) {
     horizon_ = horizon;
+    writes.forget();
+    reads.forget();
     hasReads_ = false;
     writtenUpTo_ = 0;
     notes_.clear();
-    scattered_.clear();
+    patterns_.clear();
+    phases_.clear();
 }
 
-bool History::noteRead(const Access& access, const Ordering::View& view, Stamp first) {
-    hasReads_ = true;
-    if (hasWrites() || !view.settles) {
-        enterNotes();
-        return false;
+uint16_t History::patternOf(const Access& access) {
+    const uint32_t start = access.offsets[0];
+    if (!patterns_.empty() && patterns_.back().lanes == access.lanes) {
+        const Lanes<uint32_t>& latest = patterns_.back().fromStart;
+        uint32_t differences = 0;
+        for (unsigned i = 0; i < warpSize; i++) differences |= (access.offsets[i] - start) ^ latest[i];
+        if (differences == 0) return static_cast<uint16_t>(patterns_.size());
     }
-    add(access, first, view.resumed, view.phase);
-    return true;
+    Pattern& pattern = patterns_.emplace_back();
+    for (unsigned i = 0; i < warpSize; i++) pattern.fromStart[i] = access.offsets[i] - start;
+    pattern.lanes = access.lanes;
+    return static_cast<uint16_t>(patterns_.size());
 }
 
-bool History::noteWrite(const Access& access, Stamp first) {
-    const bool isFresh = access.run != 0 && access.offsets[0] >= writtenUpTo_;
-    writtenUpTo_ = access.run == 0 ? anywhere : std::max<uint64_t>(writtenUpTo_, access.offsets[0] + uint64_t{access.run} * access.size);
-    if (!isFresh || hasReads_) {
-        enterNotes();
-        return false;
-    }
-    add(access, first, 0, 0);
-    return true;
-}
-
-void History::add(const Access& access, Stamp first, Stamp resumed, Stamp phase) {
-    const bool isRun = access.run != 0;
-    notes_.emplace_back() = {first, resumed, phase, access.lanes, isRun ? access.offsets[0] : static_cast<uint32_t>(scattered_.size()),
-        static_cast<uint8_t>(access.size), isRun, access.kind() != AccessKind::load};
-    if (!isRun) scattered_.push_back(access.offsets);
-    if (notes_.size() * sizeof(Note) + scattered_.size() * sizeof(Lanes<uint32_t>) <= roomForNotes_) return;
+void History::makeRoom() {
+    const size_t bytes =
+        notes_.size() * sizeof(Note) + patterns_.size() * sizeof(Pattern) + phases_.size() * sizeof(Phase);
+    if (bytes <= roomForNotes_ && patterns_.size() + notesBetweenCounts <= UINT16_MAX) return;
     // The stamps have their memory from now on, so the notes give theirs back.
     enterNotes();
-    roomForNotes_ = leastRoomForNotes;
+    if (std::exchange(roomForNotes_, leastRoomForNotes) == leastRoomForNotes) return;
     notes_.shrink_to_fit();
-    scattered_.shrink_to_fit();
+    patterns_.shrink_to_fit();
+    phases_.shrink_to_fit();
 }
 
 void History::enterNotes() {
-    for (const Note& note : notes_) enter(note, note.isRun ? nullptr : scattered_[note.start].data());
+    const Phase* reading = nullptr;
+    auto next = phases_.begin();
+    for (size_t index = 0; index < notes_.size(); index++) {
+        if (next != phases_.end() && next->firstNote == index) reading = &*next++;
+        const Note& note = notes_[index];
+        enter(note, note.pattern == 0 ? nullptr : &patterns_[note.pattern - 1], reading);
+        tidy();
+    }
     notes_.clear();
-    scattered_.clear();
+    patterns_.clear();
+    phases_.clear();
 }
 
 void History::enterPlainRead(const Access& access, const Ordering::View& view, Stamp first) {
-    enter({first, view.resumed, view.phase, access.lanes, access.offsets[0], static_cast<uint8_t>(access.size),
-           access.run != 0, false},
-          access.offsets.data());
+    const Phase phase{0, view.resumed, view.phase};
+    const auto size = static_cast<uint8_t>(access.size);
+    if (access.run != 0)
+        return enter({first, access.offsets[0], 0, size, static_cast<uint8_t>(access.run)}, nullptr, &phase);
+    const Pattern pattern{access.offsets, access.lanes};
+    enter({first, 0, 0, size, 0}, &pattern, &phase);
 }
 
-void History::enter(const Note& note, const uint32_t* offsets) {
-    const auto visitAll = [&, first = note.first](Stamp* stamps, auto replacement) {
-        const unsigned places = note.size >> shift;
-        if (note.isRun && note.lanes == allLanes && places == 1) {
-            Stamp* __restrict run = stamps + (note.start >> shift);
-            for (Stamp lane = 0; lane < warpSize; lane++) run[lane] = replacement(run[lane], first + (lane << stamp::threadShift));
+void History::enter(const Note& note, const Pattern* pattern, const Phase* reading) {
+    const unsigned places = note.size >> shift;
+    const auto visitAll = [&, first = note.first](Stamps& stamps, auto replacement) {
+        if (note.run == warpSize && places == 1 && Stamps::holdsWarpInOnePage(note.start >> shift)) {
+            Stamp* __restrict run = &stamps[note.start >> shift];
+            for (Stamp lane = 0; lane < warpSize; lane++)
+                run[lane] = replacement(run[lane], first + (lane << stamp::threadShift));
             return;
         }
-        for (const unsigned lane : EachLane(note.lanes)) {
-            Stamp* place = stamps + ((note.isRun ? note.start + lane * note.size : offsets[lane]) >> shift);
+        for (const unsigned lane : EachLane(pattern != nullptr ? pattern->lanes : firstLanes(note.run))) {
+            const uint32_t offset = note.start + (pattern != nullptr ? pattern->fromStart[lane] : lane * note.size);
+            Stamp* place = &stamps[offset >> shift]; // an aligned value's places lie in one page
             for (unsigned part = 0; part < places; part++)
                 place[part] = replacement(place[part], first + (Stamp{lane} << stamp::threadShift));
         }
     };
-    if (note.isWrite) return visitAll(writes.data(), [](Stamp, Stamp mine) { return mine; });
-    visitAll(reads.data(), [horizon = horizon_, resumed = note.resumed, phase = note.phase](Stamp earlier, Stamp mine) {
-        return plainReadToKeep(earlier, mine, horizon, resumed, phase);
-    });
+    if (reading == nullptr) return visitAll(writes, [](Stamp, Stamp mine) { return mine; });
+
+    // What an earlier block has read stays as it is, and that is most of what a kernel reads again and again.
+    if (pattern != nullptr && places == 1 && horizon_ < reading->resumed) {
+        Stamp furthest = 0;
+        for (const uint32_t fromStart : pattern->fromStart)
+            furthest = std::max(furthest, reads[(note.start + fromStart) >> shift] - horizon_);
+        if (furthest < reading->resumed - horizon_) return;
+    }
+    visitAll(reads, [horizon = horizon_, resumed = reading->resumed, phase = reading->start](
+                        Stamp earlier, Stamp mine) { return plainReadToKeep(earlier, mine, horizon, resumed, phase); });
 }
 
 } // namespace warpwise::checkers

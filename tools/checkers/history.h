@@ -6,7 +6,7 @@
 // place if a later access ever needs to look. Until then the places' stamps take no memory.
 #pragma once
 
-#include "checkers/ordering.h"
+#include "checkers/stamps.h"
 
 namespace warpwise::checkers {
 
@@ -24,8 +24,22 @@ public:
 
     // Both take lane 0's stamp, and are false if the access must be checked place by place. Then the stamps are up to
     // date, and the caller enters it.
-    bool noteRead(const machine::Access& access, const Ordering::View& view, Stamp first);
-    bool noteWrite(const machine::Access& access, Stamp first);
+    bool noteRead(const machine::Access& access, const Ordering::View& view, Stamp first) {
+        hasReads_ = true;
+        if (hasWrites() || !view.settles) return giveUp();
+        if (phases_.empty() || phases_.back().start != view.phase)
+            phases_.push_back({notes_.size(), view.resumed, view.phase});
+        add(access, first);
+        return true;
+    }
+    bool noteWrite(const machine::Access& access, Stamp first) {
+        const bool isFresh = access.run != 0 && access.offsets[0] >= writtenUpTo_;
+        const uint64_t end = access.run != 0 ? access.offsets[0] + uint64_t{access.run} * access.size : UINT64_MAX;
+        writtenUpTo_ = std::max(writtenUpTo_, end);
+        if (!isFresh || hasReads_) return giveUp();
+        add(access, first);
+        return true;
+    }
 
     // For a warp that only barriers have ordered.
     void enterPlainRead(const machine::Access& access, const Ordering::View& view, Stamp first);
@@ -35,34 +49,69 @@ public:
     bool hasWrites() const { return writtenUpTo_ != 0; }
 
     const unsigned shift;
-    machine::ZeroedArray<Stamp> writes;
-    machine::ZeroedArray<Stamp> reads;
+    Stamps writes;
+    Stamps reads;
     // Plain writes that atomics have followed, and that later atomics may race with.
     machine::ZeroedArray<Stamp> displacedWrites;
 
 private:
+    static constexpr size_t notesBetweenCounts = 256;
+    static constexpr size_t notesToPrefetch = 16;
+
     struct Note {
         Stamp first;
-        Stamp resumed;
-        Stamp phase;
-        machine::LaneMask lanes;
-        uint32_t start; // a run's offset, or else an index in scattered_
+        uint32_t start;   // lane 0's offset
+        uint16_t pattern; // 0 for a run, and else 1 more than an index in patterns_
         uint8_t size;
-        bool isRun;
-        bool isWrite;
+        uint8_t run;
+    };
+    // Where the lanes of an access lie that is no run.
+    struct Pattern {
+        machine::Lanes<uint32_t> fromStart;
+        machine::LaneMask lanes;
+    };
+    // The part of a reader's View that holds from one note on. Notes are all reads, or else all writes, which need
+    // none.
+    struct Phase {
+        size_t firstNote;
+        Stamp resumed;
+        Stamp start;
     };
 
     static History& refine(const machine::Access& access, Stamp horizon);
     void forgetBefore(Stamp horizon);
-    void add(const machine::Access& access, Stamp first, Stamp resumed, Stamp phase);
+    void tidy() {
+        writes.tidy(horizon_);
+        reads.tidy(horizon_);
+    }
+    bool giveUp() {
+        if (!notes_.empty()) enterNotes();
+        tidy();
+        return false;
+    }
+    void add(const machine::Access& access, Stamp first) {
+        const uint16_t pattern = access.run != 0 ? 0 : patternOf(access);
+        Note& note = notes_.emplace_back();
+        __builtin_prefetch(&note + notesToPrefetch);
+        note.first = first;
+        note.start = access.offsets[0];
+        note.pattern = pattern;
+        note.size = static_cast<uint8_t>(access.size);
+        note.run = static_cast<uint8_t>(access.run);
+
+        if (notes_.size() % notesBetweenCounts == 0) makeRoom();
+    }
+    uint16_t patternOf(const machine::Access& access);
+    void makeRoom();
     void enterNotes();
-    void enter(const Note& note, const uint32_t* offsets);
+    void enter(const Note& note, const Pattern* pattern, const Phase* reading);
 
     Stamp horizon_ = 0;
     bool hasReads_ = false;
     uint64_t writtenUpTo_ = 0;
     std::vector<Note> notes_;
-    std::vector<machine::Lanes<uint32_t>> scattered_;
+    std::vector<Pattern> patterns_;
+    std::vector<Phase> phases_;
     uint64_t roomForNotes_;
 };
 

@@ -14,6 +14,8 @@ using machine::Use;
 
 class InitialisationChecker : public Checker {
 public:
+    bool watchesAccesses() const override { return false; }
+
     void onUndefinedUse(machine::Site site, machine::ThreadId thread, const Origin& origin, Use use) override {
         const Kind kind = origin.cause == Origin::Cause::absentLane ? Kind::warpMask : Kind::uninitializedRead;
         findings().note({kind, origin.location}, thread, [&] {

@@ -63,9 +63,10 @@ public:
     View viewOf(const machine::Warp& warp, bool ofSharedMemory) const {
         const BlockState& block = blocks_[warp.block->slot];
         const WarpState& state = warps_[warp.slot];
-        return {stamp::at(ofSharedMemory ? block.phase : launchStart_), stamp::at(block.resumed), stamp::at(block.phase),
-            stamp::at(clock_) | Stamp{warp.index} * machine::warpSize << stamp::threadShift,
-            block.resumed == block.started && state.lastSync < block.phase && block.acquired == 0 && state.acquired == 0};
+        return {stamp::at(ofSharedMemory ? block.phase : launchStart_), stamp::at(block.resumed),
+                stamp::at(block.phase), stamp::at(clock_) | Stamp{warp.index} * machine::warpSize << stamp::threadShift,
+                block.resumed == block.started && state.lastSync < block.phase && block.acquired == 0 &&
+                    state.acquired == 0};
     }
 
     bool orders(Stamp earlier, const machine::Warp& warp, unsigned lane) const;

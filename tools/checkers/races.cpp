@@ -11,8 +11,8 @@ using namespace machine;
 // One Access, checked against a region's History and then entered into it.
 class Inspection {
 public:
-    Inspection(const Access& access, const Ordering& ordering, const Ordering::View& view, History& history, Stamp first,
-               const Launch& launch, LaunchFindings& findings)
+    Inspection(const Access& access, const Ordering& ordering, const Ordering::View& view, History& history,
+               Stamp first, const Launch& launch, LaunchFindings& findings)
         : access_(access),
           ordering_(ordering),
           launch_(launch),
@@ -27,7 +27,7 @@ public:
             forEachPlace([&](unsigned lane, uint32_t place) { checkAgainst(history_.writes[place], true, lane); });
         }
         if (view_.settles) return history_.enterPlainRead(access_, view_, first_);
-        Stamp* reads = history_.reads.data();
+        Stamps& reads = history_.reads;
         forEachPlace([&](unsigned lane, uint32_t place) { reads[place] = readToKeep(reads[place], lane); });
     }
 
@@ -35,9 +35,9 @@ public:
         const bool isClear = access_.run != 0 && (!hadWrites || allPlainlyOrdered(history_.writes));
         if (history_.hasReads()) checkReaders();
         if (hadWrites && (first_ & stamp::atomic) != 0) checkDisplacedWrites();
-        Stamp* writes = history_.writes.data();
+        Stamps& writes = history_.writes;
         if (isClear && isWholeRun()) {
-            Stamp* __restrict run = writes + (access_.offsets[0] >> history_.shift);
+            Stamp* __restrict run = &writes[access_.offsets[0] >> history_.shift];
             const Stamp first = first_;
             for (Stamp lane = 0; lane < warpSize; lane++) run[lane] = first + (lane << stamp::threadShift);
             return;
@@ -50,7 +50,10 @@ public:
 
 private:
     Stamp mine(unsigned lane) const { return first_ + (Stamp{lane} << stamp::threadShift); }
-    bool isWholeRun() const { return access_.run == warpSize && places_ == 1; }
+    bool isWholeRun() const {
+        return access_.run == warpSize && places_ == 1 &&
+               Stamps::holdsWarpInOnePage(access_.offsets[0] >> history_.shift);
+    }
 
     template <class Visit>
     void forEachPlace(Visit visit) const {
@@ -64,7 +67,7 @@ private:
         }
     }
 
-    bool allPlainlyOrdered(const ZeroedArray<Stamp>& stamps, Stamp forbiddenFlags = 0) const {
+    bool allPlainlyOrdered(Stamps& stamps, Stamp forbiddenFlags = 0) const {
         const Ordering::View view = view_;
         const Stamp first = first_;
         const auto isDoubtful = [&](Stamp earlier, Stamp lane) -> Stamp {
@@ -182,16 +185,22 @@ public:
     }
 
 private:
-    void inspect(const Access& access, bool isAtomic) {
+    [[gnu::always_inline]] void inspect(const Access& access, bool isAtomic) {
         const Ordering::View view = ordering_.viewOf(*access.warp, !access.region->isGlobal());
         History& history = History::of(access, view.horizon);
         const LocationId location = access.site.location();
-        const Stamp first = view.now | (isAtomic ? stamp::atomic : 0) | (location <= stamp::locationBits ? location : 0);
+        const Stamp first =
+            view.now | (isAtomic ? stamp::atomic : 0) | (location <= stamp::locationBits ? location : 0);
         const bool loads = access.kind() == AccessKind::load;
         const bool hadWrites = history.hasWrites();
         if (loads ? history.noteRead(access, view, first) : history.noteWrite(access, first)) return;
+        inspectPlaces(access, history, first, hadWrites);
+    }
+
+    [[gnu::noinline]] void inspectPlaces(const Access& access, History& history, Stamp first, bool hadWrites) {
+        const Ordering::View view = ordering_.viewOf(*access.warp, !access.region->isGlobal());
         Inspection inspection(access, ordering_, view, history, first, launch(), findings());
-        if (loads) inspection.read();
+        if (access.kind() == AccessKind::load) inspection.read();
         else inspection.write(hadWrites);
     }
 

@@ -92,9 +92,14 @@ private:
     void noteWork(const Warp& warp, Site site, LaneMask lanes) {
         constexpr size_t mostRemembered = 16;
         std::vector<Work>& done = work_[warp.slot];
-        if (const auto known = std::ranges::find(done, site, &Work::site); known != done.end()) known->lanes |= lanes;
-        else if (done.size() < mostRemembered) done.push_back({site, lanes});
-        else done.back() = {site, lanes};
+        for (Work& known : done) {
+            if (known.site != site) continue;
+            known.lanes |= lanes;
+            return;
+        }
+        Work& latest = done.size() < mostRemembered ? done.emplace_back() : done.back();
+        latest.site = site;
+        latest.lanes = lanes;
     }
 
     void reportMismatch(const BarrierParty& one, const BarrierParty& other) {

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstring>
 #include <stdexcept>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -16,6 +17,7 @@ namespace {
 constexpr std::array fatalKinds = {"hang", "unsupported", "crash", "device-pointer-on-host"};
 constexpr int simulatorExitStatus = 70;
 constexpr double secondsBeforeProgress = 2;
+constexpr unsigned mostCores = 16;
 
 struct Death {
     const char* what;
@@ -95,6 +97,9 @@ Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, 
         fs::create_directories(command.folder);
     }
     if (job.isInteractive) {
+        // Trials are too short to gain from more, and a class's grading already has a use for every core.
+        command.environment["WARPWISE_CORES"] =
+            std::to_string(std::min(std::thread::hardware_concurrency(), mostCores));
         command.input = console.input;
         command.lineBuffered = console.isTerminal;
         command.onOutput = console.show;

@@ -75,7 +75,6 @@ ByteState Origins::computedWith(ByteState origin, LocationId location) {
 }
 
 void Doubts::forgetAll() {
-    if (!any_) return;
     for (std::vector<Row>& bank : rows_) {
         for (Row& row : bank) row.lanes = 0;
     }

@@ -18,7 +18,7 @@ struct Access {
     unsigned run = 0;                // when the lanes are 0 to n - 1 and touch neighbouring places, n; else 0
     bool continuesRequest = false;   // the same instruction has touched another region
     const uint8_t* stored = nullptr; // for a store, `size` bytes for each of the 32 lanes
-    alignas(cacheLine) Lanes<uint32_t> offsets;         // an inactive lane repeats an active one's
+    alignas(cacheLine) Lanes<uint32_t> offsets; // an inactive lane repeats an active one's
 
     AccessKind kind() const { return site.op->order.kind; }
 };
@@ -79,6 +79,8 @@ public:
 
     // Before each instruction, if the device shows every line.
     virtual void onStep(const Warp&, Site) {}
+    // Accesses are most of what happens, so an observer with no use for them says so as a launch starts.
+    virtual bool watchesAccesses() const { return true; }
     virtual void onAccess(const Access&) {}
     virtual void onFault(const Fault&) {}
     virtual void onUndefinedUse(Site, ThreadId, const Origin&, Use) {}

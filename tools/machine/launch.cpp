@@ -14,15 +14,15 @@ namespace {
 constexpr int64_t stepsPerTurn = 200'000;
 constexpr uint64_t stepsPerHeartbeat = 2'000'000;
 
-void fill(Warp& warp, Special special, uint32_t value) {
-    warp.specials[static_cast<size_t>(special)].fill(value);
+void fill(SpecialRows& rows, Special special, uint32_t value) {
+    rows[static_cast<size_t>(special)].fill(value);
 }
 
-void fill(Warp& warp, Special first, Dim3 value) {
+void fill(SpecialRows& rows, Special first, Dim3 value) {
     const auto row = static_cast<size_t>(first);
-    warp.specials[row].fill(value.x);
-    warp.specials[row + 1].fill(value.y);
-    warp.specials[row + 2].fill(value.z);
+    rows[row].fill(value.x);
+    rows[row + 1].fill(value.y);
+    rows[row + 2].fill(value.z);
 }
 
 void fillLaneSpecials(Warp& warp, Dim3 blockSize) {
@@ -85,8 +85,13 @@ public:
                 stalled.pop_front();
                 launch_.tell(&Observer::onBlockResume, *block);
             }
-            if (runBlock(*block)) finishBlock(*block);
-            else stalled.push_back(block);
+            if (runBlock(*block)) {
+                finishBlock(*block);
+            } else {
+                stalled.push_back(block);
+                launch_.dependsOnBlockOrder = true;
+            }
+            if (options_.nextBlock && next < request_.grid.count()) next = options_.nextBlock(next);
         }
     }
 
@@ -103,15 +108,16 @@ private:
             warp.index = index;
             warp.slot = static_cast<unsigned>(block.slot * order_.size() + index);
             warp.banks[static_cast<unsigned>(Bank::special)] = reinterpret_cast<uint8_t*>(warp.specials.data());
+            warp.banks[static_cast<unsigned>(Bank::blockSpecial)] = reinterpret_cast<uint8_t*>(block.specials.data());
             warp.banks[static_cast<unsigned>(Bank::parameter)] = launch_.parameterRows.data();
             fillLaneSpecials(warp, request_.block);
-            fill(warp, Special::blockSize, request_.block);
-            fill(warp, Special::gridSize, request_.grid);
-            fill(warp, Special::warp, index);
-            fill(warp, Special::dynamicSharedBytes, static_cast<uint32_t>(request_.dynamicSharedBytes));
+            fill(warp.specials, Special::blockSize, request_.block);
+            fill(warp.specials, Special::gridSize, request_.grid);
+            fill(warp.specials, Special::warp, index);
+            fill(warp.specials, Special::dynamicSharedBytes, static_cast<uint32_t>(request_.dynamicSharedBytes));
             const uint64_t workspace = workspace_ != nullptr ? workspace_->base : 0;
-            fill(warp, Special::workspaceHigh, static_cast<uint32_t>(workspace >> 32));
-            fill(warp, Special::workspaceLow, static_cast<uint32_t>(workspace));
+            fill(warp.specials, Special::workspaceHigh, static_cast<uint32_t>(workspace >> 32));
+            fill(warp.specials, Special::workspaceLow, static_cast<uint32_t>(workspace));
         }
         return block;
     }
@@ -122,14 +128,14 @@ private:
         idle_.pop_back();
         block.index = index;
         block.arrivals = {};
-        const Dim3 coordinates = request_.grid.coordinatesOf(index);
+        fill(block.specials, Special::blockIndex, request_.grid.coordinatesOf(index));
+        fill(block.specials, Special::multiprocessor, static_cast<uint32_t>(index % limits::multiprocessors));
         for (Warp& warp : block.warps) {
-            fill(warp, Special::blockIndex, coordinates);
-            fill(warp, Special::multiprocessor, static_cast<uint32_t>(index % limits::multiprocessors));
             warp.alive = firstLanes(threads_ - warp.index * warpSize);
             warp.polled = warp.polledBefore = 0;
-            warp.doubts.forgetAll();
-            warp.openFrame(launch_.root, warp.alive);
+            if (warp.doubts.any()) warp.doubts.forgetAll();
+            if (warp.context == nullptr || launch_.root.routine->localBytes != 0)
+                warp.openFrame(launch_.root, warp.alive);
             warp.suspend({launch_.root.routine->ops.data(), &launch_.root}, warp.alive);
         }
         launch_.tell(&Observer::onBlockStart, block);
@@ -150,6 +156,8 @@ private:
         }
         idle_.push_back(&block);
         finishedBlocks_++;
+        // The budget is checked only at heartbeats, whose timing depends on the blocks before.
+        launch_.dependsOnBlockOrder |= stepsSinceProgress_ > options_.stepBudget;
         stepsSinceProgress_ = 0;
     }
 
@@ -231,8 +239,7 @@ void fillParameterRows(Launch& launch) {
 
 } // namespace
 
-Region* Block::sharedArray(uint64_t arrayIndex) {
-    if (arrayIndex < sharedArrays.size() && sharedArrays[arrayIndex] != nullptr) return sharedArrays[arrayIndex];
+Region* Block::borrowSharedArray(uint64_t arrayIndex) {
     const std::vector<Array>& arrays = launch->image.sharedArrays();
     if (arrayIndex >= arrays.size()) return nullptr;
     const bool isDynamic = arrayIndex == Image::dynamicSharedArray;
@@ -255,6 +262,7 @@ Outcome Launch::run(const LaunchOptions& options) {
     root.routine = &image.routine(request.kernel->function);
     fillParameterRows(*this);
     tell(&Observer::onLaunchStart, *this);
+    std::ranges::copy_if(observers, std::back_inserter(accessObservers), &Observer::watchesAccesses);
     Outcome outcome;
     Scheduler scheduler(*this, options);
     try {

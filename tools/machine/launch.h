@@ -20,6 +20,8 @@ struct LaunchOptions {
     uint64_t orderSeed = 0; // other than 0, shuffles the warps of each block
     // Called every few milliseconds with the number of finished blocks. False ends the launch as out of time.
     std::function<bool(uint64_t)> keepGoing;
+    // Given the next block in order, chooses the one to start, and so skips those between. The grid's size skips all.
+    std::function<uint64_t(uint64_t)> nextBlock;
 };
 
 // Thrown inside a launch to end it early.
@@ -61,7 +63,15 @@ struct Block {
     uint32_t barriersInUse = 0;
     std::vector<BarrierParty> parties; // kept between barriers only to save allocating it
 
-    Region* sharedArray(uint64_t arrayIndex);
+    alignas(cacheLine) SpecialRows specials{};
+
+    Region* sharedArray(uint64_t arrayIndex) {
+        const bool isKnown = arrayIndex < sharedArrays.size() && sharedArrays[arrayIndex] != nullptr;
+        return isKnown ? sharedArrays[arrayIndex] : borrowSharedArray(arrayIndex);
+    }
+
+private:
+    Region* borrowSharedArray(uint64_t arrayIndex);
 };
 
 struct Launch {
@@ -71,12 +81,14 @@ struct Launch {
     Image& image;
     Device& device;
     std::vector<Observer*> observers;
+    std::vector<Observer*> accessObservers; // those of them that watch accesses
     Origins origins;
     Context root;
     std::vector<PrintedText> printed;
     uint64_t printedBytes = 0;
     uint64_t memoryChanges = 0;
-    Site widestLoop; // of those that ran lately: the one to blame for a hang
+    bool dependsOnBlockOrder = false; // by a global atomic, a wait, the clock or the heap
+    Site widestLoop;                  // of those that ran lately: the one to blame for a hang
 
     Rows<uint8_t> parameterRows;
     Region* parameterRegion = nullptr; // made when the kernel takes a parameter's address
@@ -84,6 +96,10 @@ struct Launch {
     template <class Event, class... Arguments>
     void tell(Event event, const Arguments&... arguments) const {
         for (Observer* observer : observers) (observer->*event)(arguments...);
+    }
+
+    void tellOf(const Access& access) const {
+        for (Observer* observer : accessObservers) observer->onAccess(access);
     }
 
     Outcome run(const LaunchOptions& options);

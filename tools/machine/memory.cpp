@@ -28,6 +28,12 @@ uint8_t junkByte(uint64_t offset) {
     return static_cast<uint8_t>(junkWordAt(offset / junkWord) >> (offset % junkWord * 8));
 }
 
+ByteState* Region::statesFrom(uint64_t offset) {
+    if (offset < writtenUpTo) std::memset(&state[offset], written, writtenUpTo - offset);
+    writtenUpTo = std::min(writtenUpTo, offset);
+    return &state[offset];
+}
+
 void Region::forgetWrites() {
     std::memset(state.data(), unwritten, size);
     writtenUpTo = 0;
@@ -49,6 +55,7 @@ Region& AddressSpace::create(Region::Kind kind, uint64_t size) {
     region.id = static_cast<uint32_t>(regions_.size() - 1);
     region.size = size;
     region.state = std::move(state);
+    if (region.isOnHost()) hostRegions_++;
     return region;
 }
 
@@ -94,6 +101,7 @@ void AddressSpace::release(Region& region) {
     if (!address::isGlobal(region.base)) byBase_.erase(region.base);
     else if (region.isOnHost()) munmap(region.data, region.size + 1);
     if (region.kind != Region::Kind::pinned) bytesInUse_ -= region.size;
+    if (region.isOnHost()) hostRegions_--;
     region.released = true;
     region.data = nullptr;
     region.storage = {};

@@ -28,6 +28,9 @@ constexpr uint64_t sharedMargin = 0x60000;
 constexpr uint64_t ofSharedArray(uint64_t index) {
     return ((index + 1) << sharedSlotBits) + sharedMargin;
 }
+constexpr uint64_t sharedArrayOf(uint64_t at) {
+    return ((at - sharedWindow) >> sharedSlotBits) - 1;
+}
 
 // Local arrays are neighbours in their frame, so a local address carries the number of its array:
 // 7 | array: 16 bits | frame / 16: 16 bits | offset in the frame, plus a margin: 28 bits.
@@ -112,8 +115,10 @@ struct Region {
     uint64_t size = 0;
     uint8_t* data = nullptr;
     ZeroedArray<uint8_t> storage; // empty when the data is the host's
+    // Every byte below writtenUpTo is written, whatever its state says. So an array that is filled from its start needs
+    // neither time nor memory for states.
     ZeroedArray<ByteState> state;
-    uint64_t writtenUpTo = 0; // every byte below it is, which lets loads and stores skip the states
+    uint64_t writtenUpTo = 0;
     bool released = false;
     bool kernelWrote = false;
     Description description;
@@ -122,17 +127,23 @@ struct Region {
     std::shared_ptr<void> history; // an observer's record of it, dropped on release
 
     bool isGlobal() const { return kind <= Kind::heap; }
+    bool isReadOnly() const { return kind == Kind::constant || kind == Kind::parameter; }
     bool isOnHost() const { return kind == Kind::managed || kind == Kind::pinned; }
     bool holds(uint64_t at, uint64_t bytes) const { return at - base <= size && bytes <= size - (at - base); }
 
     bool isFullyWritten() const { return writtenUpTo == size; }
+    ByteState stateAt(uint64_t offset) const { return offset < writtenUpTo ? written : state[offset]; }
     void markWritten(uint64_t offset, uint64_t bytes) {
-        if (offset + bytes <= writtenUpTo) return;
-        std::memset(&state[offset], written, bytes);
-        if (offset <= writtenUpTo) writtenUpTo = offset + bytes;
+        if (offset <= writtenUpTo) writtenUpTo = std::max(writtenUpTo, offset + bytes);
+        else std::memset(&state[offset], written, bytes);
     }
-    // For whoever sets a state to anything but `written`.
-    void doubtFrom(uint64_t offset) { writtenUpTo = std::min(writtenUpTo, offset); }
+    // Moves writtenUpTo towards `end` over bytes that were written out of order. Not for local memory.
+    bool isWrittenUpTo(uint64_t end) {
+        while (writtenUpTo < end && state[writtenUpTo] == written) writtenUpTo++;
+        return end <= writtenUpTo;
+    }
+    // The states from an offset on, brought up to date for the caller to read or change.
+    ByteState* statesFrom(uint64_t offset);
     void forgetWrites();
     // The host's stores go unseen, so memory that it shares counts as written where the junk has gone.
     void noticeHostWrites(uint64_t offset, uint64_t bytes);
@@ -152,8 +163,10 @@ public:
 
     // The region, perhaps released, that the address is in or strayed from. Null for the host's own memory.
     Region* nearest(uint64_t at) const;
+    Region& withId(uint32_t id) { return regions_[id]; }
     const std::map<uint64_t, Region*>& regions() const { return byBase_; }
     uint64_t bytesInUse() const { return bytesInUse_; }
+    bool hasHostRegions() const { return hostRegions_ != 0; }
 
 private:
     Region& create(Region::Kind kind, uint64_t size);
@@ -163,6 +176,7 @@ private:
     std::map<uint64_t, Region*> byBase_;
     uint64_t nextBase_ = address::globalStart;
     uint64_t bytesInUse_ = 0;
+    size_t hostRegions_ = 0;
 };
 
 } // namespace warpwise::machine

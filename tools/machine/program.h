@@ -4,6 +4,7 @@
 
 #include "machine/lanes.h"
 #include "machine/memory.h"
+#include "machine/shape.h"
 #include "ptx/module.h"
 
 namespace warpwise::machine {
@@ -20,8 +21,8 @@ constexpr unsigned rowBytes(Width width) {
 }
 
 // The first three are a frame's registers, in the order of Width.
-enum class Bank : uint8_t { narrow, wide, predicate, constant, special, parameter };
-constexpr unsigned bankCount = 6;
+enum class Bank : uint8_t { narrow, wide, predicate, constant, special, blockSpecial, parameter };
+constexpr unsigned bankCount = 7;
 
 struct Ref {
     uint32_t offset = 0; // in bytes
@@ -84,6 +85,7 @@ struct Op {
     int64_t immediate = 0; // an address's offset, a callee's number, a message's number
     const Op* target = nullptr;
     mutable Region* recentRegion = nullptr;
+    mutable Shape* recentShape = nullptr;
     Scalar scalar = nullptr; // the meaning for one lane; `run` may be a faster equal
     const OperandLists* lists = nullptr;
     Mode mode;
@@ -115,6 +117,7 @@ struct FlowNode {
 struct Routine {
     std::vector<Op> ops; // in an order where lanes that wait at a later Op are caught up by the others
     std::deque<OperandLists> operandLists;
+    mutable std::deque<Shape> shapes;
     std::vector<Ref> parameters;
     std::vector<ParameterLoad> parameterLoads;
     std::vector<FlowNode> blocks;
@@ -124,7 +127,7 @@ struct Routine {
     uint32_t localBytes = 0;
 };
 
-// The rows of Bank::special.
+// The rows of Bank::special, which each warp has, and of Bank::blockSpecial, which a block's warps share.
 enum class Special : uint8_t {
     threadIndex = 0,
     blockSize = 3,
@@ -143,5 +146,12 @@ enum class Special : uint8_t {
     workspaceLow,
     count
 };
+
+using SpecialRows = std::array<Lanes<uint32_t>, static_cast<size_t>(Special::count)>;
+
+constexpr Bank bankOf(Special special) {
+    const bool isBlockIndex = special >= Special::blockIndex && special < Special::gridSize;
+    return isBlockIndex || special == Special::multiprocessor ? Bank::blockSpecial : Bank::special;
+}
 
 } // namespace warpwise::machine

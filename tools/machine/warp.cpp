@@ -42,6 +42,7 @@ void Warp::openFrame(const Context& callee, LaneMask lanes) {
         const size_t needed = size_t{callee.registerBase[bank]} + routine.frameBytes[bank];
         if (registers[bank].size() < needed) registers[bank].resize(needed);
     }
+    if (context != nullptr) switchTo(*context); // the registers may have moved
     if (routine.localBytes == 0) return;
     if (stackBytes() < callee.localBase + routine.localBytes) growStack(*this, callee.localBase + routine.localBytes);
     for (const unsigned lane : EachLane(lanes)) {
@@ -56,16 +57,17 @@ void Warp::switchTo(const Context& next) {
         reinterpret_cast<uint8_t*>(const_cast<uint32_t*>(next.routine->constants.data()));
 }
 
+const Op* Warp::resumeOnlyGroup() {
+    const Group& only = waiting[0];
+    const Op* next = only.site.op;
+    if (context != only.site.context) switchTo(*only.site.context);
+    active = only.lanes;
+    stopAt = suspended;
+    waiting.clear();
+    return next;
+}
+
 const Op* Warp::resumeBestGroup() {
-    if (waiting.size() == 1 && waiting[0].state == Group::State::ready) { // nearly always
-        const Group& only = waiting[0];
-        const Op* next = only.site.op;
-        switchTo(*only.site.context);
-        active = only.lanes;
-        stopAt = suspended;
-        waiting.clear();
-        return next;
-    }
     Group* best = nullptr;
     for (Group& group : waiting) {
         if (group.state == Group::State::ready && (best == nullptr || runsBefore(group, *best))) best = &group;
@@ -91,9 +93,11 @@ const Op* Warp::resumeBestGroup() {
 
 Warp::Stop Warp::run() {
     while (fuel > 0) {
-        const Op* op = resumeBestGroup();
+        const bool isWhole = waiting.size() == 1; // nearly always
+        if (waiting.empty()) return Stop::finished;
+        if (isWhole && waiting[0].state == Group::State::atBarrier) return Stop::blocked;
+        const Op* op = isWhole && waiting[0].state == Group::State::ready ? resumeOnlyGroup() : resumeBestGroup();
         if (op == nullptr) {
-            if (waiting.empty()) return Stop::finished;
             if (ops::completeWarpSyncs(*this)) continue;
             bool wasPolling = false;
             for (Group& group : waiting) {

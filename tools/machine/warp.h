@@ -66,7 +66,7 @@ struct Warp {
     uint64_t changesAtPoll = 0;
 
     std::array<Rows<uint8_t>, widthCount> registers;
-    alignas(cacheLine) std::array<Lanes<uint32_t>, static_cast<size_t>(Special::count)> specials{};
+    alignas(cacheLine) SpecialRows specials{};
     Region* local = nullptr; // each lane's stack, one after another
     Doubts doubts;
 
@@ -95,13 +95,17 @@ struct Warp {
     void openFrame(const Context& callee, LaneMask lanes);
     void switchTo(const Context& next);
     void suspend(Site site, LaneMask lanes, Group::State state = Group::State::ready) {
-        waiting.push_back({site, lanes, state});
+        Group& group = waiting.emplace_back(); // a temporary, copied whole, would stall the processor
+        group.site = site;
+        group.lanes = lanes;
+        group.state = state;
     }
 
     enum class Stop : uint8_t { finished, blocked, polling, outOfFuel };
     Stop run();
 
 private:
+    const Op* resumeOnlyGroup();
     const Op* resumeBestGroup();
 };
 

@@ -131,7 +131,8 @@ void touch(checkers::Footprint& footprint, const End& end, const Box& box, Acces
 // Returns how many of the bytes nothing had written.
 uint64_t copyRow(const End& to, uint64_t toStart, const End& from, uint64_t fromStart, uint64_t width) {
     const machine::ByteState* states = nullptr;
-    if (from.isOnlyOnDevice() && !from.region->isFullyWritten()) states = &from.region->state[from.offset() + fromStart];
+    if (from.isOnlyOnDevice() && from.offset() + fromStart + width > from.region->writtenUpTo)
+        states = from.region->statesFrom(from.offset() + fromStart);
     const auto unwritten =
         states == nullptr ? 0 : static_cast<uint64_t>(std::count(states, states + width, machine::unwritten));
     uint8_t* target = to.bytes() + toStart;
@@ -140,8 +141,7 @@ uint64_t copyRow(const End& to, uint64_t toStart, const End& from, uint64_t from
         if (states[i] == machine::unwritten) target[i] = machine::junkByte(from.offset() + fromStart + i);
     }
     if (unwritten != 0 && to.isOnlyOnDevice()) {
-        std::memmove(&to.region->state[to.offset() + toStart], states, width);
-        to.region->doubtFrom(to.offset() + toStart);
+        std::memmove(to.region->statesFrom(to.offset() + toStart), states, width);
     } else if (to.region != nullptr) {
         to.region->markWritten(to.offset() + toStart, width);
     }

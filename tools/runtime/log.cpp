@@ -133,6 +133,7 @@ void Log::launch(const LaunchRecord& record) {
                  {"locations", Json::array()},
                  {"activity", jsonOf(record.activity)}};
     if (record.location != machine::noLocation) json["locations"].push_back(jsonOf(sources_[record.location]));
+    if (record.blocksRunByWorkers != 0) json["blocks_run_by_workers"] = record.blocksRunByWorkers;
     if (record.costs != nullptr) {
         json["cost"] = jsonOf(record.costs->total());
         json["lines"] = Json::array();

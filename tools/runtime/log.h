@@ -17,6 +17,7 @@ struct LaunchRecord {
     machine::LocationId location = machine::noLocation;
     checkers::Activity activity;
     const checkers::CostCounter* costs = nullptr;
+    uint64_t blocksRunByWorkers = 0;
 };
 
 struct CopyRecord {

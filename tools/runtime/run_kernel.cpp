@@ -1,6 +1,7 @@
 #include "checkers/trace/recorder.h"
 #include "checkers/wording.h"
 #include "runtime/kernels.h"
+#include "runtime/spreader.h"
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -14,14 +15,14 @@ using checkers::Finding;
 using checkers::Kind;
 using machine::Outcome;
 
-machine::LaunchOptions optionsFor(Runtime& runtime, const machine::LaunchRequest& request) {
+machine::LaunchOptions optionsFor(Runtime& runtime, const machine::LaunchRequest& request, const Spreader& spreader) {
     using Time = std::chrono::steady_clock;
     machine::LaunchOptions options;
     options.stepBudget =
         static_cast<uint64_t>(std::clamp(machine::limits::steps * runtime.settings.stepScale, 1.0, 1e18));
     options.orderSeed = runtime.settings.orderSeed;
-    options.keepGoing = [&runtime, &request, lastReport = Time::now()](uint64_t blocksDone) mutable {
-        if (Time::now() - lastReport > std::chrono::seconds(1)) {
+    options.keepGoing = [&runtime, &request, &spreader, lastReport = Time::now()](uint64_t blocksDone) mutable {
+        if (!spreader.isWorker() && Time::now() - lastReport > std::chrono::seconds(1)) {
             lastReport = Time::now();
             runtime.log.progress(request.kernel->name, blocksDone, request.grid.count());
         }
@@ -127,15 +128,23 @@ WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, co
     }
     std::optional<checkers::trace::Recorder> recorder;
     if (runtime.timeline.wantsLaunch()) launch.observers.push_back(&recorder.emplace(launch, findings));
+    Spreader spreader(runtime, launch, findings, activity);
+    machine::LaunchOptions options = optionsFor(runtime, request, spreader);
+    // Workers send back memory and activity, and nothing else that a launch may have to record.
+    const bool recordsMore = needsEveryRegion || runtime.device.memory.hasHostRegions() ||
+                             runtime.settings.countsCosts || runtime.timeline.isOn();
+    if (runtime.settings.cores > 1 && !recordsMore && options.orderSeed == 0)
+        options.nextBlock = [&spreader](uint64_t inOrder) { return spreader.nextBlock(inOrder); };
     runtime.doing = Runtime::Doing::kernel;
-    Outcome outcome = launch.run(optionsFor(runtime, request));
+    Outcome outcome = launch.run(options);
+    spreader.finish(outcome);
     runtime.doing = Runtime::Doing::hostCode;
     if (runtime.timeIsUp && outcome.kind == Outcome::Kind::finished) outcome.kind = Outcome::Kind::outOfTime;
 
     const uint64_t id = runtime.launches++;
     const machine::LocationId launchedAt = work.trace.location(runtime.device.sources);
-    runtime.log.launch(
-        {id, &request, work.stream, launchedAt, activity.activity(), runtime.settings.countsCosts ? &costs : nullptr});
+    runtime.log.launch({id, &request, work.stream, launchedAt, activity.activity(),
+                        runtime.settings.countsCosts ? &costs : nullptr, spreader.blocksRunByWorkers()});
 
     if (runtime.timeline.isOn()) {
         auto trace = recorder ? std::optional(recorder->finish()) : std::nullopt;

@@ -16,6 +16,9 @@ struct Settings {
     double stepScale = std::strtod(variable("WARPWISE_STEP_SCALE", "1").c_str(), nullptr);
     uint64_t orderSeed = std::strtoull(variable("WARPWISE_ORDER").c_str(), nullptr, 10);
 
+    uint64_t cores = std::strtoull(variable("WARPWISE_CORES", "1").c_str(), nullptr, 10);
+    bool spreadsEveryLaunch = variable("WARPWISE_SPREAD") == "1";
+
 private:
     static std::string variable(const char* name, const char* otherwise = "") {
         const char* value = std::getenv(name);

@@ -28,12 +28,13 @@ bool holdsNumbers(const Array& array) {
 
 // Asks that the host's own stores have been noticed.
 bool isWritten(const Region& region, uint64_t offset) {
-    return region.isFullyWritten() || region.state[offset] == machine::written;
+    return region.stateAt(offset) == machine::written;
 }
 
 std::vector<Interval> unwrittenIn(const Region& region) {
     std::vector<Interval> gaps;
-    for (uint64_t offset = 0; !region.isFullyWritten() && offset < region.size && gaps.size() <= mostIntervals; offset++) {
+    for (uint64_t offset = 0; !region.isFullyWritten() && offset < region.size && gaps.size() <= mostIntervals;
+         offset++) {
         if (isWritten(region, offset)) continue;
         if (gaps.empty() || gaps.back().end != offset) gaps.push_back({offset, offset});
         gaps.back().end++;

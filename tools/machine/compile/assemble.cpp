@@ -1,6 +1,7 @@
 // Gives each value its row and each branch its target.
 #include "machine/compile/passes.h"
 #include "machine/ops/ops.h"
+#include "machine/ops/vectorised.h"
 
 #include <algorithm>
 
@@ -114,7 +115,8 @@ private:
             case Value::Kind::constant: return rowOfConstant(value);
             case Value::Kind::parameter: return rowOfParameter(value);
             default:
-                return {static_cast<uint32_t>(value.payload * rowBytes(Width::narrow)), Bank::special, Width::narrow};
+                return {static_cast<uint32_t>(value.payload * rowBytes(Width::narrow)),
+                        bankOf(static_cast<Special>(value.payload)), Width::narrow};
         }
     }
 
@@ -137,6 +139,7 @@ private:
             op.lists = &routine_->operandLists.emplace_back(std::move(lists));
             return;
         }
+        if (step.in.size() > 1 && step.in[1].kind == Value::Kind::constant) ops::useShift(op, step.in[1].payload);
         op.inputCount = static_cast<uint8_t>(lists.in.size());
         op.outputCount = static_cast<uint8_t>(lists.out.size());
         std::ranges::copy(lists.in, op.in.begin());

@@ -88,7 +88,8 @@ BasicBlock* entryOf(FunctionIr& function, std::span<const uint32_t> loop,
     return entry;
 }
 
-void hoist(FunctionIr& function, std::span<const uint32_t> loop, BasicBlock& entry, const std::vector<uint32_t>& writes) {
+void hoist(FunctionIr& function, std::span<const uint32_t> loop, BasicBlock& entry,
+           const std::vector<uint32_t>& writes) {
     std::vector<bool> varies(function.registers.size());
     for (const uint32_t index : loop) {
         for (const Step& step : function.blocks[index].steps) {
@@ -125,7 +126,8 @@ void hoistLoopInvariants(FunctionIr& function) {
     std::vector<std::vector<uint32_t>> predecessors(function.blocks.size());
     for (size_t at = 0; at < order.size(); at++) {
         position[order[at]] = at;
-        for (const uint32_t successor : function.blocks[order[at]].successors) predecessors[successor].push_back(order[at]);
+        for (const uint32_t successor : function.blocks[order[at]].successors)
+            predecessors[successor].push_back(order[at]);
     }
     const std::vector<uint32_t> writes = countWrites(function);
     // A loop is unbroken in this order, and an inner one starts later, so what leaves it may then leave the outer too.

@@ -1,6 +1,6 @@
 #include "machine/ops/addressing.h"
 
-#include "machine/lane_tests.h"
+#include "machine/lane_vectors.h"
 
 namespace warpwise::machine::ops {
 namespace {
@@ -36,16 +36,10 @@ Fault::Kind classify(const Op& op, const Window& window, uint64_t at, unsigned s
     return at % size != 0 || op.order.kind == AccessKind::load ? Fault::Kind::misaligned : Fault::Kind::readOnly;
 }
 
-bool isReadOnly(const Region& region) {
-    return region.kind == Region::Kind::constant || region.kind == Region::Kind::parameter;
-}
-
 } // namespace
 
 Window windowOf(Warp& warp, const Op& op, uint64_t at) {
-    if (address::isShared(at)) {
-        return wholeRegion(warp.block->sharedArray(((at - address::sharedWindow) >> address::sharedSlotBits) - 1));
-    }
+    if (address::isShared(at)) return wholeRegion(warp.block->sharedArray(address::sharedArrayOf(at)));
     if (address::isLocal(at)) return localWindow(warp, at);
     const Region* recent = op.recentRegion;
     if (recent == nullptr || recent->released || !recent->holds(at, 1)) {
@@ -98,26 +92,24 @@ void Accesses::selectLanes(unsigned leader) {
         low[i] = static_cast<uint32_t>(addresses[i] - start);
         high[i] = static_cast<uint32_t>((addresses[i] - start) >> 32);
     }
-    const LaneMask fitting = lanesWhere([&](unsigned i) { return ((high[i] | ((low[i] + windowStart) & (size - 1))) == 0) & (low[i] <= last); });
+    const LaneMask fitting = lanesWhere(
+        [&](unsigned i) { return ((high[i] | ((low[i] + windowStart) & (size - 1))) == 0) & (low[i] <= last); });
 
     const uint32_t first = static_cast<uint32_t>(addresses[leader] - start) + base + leader * stride;
     if (stride != 0) { // only local memory has a base or a stride
- for (unsigned i = 0; i < warpSize; i++) low[i] += base + i * stride;
-}
-    const LaneMask inLine = lanesWhere([&](unsigned i) { return low[i] == first + i * size; });
-    // Spelt as branches on the usual cases, so that the processor runs ahead while the masks are still being made.
-    if ((left_ & fitting) == allLanes) {
-        access_.offsets = low;
-        access_.lanes = allLanes;
-        access_.run = warpSize;
-        if (inLine != allLanes) [[unlikely]] access_.run = 0;
-        return;
+        for (unsigned i = 0; i < warpSize; i++) low[i] += base + i * stride;
     }
+    const LaneMask inLine = lanesWhere([&](unsigned i) { return low[i] == first + i * size; });
     const LaneMask lanes = left_ & fitting;
     access_.offsets.fill(first);
     writeLanes(access_.offsets.data(), low.data(), lanes);
     access_.lanes = lanes;
     access_.run = (lanes & ~inLine) == 0 && (lanes & (lanes + 1)) == 0 ? countLanes(lanes) : 0;
+}
+
+void Accesses::learnShape() const {
+    if (op_.recentShape == nullptr) op_.recentShape = &warp_.context->routine->shapes.emplace_back();
+    op_.recentShape->learn(access_.offsets, access_.size, access_.run);
 }
 
 const Access* Accesses::next() {
@@ -126,7 +118,7 @@ const Access* Accesses::next() {
         const uint64_t at = warp_.row<uint64_t>(op_.in[0])[leader] + op_.immediate;
         window_ = windowOf(warp_, op_, at);
         if (!window_.holds(at, access_.size) || (at & (access_.size - 1)) != 0 ||
-            (op_.order.kind != AccessKind::load && isReadOnly(*window_.region))) {
+            (op_.order.kind != AccessKind::load && window_.region->isReadOnly())) {
             reportFault(warp_, op_, leader, at, access_.size);
             faulted_ |= laneBit(leader);
             left_ &= left_ - 1;
@@ -136,9 +128,14 @@ const Access* Accesses::next() {
         access_.region = window_.region;
         selectLanes(leader);
         left_ &= ~access_.lanes;
-        if (op_.order.isAtomic || op_.order.isVolatile) warp_.polled = at;
-        warp_.fuel -= access_.run != 0 ? 10 : 10 + countLanes(access_.lanes);
-        if (window_.laneStride == 0) warp_.launch->tell(&Observer::onAccess, access_);
+        if (op_.order.isAtomic || op_.order.isVolatile) {
+            warp_.polled = at;
+            warp_.launch->dependsOnBlockOrder |= window_.region->isGlobal();
+        } else if (access_.lanes == allLanes && window_.laneStride == 0) {
+            learnShape();
+        }
+        warp_.fuel -= stepsOf(access_);
+        if (window_.laneStride == 0) warp_.launch->tellOf(access_);
         return &access_;
     }
     return nullptr;
@@ -149,7 +146,7 @@ Doubt doubtOfMemory(Warp& warp, const Op& op, const Window& window, unsigned lan
     region.noticeHostWrites(offset, size);
     Doubt doubt;
     for (unsigned byte = 0; byte < size; byte++) {
-        const ByteState state = region.state[offset + byte];
+        const ByteState state = region.stateAt(offset + byte);
         if (state == written) continue;
         doubt.bits |= uint64_t{0xff} << (8 * byte);
         if (state == unwritten && !region.isOnHost()) region.data[offset + byte] = junkByte(offset + byte);

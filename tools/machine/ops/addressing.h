@@ -32,6 +32,7 @@ public:
 
 private:
     void selectLanes(unsigned leader);
+    void learnShape() const;
 
     Warp& warp_;
     const Op& op_;
@@ -39,6 +40,55 @@ private:
     LaneMask faulted_ = 0;
     Window window_;
     Access access_;
+};
+
+// What an access costs of a warp's fuel.
+constexpr int64_t stepsOf(const Access& access) {
+    return access.run != 0 ? 10 : 10 + countLanes(access.lanes);
+}
+
+// The quick way, in place of Accesses: for a whole warp with no doubts that repeats its Op's shape inside one region.
+class RepeatedAccess {
+public:
+    [[gnu::always_inline]] RepeatedAccess(Warp& warp, const Op& op) : warp_(warp), op_(op) {}
+
+    // Until it is told, an access has had no effect and may still go the other way.
+    [[gnu::always_inline]] bool locate(unsigned size) {
+        const Shape* known = op_.recentShape;
+        if (known == nullptr || warp_.active != allLanes || warp_.doubts.any()) return false;
+        const uint64_t* addresses = warp_.row<uint64_t>(op_.in[0]);
+        const uint64_t lowest = addresses[0] + op_.immediate - known->fromLowest[0];
+        region_ =
+            address::isShared(lowest) ? warp_.block->sharedArray(address::sharedArrayOf(lowest)) : op_.recentRegion;
+        if (region_ == nullptr || region_->released || !region_->holds(lowest, known->span)) return false;
+        start_ = static_cast<uint32_t>(lowest - region_->base);
+        return (lowest & (size - 1)) == 0 && known->fits(addresses);
+    }
+
+    [[gnu::always_inline]] void tell(unsigned size, const void* stored = nullptr) const {
+        Access access;
+        access.warp = &warp_;
+        access.site = warp_.siteOf(op_);
+        access.region = region_;
+        access.lanes = allLanes;
+        access.size = size;
+        access.run = shape().run;
+        access.stored = static_cast<const uint8_t*>(stored);
+        for (unsigned i = 0; i < warpSize; i++) access.offsets[i] = start_ + shape().fromLowest[i];
+        op_.recentShape->misses = 0;
+        warp_.fuel -= stepsOf(access);
+        warp_.launch->tellOf(access);
+    }
+
+    Region& region() const { return *region_; }
+    const Shape& shape() const { return *op_.recentShape; }
+    uint32_t start() const { return start_; } // the lowest lane's offset in the region
+
+private:
+    Warp& warp_;
+    const Op& op_;
+    Region* region_ = nullptr;
+    uint32_t start_ = 0;
 };
 
 // The doubt of a value that a lane loads from `offset` in the window's region.

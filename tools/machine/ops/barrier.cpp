@@ -30,7 +30,8 @@ Tally tally(Block& block, unsigned number) {
             if (warp.context != group.site.context) warp.switchTo(*group.site.context);
             sum.expected = static_cast<unsigned>(warp.read(op.in[1], firstLane(group.lanes)));
             if (op.inputCount > 2) sum.votes += countLanes(warp.predicate(op.in[2]) & group.lanes);
-            auto party = std::ranges::find(block.parties, group.site, &BarrierParty::site);
+            auto party = block.parties.begin();
+            while (party != block.parties.end() && party->site != group.site) ++party;
             if (party == block.parties.end())
                 party = block.parties.insert(party, {group.site, warp.threadOf(firstLane(group.lanes))});
             party->threads += countLanes(group.lanes);
@@ -59,6 +60,33 @@ void release(Block& block, unsigned number, const Tally& sum) {
     }
 }
 
+// The usual barrier needs no tally: each warp is whole, and all wait at one plain __syncthreads().
+bool releaseInStep(Block& block) {
+    const Warp& first = block.warps[0];
+    if (first.waiting.size() != 1 || first.waiting[0].state != Group::State::atBarrier) return false;
+    const Site site = first.waiting[0].site;
+    const unsigned number = first.waiting[0].barrier;
+    const Op& op = *site.op;
+    const bool isPlain = op.outputCount == 0 && op.in[1].bank == Bank::constant && first.context == site.context &&
+                         first.read(op.in[1], 0) == 0;
+    if (!isPlain || block.barriersInUse != laneBit(number)) return false;
+    unsigned threads = 0;
+    for (const Warp& warp : block.warps) {
+        if (warp.waiting.size() != 1 || warp.waiting[0].site != site ||
+            warp.waiting[0].state != Group::State::atBarrier)
+            return false;
+        threads += countLanes(warp.alive);
+    }
+    const BarrierParty party{site, first.threadOf(firstLane(first.alive)), threads};
+    block.launch->tell(&Observer::onBarrier, block, std::span(&party, 1), true);
+    block.arrivals[number] = block.barriersInUse = 0;
+    for (Warp& warp : block.warps) {
+        warp.waiting[0].site.op++;
+        warp.waiting[0].state = Group::State::ready;
+    }
+    return true;
+}
+
 } // namespace
 
 const Op* barrier(Warp& warp, const Op& op) {
@@ -69,11 +97,13 @@ const Op* barrier(Warp& warp, const Op& op) {
     }
     if (op.inputCount > 2) requireDefined(warp, op, op.in[2], Use::branch);
     warp.block->barriersInUse |= laneBit(number);
-    warp.waiting.push_back({warp.siteOf(op), warp.active, Group::State::atBarrier, static_cast<uint8_t>(number)});
+    warp.suspend(warp.siteOf(op), warp.active, Group::State::atBarrier);
+    warp.waiting.back().barrier = static_cast<uint8_t>(number);
     return suspended;
 }
 
 bool releaseBarriers(Block& block) {
+    if (releaseInStep(block)) return true;
     unsigned alive = 0;
     for (const Warp& warp : block.warps) alive += countLanes(warp.alive);
     bool released = false;

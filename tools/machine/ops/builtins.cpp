@@ -148,6 +148,7 @@ const Op* failAssertion(Warp& warp, const Op& op) {
 }
 
 const Op* allocate(Warp& warp, const Op& op) {
+    warp.launch->dependsOnBlockOrder = true;
     Device& device = warp.launch->device;
     requireDefined(warp, op, op.in[0], Use::address);
     for (const unsigned lane : EachLane(warp.active)) {
@@ -177,6 +178,7 @@ const Op* release(Warp& warp, const Op& op) {
                               Fault{Fault::Kind::badFree, warp.siteOf(op), warp.threadOf(lane), at, 0, region});
             continue;
         }
+        warp.launch->dependsOnBlockOrder = true;
         device.heapInUse -= region->size;
         device.memory.release(*region);
         region->releasedAt = [location = warp.siteOf(op).location()] { return location; };

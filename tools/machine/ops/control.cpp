@@ -100,7 +100,7 @@ void enter(Warp& warp, const Op& op, uint32_t function, LaneMask lanes) {
     const Routine& routine = warp.launch->image.routine(function);
     const Context& callee = contextOfCall(warp, op, routine);
     warp.openFrame(callee, lanes);
-    warp.switchTo(*warp.context); // the registers may have moved
+
     pass(warp, op.lists->in, callee, routine.parameters, lanes);
     warp.suspend({routine.ops.data(), &callee}, lanes);
     warp.fuel -= 10 + static_cast<int64_t>(std::min<size_t>(routine.ops.size(), 30));

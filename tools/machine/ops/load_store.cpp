@@ -1,4 +1,5 @@
 // Loads and stores of one to four values for each lane.
+#include "machine/lane_vectors.h"
 #include "machine/ops/addressing.h"
 #include "machine/ops/ops.h"
 
@@ -20,20 +21,23 @@ void prefetchBeyond(const void* run) {
         __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(run) + line));
 }
 
+// False may also mean that a value straddles the region's writtenUpTo.
 template <class T>
 bool allWritten(const Access& access, unsigned part) {
     using Bits = std::make_unsigned_t<T>;
-    const uint64_t end = access.run != 0 ? access.offsets[0] + access.run * access.size : access.region->size;
-    if (end <= access.region->writtenUpTo) return true;
-    ByteState* states = access.region->state.data() + part * sizeof(T);
+    const Region& region = *access.region;
+    const uint64_t end = access.run != 0 ? uint64_t{access.offsets[0]} + access.run * access.size : region.size;
+    if (end <= region.writtenUpTo) return true;
+    ByteState* states = region.state.data() + part * sizeof(T);
     auto common = static_cast<Bits>(~Bits{0});
-    if (access.run == warpSize && access.size == sizeof(T)) {
+    if (access.run == warpSize && access.size == sizeof(T) && access.offsets[0] >= region.writtenUpTo) {
         const Bits* run = &at<Bits>(states, access.offsets[0]);
         for (unsigned i = 0; i < warpSize; i++) common &= run[i];
-    } else if (access.lanes == allLanes) {
-        for (unsigned i = 0; i < warpSize; i++) common &= at<Bits>(states, access.offsets[i]);
     } else {
-        for (const unsigned i : EachLane(access.lanes)) common &= at<Bits>(states, access.offsets[i]);
+        for (const unsigned i : EachLane(access.lanes)) {
+            if (uint64_t{access.offsets[i]} + access.size > region.writtenUpTo)
+                common &= at<Bits>(states, access.offsets[i]);
+        }
     }
     return common == static_cast<Bits>(~Bits{0});
 }
@@ -48,7 +52,7 @@ void loadDoubts(Warp& warp, const Op& op, const Window& window, const Access& ac
 }
 
 template <class T>
-const Op* loadAs(Warp& warp, const Op& op) {
+[[gnu::noinline]] const Op* loadAnyhow(Warp& warp, const Op& op) {
     Accesses accesses(warp, op, op.outputCount * sizeof(T));
     while (const Access* access = accesses.next()) {
         for (unsigned part = 0; part < op.outputCount; part++) {
@@ -59,7 +63,6 @@ const Op* loadAs(Warp& warp, const Op& op) {
             if (access->run == warpSize && op.outputCount == 1) {
                 const T* __restrict run = &at<T>(data, access->offsets[0]);
                 for (unsigned i = 0; i < warpSize; i++) row[i] = static_cast<Row<T>>(run[i]);
-                prefetchBeyond(run);
             } else if (access->lanes == allLanes) {
                 for (unsigned i = 0; i < warpSize; i++) row[i] = static_cast<Row<T>>(at<T>(data, access->offsets[i]));
             } else {
@@ -77,10 +80,37 @@ const Op* loadAs(Warp& warp, const Op& op) {
     return &op + 1;
 }
 
+template <class T>
+const Op* loadAs(Warp& warp, const Op& op) {
+    RepeatedAccess access(warp, op);
+    if (op.outputCount != 1 || !access.locate(sizeof(T))) return loadAnyhow<T>(warp, op);
+    Region& region = access.region();
+    const Shape& shape = access.shape();
+    if (!region.isWrittenUpTo(access.start() + shape.span)) return loadAnyhow<T>(warp, op);
+
+    uint8_t* data = region.data + access.start();
+    Row<T>* __restrict row = warp.row<Row<T>>(op.out[0]);
+    if (shape.run != 0) {
+        const T* __restrict run = &at<T>(data, 0);
+        for (unsigned i = 0; i < warpSize; i++) row[i] = static_cast<Row<T>>(run[i]);
+        prefetchBeyond(run);
+    } else if (sizeof(T) == 4 && shape.span <= rowBytes(Width::narrow) && region.size >= rowBytes(Width::narrow)) {
+        const auto first =
+            static_cast<uint32_t>(std::min<uint64_t>(access.start(), region.size - rowBytes(Width::narrow)));
+        alignas(cacheLine) Lanes<uint32_t> indices;
+        for (unsigned i = 0; i < warpSize; i++) indices[i] = (access.start() - first + shape.fromLowest[i]) / 4;
+        permute(&at<uint32_t>(row, 0), &at<uint32_t>(region.data, first), indices);
+    } else {
+        for (unsigned i = 0; i < warpSize; i++) row[i] = static_cast<Row<T>>(at<T>(data, shape.fromLowest[i]));
+    }
+    access.tell(sizeof(T));
+    return &op + 1;
+}
+
 // Undefined bits stay traceable in shared and local memory. In global memory they are a result, unless merely moved.
 void storeDoubts(Warp& warp, const Op& op, const Access& access, unsigned part) {
     const unsigned size = ptx::bytesOf(op.mode.type);
-    const Region& region = *access.region;
+    Region& region = *access.region;
     for (const unsigned lane : EachLane(warp.doubts.lanes(*warp.context, op.in[1 + part]) & access.lanes)) {
         const Doubt doubt = warp.doubts.get(*warp.context, op.in[1 + part], lane);
         const Origin& origin = warp.launch->origins[doubt.origin];
@@ -93,8 +123,8 @@ void storeDoubts(Warp& warp, const Op& op, const Access& access, unsigned part) 
             if (bits != 0 && region.isGlobal() && counts) {
                 isResult = true;
             } else if (bits == 0xff || (bits != 0 && origin.computed)) {
-                region.state[access.offsets[lane] + part * size + byte] = region.isGlobal() ? unwritten : doubt.origin;
-                access.region->doubtFrom(access.offsets[lane]);
+                *region.statesFrom(access.offsets[lane] + part * size + byte) =
+                    region.isGlobal() ? unwritten : doubt.origin;
             }
         }
         if (isResult)
@@ -103,7 +133,7 @@ void storeDoubts(Warp& warp, const Op& op, const Access& access, unsigned part) 
 }
 
 template <class T>
-const Op* storeAs(Warp& warp, const Op& op) {
+[[gnu::noinline]] const Op* storeAnyhow(Warp& warp, const Op& op) {
     const unsigned parts = op.inputCount - 1;
     std::array<T, 4 * warpSize> interleaved;
     const T* values = interleaved.data();
@@ -120,11 +150,10 @@ const Op* storeAs(Warp& warp, const Op& op) {
         Region& region = *access->region;
         if (access->run != 0) {
             uint8_t* run = region.data + access->offsets[0];
-            if (access->run == warpSize && parts == 1) std::memcpy(run, values, warpSize * sizeof(T)); // inlined
-            else std::memcpy(run, values, access->run * access->size);
-            prefetchBeyond(run);
+            std::memcpy(run, values, access->run * access->size);
             // A local frame's states are reset directly, at each call.
-            if (region.kind == Region::Kind::local) std::memset(&region.state[access->offsets[0]], written, access->run * access->size);
+            if (region.kind == Region::Kind::local)
+                std::memset(&region.state[access->offsets[0]], written, access->run * access->size);
             else region.markWritten(access->offsets[0], access->run * access->size);
         } else {
             for (const unsigned lane : EachLane(access->lanes)) {
@@ -138,6 +167,23 @@ const Op* storeAs(Warp& warp, const Op& op) {
         if (region.kind != Region::Kind::local) warp.launch->memoryChanges++;
         for (unsigned part = 0; warp.doubts.any() && part < parts; part++) storeDoubts(warp, op, *access, part);
     }
+    return &op + 1;
+}
+
+template <class T>
+const Op* storeAs(Warp& warp, const Op& op) {
+    RepeatedAccess access(warp, op);
+    if (sizeof(T) < 4 || op.inputCount != 2 || !access.locate(sizeof(T))) return storeAnyhow<T>(warp, op);
+    Region& region = access.region();
+    if (access.shape().run == 0 || region.isReadOnly()) return storeAnyhow<T>(warp, op);
+
+    const T* values = warp.row<T>(op.in[1]);
+    access.tell(sizeof(T), values);
+    std::memcpy(region.data + access.start(), values, warpSize * sizeof(T));
+    prefetchBeyond(region.data + access.start());
+    region.markWritten(access.start(), warpSize * sizeof(T));
+    region.kernelWrote = true;
+    warp.launch->memoryChanges++;
     return &op + 1;
 }
 

@@ -54,6 +54,7 @@ const Op* parameterAddress(Warp& warp, const Op& op) {
 // The clock counts steps, so a run repeats exactly. Each reading moves it on, so a loop that waits on it ends soon.
 const Op* readClock(Warp& warp, const Op& op) {
     constexpr uint64_t stepsPerReading = 256;
+    warp.launch->dependsOnBlockOrder = true;
     return give(warp, op, warp.launch->device.steps += stepsPerReading);
 }
 

@@ -1,7 +1,7 @@
 // The common arithmetic instructions again, for all lanes at once. A test holds each equal to its Scalar.
 #include "machine/ops/vectorised.h"
 
-#include "machine/lane_tests.h"
+#include "machine/lane_vectors.h"
 #include "machine/ops/arithmetic.h"
 #include "machine/ops/float_formats.h"
 #include "machine/warp.h"
@@ -80,6 +80,19 @@ U32 signedQuotient(S32 a, S32 b) {
     return (a ^ b) < 0 ? 0 - result : result;
 }
 
+template <class T, bool WantsRemainder>
+[[gnu::always_inline]] inline const Op* shiftLanes(Warp& warp, const Op& op, int shift) {
+    const T* dividends = warp.row<T>(op.in[0]);
+    alignas(cacheLine) Lanes<U32> results;
+    for (unsigned i = 0; i < warpSize; i++) {
+        const T towardsZero = static_cast<S32>(dividends[i]) < 0 && std::is_signed_v<T> ? (1U << shift) - 1 : 0;
+        const auto whole = static_cast<U32>((dividends[i] + towardsZero) >> shift);
+        results[i] = WantsRemainder ? static_cast<U32>(dividends[i]) - (whole << shift) : whole;
+    }
+    writeLanes(warp.row<U32>(op.out[0]), results.data(), warp.active);
+    return &op + 1;
+}
+
 // Most divisors are one power of two for the whole warp, which takes only a shift.
 template <class T, bool WantsRemainder>
 const Op* divide(Warp& warp, const Op& op) {
@@ -92,16 +105,22 @@ const Op* divide(Warp& warp, const Op& op) {
             return b == 0 ? ~0U : WantsRemainder ? static_cast<U32>(a) - static_cast<U32>(b) * whole : whole;
         })(warp, op);
     }
-    const T* dividends = warp.row<T>(op.in[0]);
-    const int shift = std::countr_zero(divisor);
-    alignas(cacheLine) Lanes<U32> results;
-    for (unsigned i = 0; i < warpSize; i++) {
-        const T towardsZero = static_cast<S32>(dividends[i]) < 0 && std::is_signed_v<T> ? divisor - 1 : 0;
-        const auto whole = static_cast<U32>((dividends[i] + towardsZero) >> shift);
-        results[i] = WantsRemainder ? static_cast<U32>(dividends[i]) - (whole << shift) : whole;
-    }
-    writeLanes(warp.row<U32>(op.out[0]), results.data(), warp.active);
+    return shiftLanes<T, WantsRemainder>(warp, op, std::countr_zero(divisor));
+}
+
+template <class T>
+const Op* addShifted(Warp& warp, const Op& op) {
+    const T* indices = warp.row<T>(op.in[0]);
+    const U64* bases = warp.row<U64>(op.in[2]);
+    alignas(cacheLine) Lanes<U64> results;
+    for (unsigned i = 0; i < warpSize; i++) results[i] = (static_cast<U64>(indices[i]) << op.immediate) + bases[i];
+    writeLanes(warp.row<U64>(op.out[0]), results.data(), warp.active);
     return &op + 1;
+}
+
+template <class T, bool WantsRemainder>
+const Op* divideByShift(Warp& warp, const Op& op) {
+    return shiftLanes<T, WantsRemainder>(warp, op, static_cast<int>(op.immediate));
 }
 
 class Table {
@@ -227,6 +246,17 @@ const HandlerTable& vectorisedHandlers() {
 Handler vectorised(std::string_view opcode) {
     const auto found = vectorisedHandlers().find(opcode);
     return found == vectorisedHandlers().end() ? nullptr : found->second;
+}
+
+void useShift(Op& op, uint64_t secondInput) {
+    static const std::map<Handler, Handler> shifting = {
+        {vectorised("mad.wide.s32"), addShifted<S32>},   {vectorised("mad.wide.u32"), addShifted<U32>},
+        {divide<S32, false>, divideByShift<S32, false>}, {divide<S32, true>, divideByShift<S32, true>},
+        {divide<U32, false>, divideByShift<U32, false>}, {divide<U32, true>, divideByShift<U32, true>}};
+    const auto quicker = shifting.find(op.run);
+    if (quicker == shifting.end() || !std::has_single_bit(secondInput) || secondInput > INT32_MAX) return;
+    op.run = quicker->second;
+    op.immediate = std::countr_zero(secondInput);
 }
 
 } // namespace warpwise::machine::ops

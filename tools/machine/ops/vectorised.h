@@ -11,4 +11,7 @@ const HandlerTable& vectorisedHandlers();
 // Null for an opcode that has none.
 Handler vectorised(std::string_view opcode);
 
+// Makes an Op whose second input is this constant shift, if that can stand for its multiplication or division.
+void useShift(Op& op, uint64_t secondInput);
+
 } // namespace warpwise::machine::ops

@@ -1,5 +1,6 @@
 // Shuffles, votes, matches and __syncwarp. Lanes meet when they name the same mask in the same kind of operation,
 // even at different lines.
+#include "machine/lane_vectors.h"
 #include "machine/launch.h"
 #include "machine/ops/ops.h"
 
@@ -13,6 +14,46 @@ struct Result {
     bool flag = false;
     Doubt doubt;
 };
+
+struct Source {
+    unsigned lane;
+    bool inRange;
+};
+
+Source sourceOfShuffle(WarpOperation operation, unsigned lane, uint32_t operand, uint32_t segments) {
+    const auto self = static_cast<int>(lane);
+    const auto distance = static_cast<int>(operand & 31);
+    const auto segment = static_cast<int>((segments >> 8) & 31);
+    const int bound = (self & segment) | (static_cast<int>(segments & 31) & ~segment);
+    const int candidates[] = {self - distance, self + distance, self ^ distance,
+                              (self & segment) | (distance & ~segment)};
+    const int candidate = candidates[static_cast<unsigned>(operation)];
+    const bool inRange = operation == WarpOperation::shuffleUp ? candidate >= bound : candidate <= bound;
+    return {inRange ? static_cast<unsigned>(candidate) : lane, inRange};
+}
+
+// The usual shuffle needs no Meeting: every lane is here, names them all, and has a defined value.
+bool shuffleWholeWarp(Warp& warp, const Op& op) {
+    const auto operation = static_cast<WarpOperation>(op.mode.variant);
+    if (operation > WarpOperation::shuffleIndex || warp.active != allLanes || warp.doubts.any()) return false;
+    const auto isNarrow = [](Ref ref) { return ref.width == Width::narrow; };
+    if (!std::all_of(op.in.begin(), op.in.begin() + 4, isNarrow) || !isNarrow(op.out[0])) return false;
+    const auto input = [&](unsigned index) { return warp.row<const uint32_t>(op.in[index]); };
+    if (lanesWhere([masks = input(0)](unsigned i) { return masks[i] != allLanes; }) != 0) return false;
+
+    Lanes<uint32_t> values;
+    LaneMask inRange = 0;
+    for (unsigned lane = 0; lane < warpSize; lane++) {
+        const Source source = sourceOfShuffle(operation, lane, input(2)[lane], input(3)[lane]);
+        values[lane] = input(1)[source.lane];
+        inRange |= source.inRange ? laneBit(lane) : 0;
+    }
+    warp.fuel -= 3 * warpSize + 2;
+    warp.launch->tell(&Observer::onShuffle, warp.siteOf(op));
+    writeLanes(warp.row<uint32_t>(op.out[0]), values.data(), allLanes);
+    if (op.outputCount > 1) warp.writePredicate(op.out[1], inRange);
+    return true;
+}
 
 // The lanes that wait at some warp operation, with their operands read out of their own frames.
 class Meeting {
@@ -76,15 +117,8 @@ private:
     }
 
     Result shuffle(unsigned lane, LaneMask party) const {
-        const auto self = static_cast<int>(lane);
-        const auto distance = static_cast<int>(inputs_[2][lane] & 31);
-        const auto segment = static_cast<int>((inputs_[3][lane] >> 8) & 31);
-        const int bound = (self & segment) | (static_cast<int>(inputs_[3][lane] & 31) & ~segment);
-        const int candidates[] = {self - distance, self + distance, self ^ distance,
-                                  (self & segment) | (distance & ~segment)};
-        const int candidate = candidates[static_cast<unsigned>(operationOf(lane))];
-        const bool inRange = operationOf(lane) == WarpOperation::shuffleUp ? candidate >= bound : candidate <= bound;
-        const unsigned source = inRange ? candidate : lane;
+        const auto [source, inRange] = sourceOfShuffle(operationOf(lane), lane, static_cast<uint32_t>(inputs_[2][lane]),
+                                                       static_cast<uint32_t>(inputs_[3][lane]));
         if (!hasLane(party, source)) return {0, inRange, doubtOfAbsentLane(lane, source)};
         return {inputs_[1][source], inRange, doubts_[source]};
     }
@@ -162,6 +196,7 @@ bool holdMeeting(Warp& warp, bool force) {
 } // namespace
 
 const Op* warpSync(Warp& warp, const Op& op) {
+    if (shuffleWholeWarp(warp, op)) return &op + 1;
     for (unsigned i = 0; warp.doubts.any() && i < op.inputCount; i++) {
         if (i != 1) requireDefined(warp, op, op.in[i], Use::address);
     }

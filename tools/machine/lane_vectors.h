@@ -1,4 +1,4 @@
-// From a test of each lane to a mask, which compilers do not turn into the one instruction that it is.
+// Work on all lanes that compilers do not turn into the few vector instructions that it is.
 #pragma once
 
 #include "machine/lanes.h"
@@ -42,6 +42,24 @@ template <class Test>
     alignas(cacheLine) LaneFlags flags;
     for (unsigned i = 0; i < warpSize; i++) flags[i] = holds(i) ? ~0U : 0U;
     return maskOf(flags);
+}
+
+inline void portablePermute(uint32_t* __restrict row, const uint32_t* __restrict words,
+                            const Lanes<uint32_t>& indices) {
+    for (unsigned i = 0; i < warpSize; i++) row[i] = words[indices[i]];
+}
+
+// Each lane picks one of 32 words.
+[[gnu::always_inline]] inline void permute(uint32_t* row, const uint32_t* words, const Lanes<uint32_t>& indices) {
+#if defined(__AVX512F__) && !defined(__clang__)
+    using Sixteen = uint32_t __attribute__((vector_size(64), aligned(4)));
+    const auto* from = reinterpret_cast<const Sixteen*>(words);
+    const auto* picks = reinterpret_cast<const Sixteen*>(indices.data());
+    for (const unsigned half : {0, 1})
+        reinterpret_cast<Sixteen*>(row)[half] = __builtin_shuffle(from[0], from[1], picks[half]);
+#else
+    portablePermute(row, words, indices);
+#endif
 }
 
 } // namespace warpwise::machine
