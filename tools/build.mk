@@ -30,7 +30,7 @@ BUILD_DIR := $(call quote,$(value BUILD))
 WARPWISE := $(BUILD_DIR)/bin/warpwise
 WARPWISE_CLASS := $(BUILD_DIR)/bin/warpwise-class
 
-.PHONY: setup tools sim cli classroom submitter test test-gpu lint format book clean update
+.PHONY: setup tools sim cli classroom submitter test test-gpu bench lint format book clean update
 
 setup tools sim cli classroom submitter:
 	@bash tools/make/build.sh $(BUILD_DIR) $@
@@ -40,6 +40,9 @@ test:
 
 test-gpu:
 	@bash tools/make/test.sh $(BUILD_DIR) gpu
+
+bench:
+	@bash bench/run.sh $(BUILD_DIR)
 
 lint format:
 	@bash tools/make/lint.sh $(BUILD_DIR) $@

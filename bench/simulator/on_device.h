@@ -1,0 +1,41 @@
+// The host's side of the three CUDA programs.
+#pragma once
+
+#include "check.h"
+#include "measure.h"
+
+inline float* copyToDevice(const std::vector<float>& values) {
+    float* device = nullptr;
+    if (values.empty()) return device;
+    CHECK(cudaMalloc(&device, values.size() * sizeof(float)));
+    CHECK(cudaMemcpy(device, values.data(), values.size() * sizeof(float), cudaMemcpyHostToDevice));
+    return device;
+}
+
+/// The whole of a program whose one argument is its job's size. `launch` takes a, b, the output and the size.
+template <typename Launch>
+int measureOnDevice(int argc, char** argv, Job (*makeJob)(int), const Launch& launch) {
+    constexpr int rounds = 5;
+    const int size = argc == 2 ? std::atoi(argv[1]) : 0;
+    if (size <= 0 || size % kBlock != 0) {
+        std::fprintf(stderr, "Give the size, a multiple of %d, in ARGS=.\n", kBlock);
+        return 1;
+    }
+    const Job job = makeJob(size);
+    const std::size_t outputBytes = job.outputs * sizeof(float);
+    float* d_a = copyToDevice(job.a);
+    float* d_b = copyToDevice(job.b);
+    float* d_out = nullptr;
+    CHECK(cudaMalloc(&d_out, outputBytes));
+    CHECK(cudaDeviceSynchronize());
+
+    const auto launchAndWait = [&] {
+        launch(d_a, d_b, d_out, size);
+        CHECK(cudaDeviceSynchronize());
+    };
+    const auto fetch = [&](float* h_out) { CHECK(cudaMemcpy(h_out, d_out, outputBytes, cudaMemcpyDeviceToHost)); };
+    const int status = measure(job, rounds, launchAndWait, fetch);
+
+    for (float* buffer : {d_a, d_b, d_out}) CHECK(cudaFree(buffer));
+    return status;
+}
