@@ -38,12 +38,19 @@ choose_compiler() {
     command -v "${nvcc[0]}" > /dev/null || die "There is no ${nvcc[0]}. Name a CUDA toolkit's compiler in NVCC."
 }
 
+# A ladder that gives an exercise away lies with the solution.
+source_of() {
+    local file=lessons/$1/ladder.cu
+    [[ -f $file ]] || file=solutions/$1/ladder/ladder.cu
+    echo "$file"
+}
+
 # All are built before any is timed, so that no compiler competes with a measurement.
 build_all() {
     local ladder lesson library
     for ladder in "${ladders[@]}"; do
         IFS='|' read -r lesson _ _ library <<< "$ladder"
-        "${nvcc[@]}" -O3 -arch=native -Icommon -DLIBRARY "lessons/$lesson/ladder.cu" ${library:+"$library"} \
+        "${nvcc[@]}" -O3 -arch=native -Icommon -DLIBRARY "$(source_of "$lesson")" ${library:+"$library"} \
             -o "$work/$lesson" >&2 &
     done
     wait
@@ -79,7 +86,7 @@ problems=()
 for ladder in "${ladders[@]}"; do
     IFS='|' read -r lesson kernel required library <<< "$ladder"
     log=$work/$lesson.log
-    printf '\nlessons/%s/ladder.cu\n' "$lesson" >&2
+    printf '\n%s\n' "$(source_of "$lesson")" >&2
     if [[ ! -x $work/$lesson ]]; then
         problems+=("$lesson did not build.${library:+ It needs $library: NVCC can name a toolkit that has it.}")
     elif ! "$work/$lesson" | tee "$log" >&2; then

@@ -27,10 +27,12 @@ void checkLadder(const fs::path& ladder) {
 
 [[maybe_unused]] const bool registered = [] {
     for (const Unit& unit : unitsOf(installation().course())) {
-        const fs::path ladder = unit.lessonFolder() / "ladder.cu";
-        if (!fs::exists(ladder)) continue;
-        addTest(unit.name + ": every rung of its ladder is right", "[" + unit.number() + "][ladder]",
-                [=] { checkLadder(ladder); });
+        for (const fs::path& folder : {unit.lessonFolder(), unit.solutionFolder() / "ladder"}) {
+            const fs::path ladder = folder / "ladder.cu";
+            if (!fs::exists(ladder)) continue;
+            addTest(unit.name + ": every rung of " + ladder.lexically_relative(unit.root).string() + " is right",
+                    "[" + unit.number() + "][ladder]", [=] { checkLadder(ladder); });
+        }
     }
     return true;
 }();

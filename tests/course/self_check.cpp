@@ -30,7 +30,7 @@ std::vector<fs::path> wrongAnswersOf(const Unit& unit) {
 std::vector<fs::path> rightAnswersOf(const Unit& unit) {
     std::vector<fs::path> answers = filesIn(unit.solutionFolder(), ".cu");
     for (const fs::path& folder : filesIn(unit.solutionFolder(), "")) {
-        if (folder.filename() == "wrong") continue;
+        if (folder.filename() == "wrong" || folder.filename() == "ladder") continue;
         for (const fs::path& answer : filesIn(folder, ".cu")) answers.push_back(answer);
     }
     return answers;

@@ -49,7 +49,10 @@ export function lessonPage(lesson, markdown, links) {
   const slot = "<!-- the solution -->";
   const edited = editProse(markdown, (prose) => {
     const invitation = /^After a pass, read \[[^\]]*\]\(\.\.\/\.\.\/solutions\/[^)]*\)\.$/m;
-    return withMarkedAnswers(invitation.test(prose) ? prose.replace(invitation, slot) : `${prose}\n\n${slot}\n`);
+    const withSlot = invitation.test(prose) ? prose.replace(invitation, slot) : `${prose}\n\n${slot}\n`;
+    // As in a bundle, a line that sends the reader to the solutions goes when they do.
+    const toSolutions = /^After a pass.*\]\(\.\.\/\.\.\/solutions\/.*$/gm;
+    return withMarkedAnswers(links.solutions ? withSlot : withSlot.replace(toSolutions, ""));
   });
   return links.rewrite(edited, `lessons/${lesson.name}/README.md`).replace(slot, () => foldedSolution(lesson, links));
 }

@@ -1,5 +1,5 @@
 // Lesson 30's ladder: a vector add, against a plain copy.
-// On a GPU: nvcc -O3 -arch=native -Icommon lessons/30-speed-of-light/ladder.cu && ./a.out [ELEMENTS]
+// On a GPU: nvcc -O3 -arch=native -Icommon solutions/30-speed-of-light/ladder/ladder.cu && ./a.out [ELEMENTS]
 #include <vector>
 
 #include "ladder.h"

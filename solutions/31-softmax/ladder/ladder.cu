@@ -1,5 +1,5 @@
-// Lesson 31's ladder: the softmax of rows of up to 4096 scores, against a plain copy. It gives the exercise away.
-// On a GPU: nvcc -O3 -arch=native -Icommon lessons/31-softmax/ladder.cu && ./a.out [ROWS [COLUMNS]]
+// Lesson 31's ladder: the softmax of rows of up to 4096 scores, against a plain copy.
+// On a GPU: nvcc -O3 -arch=native -Icommon solutions/31-softmax/ladder/ladder.cu && ./a.out [ROWS [COLUMNS]]
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
