@@ -14,8 +14,9 @@ namespace {
 using Files = std::map<std::string, ZipMember>;
 
 constexpr std::array topFiles = {"Makefile", "LICENSE", ".gitignore", ".gitattributes", ".clangd"};
-constexpr std::array studentsDocs = {"assignments", "cheat-sheet", "daily-loop", "findings",  "glossary",
-                                     "grading",     "report",      "setup",      "simulator", "simulator-protocol"};
+constexpr std::array studentsDocs = {"assignments",       "cheat-sheet", "daily-loop", "findings", "glossary",
+                                     "grading",           "report",      "see",        "setup",    "simulator",
+                                     "simulator-protocol"};
 
 void addText(Files& files, const std::string& path, const std::string& text) {
     files[path] = {path, text};
