@@ -100,7 +100,7 @@ test("plot: lesson 17's bars are its measured output, explored by keyboard", asy
   }
   await frame.getByRole("radio").first().focus();
   await page.keyboard.press("ArrowRight");
-  assert.ok((await caption()).startsWith(`${rows[1][1]} threads runs at `));
+  assert.match(await caption(), new RegExp(`^${rows[1][1]} threads: \\d+% of the speed of `));
   await frame.getByRole("button", { name: "Time" }).press("Enter");
   assert.deepEqual(
     await frame.locator(".ww-plot b").allTextContents(),
@@ -112,13 +112,13 @@ test("plot: lesson 17's bars are its measured output, explored by keyboard", asy
 test("plot: a refused launch has no bar, and lesson 30 compares with the copy", async (t) => {
   const registers = await open(t, "registers");
   await registers.frame.getByRole("radio", { name: "1024 threads" }).check();
-  assert.match(await registers.caption(), /has no measured speed\. Time:\srefused/);
+  assert.match(await registers.caption(), /^1024 threads: no measured speed\. Time:\srefused/);
   const rate = (name) =>
     Number(new RegExp(`^\\| \`${name}\`.* (\\d+) \\|$`, "m").exec(read("30-speed-of-light/README.md"))[1]);
   const { frame, caption } = await open(t, "yardstick");
   await frame.getByRole("radio", { name: "twiceByOne" }).check();
   const share = Math.round((100 * rate("twiceByOne")) / rate("cudaMemcpy"));
-  assert.ok((await caption()).startsWith(`twiceByOne runs at ${share}% of the speed of the yardstick, cudaMemcpy.`));
+  assert.ok((await caption()).startsWith(`twiceByOne: ${share}% of the speed of the yardstick, cudaMemcpy.`));
 });
 
 test("plot: it follows a page's table, and refuses a page that lacks the figures", () => {

@@ -67,7 +67,7 @@ export default function (tiles) {
       onChange: (along) => draw({ along }),
     }),
     slider({
-      label: "Which one",
+      label: "Column or row number",
       values: [...(tiles[0]?.accesses.row.keys() ?? [])],
       value: at.index,
       onChange: (index) => draw({ index }),

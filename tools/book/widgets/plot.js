@@ -19,11 +19,11 @@ function sentence({ names, columns, speeds, reference, referenceRole }, row) {
   const share = Math.round((100 * (speeds[row] ?? 0)) / (speeds[reference] ?? 1));
   const standing =
     row === reference
-      ? `is ${referenceRole}`
+      ? referenceRole
       : speeds[row]
-        ? `runs at ${share}% of the speed of ${referenceRole}, ${names[reference]}`
-        : "has no measured speed";
-  return [html("b", {}, names[row]), ` ${standing}. ${figures.join(" ")}`];
+        ? `${share}% of the speed of ${referenceRole}, ${names[reference]}`
+        : "no measured speed";
+  return [html("b", {}, names[row]), `: ${standing}. ${figures.join(" ")}`];
 }
 
 /** @param {Plot} plot */
