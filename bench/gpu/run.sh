@@ -33,7 +33,8 @@ setting() {
 choose_compiler() {
     nvcc=("${NVCC:-nvcc}")
     if [[ -z ${NVCC:-} && -f $toolchain ]]; then
-        nvcc=("$(setting nvcc)" -ccbin "$(setting cxx)" "-L$(setting cuda_lib)")
+        # The loader may not know this toolkit's folder, and would then miss its cuBLAS.
+        nvcc=("$(setting nvcc)" -ccbin "$(setting cxx)" "-L$(setting cuda_lib)" -Xlinker "-rpath=$(setting cuda_lib)")
     fi
     command -v "${nvcc[0]}" > /dev/null || die "There is no ${nvcc[0]}. Name a CUDA toolkit's compiler in NVCC."
 }
