@@ -50,7 +50,7 @@ std::string afterPass(const Student& student, const Unit& unit, const Report& re
     }
     const Installation& installation = student.installation();
     const std::string text = passWithExplanation(installation, unit, style);
-    const std::optional<Unit> next = firstUnsolved(student.standings(), unit.name);
+    const std::optional<Unit> next = student.unsolvedAfter(unit);
     if (!next) return text + "\n  Every exercise has passed. Well done!\n";
     return text + "\n  Next: " + installation.shown(next->lessonFolder() / "README.md") + "\n";
 }

@@ -1,5 +1,6 @@
 #include "cli/student.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <set>
 #include <stdexcept>
@@ -36,11 +37,11 @@ RecordedFinding firstFindingOf(const Report& report) {
 
 } // namespace
 
-std::optional<Unit> firstUnsolved(const Standings& standings, const std::string& after) {
+std::optional<Unit> firstUnsolved(const Standings& standings) {
     for (const auto& [unit, standing] : standings) {
-        if (unit.name > after && standing != Standing::passed) return unit;
+        if (standing != Standing::passed) return unit;
     }
-    return after.empty() ? std::nullopt : firstUnsolved(standings);
+    return std::nullopt;
 }
 
 Student::Student(const Installation& installation, Screen& screen)
@@ -52,6 +53,16 @@ Standings Student::standings() const {
     for (const Unit& unit : unitsOf(installation_.course())) standings.push_back({unit, standingOf(unit, records)});
     if (standings.empty()) throw std::runtime_error("There are no lessons in " + installation_.course().string() + ".");
     return standings;
+}
+
+std::optional<Unit> Student::unsolvedAfter(const Unit& unit) const {
+    const Records records = progress_.read();
+    std::vector<Unit> units = unitsOf(installation_.course());
+    std::ranges::stable_partition(units, [&](const Unit& other) { return other.name > unit.name; });
+    for (const Unit& other : units) {
+        if (standingOf(other, records) != Standing::passed) return other;
+    }
+    return std::nullopt;
 }
 
 Unit Student::unitFor(const std::string& lesson) const {

@@ -18,8 +18,8 @@ struct UnitStanding {
 
 using Standings = std::vector<UnitStanding>;
 
-/// The first unit that has not passed, looking on from `after` and then from the start.
-std::optional<Unit> firstUnsolved(const Standings& standings, const std::string& after = "");
+/// The first unit that has not passed.
+std::optional<Unit> firstUnsolved(const Standings& standings);
 
 class Student {
 public:
@@ -30,6 +30,9 @@ public:
 
     /// Throws if the course has no lessons.
     Standings standings() const;
+
+    /// The first unit that has not passed, looking on from `unit` and then from the start.
+    std::optional<Unit> unsolvedAfter(const Unit& unit) const;
 
     /// The unit with this number, or without one the first that is unsolved.
     Unit unitFor(const std::string& lesson) const;

@@ -56,7 +56,7 @@ private:
     }
 
     void moveOn() {
-        const std::optional<Unit> next = firstUnsolved(student_.standings(), current_.name);
+        const std::optional<Unit> next = student_.unsolvedAfter(current_);
         if (!next) return show("\n  Every exercise has passed. Well done!\n");
         current_ = *next;
         grade();
@@ -86,7 +86,7 @@ private:
         const Installation& installation = student_.installation();
         if (report.verdict() == Verdict::error) return "  There is no verdict on your answer. Press c to try again.\n";
         if (report.verdict() == Verdict::pass) {
-            const std::optional<Unit> next = firstUnsolved(student_.standings(), current_.name);
+            const std::optional<Unit> next = student_.unsolvedAfter(current_);
             return passWithExplanation(installation, current_, style_) +
                    (next ? "\n  Press n for " + next->label() + ".\n" : "\n  Every exercise has passed. Well done!\n");
         }

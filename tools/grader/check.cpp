@@ -27,10 +27,10 @@ public:
 
     void onSimulator() {
         const bool countsCosts = settings_.countsCosts || std::ranges::any_of(exercise_.requirements, needsCosts);
-        if (countsCosts || settings_.traces) compiler_.start(Target::costs);
+        if (countsCosts || settings_.traces || trialsMayCountCosts()) compiler_.start(Target::costs);
         if (!step(Stage::compiles, "compiles", compiler_.build(Target::findings).problems)) return;
 
-        const Execution execution = runProgram(Target::findings);
+        const Execution execution = runProgramAndPrepareTrials();
         record(execution);
         if (execution.log.truncated.contains("launch")) report_.add(tooManyLaunches());
         const bool ranWell = judgeProgram(execution, "");
@@ -72,6 +72,12 @@ public:
     }
 
 private:
+    /// A guess, which decides only how early that build starts.
+    bool trialsMayCountCosts() const {
+        const std::string text = exercise_.trials ? readFile(*exercise_.trials) : "";
+        return contains(text, "budget(") || contains(text, "\"cost.");
+    }
+
     bool step(Stage stage, const std::string& text, const std::vector<Finding>& findings) {
         for (const Finding& finding : findings) report_.add(finding);
         report_.steps.push_back({!hasErrors(findings), text, stage});
@@ -86,6 +92,14 @@ private:
         const Build& build = compiler_.build(target);
         const Job job{{build.program()}, build, allowanceForCheck(settings_), twist};
         return execute(job, submission_, settings_.console);
+    }
+
+    /// Finding and linking the trials' functions can go on while main runs. judgeTrials asks again, and reports.
+    Execution runProgramAndPrepareTrials() {
+        std::future<std::vector<Finding>> preparing;
+        if (exercise_.trials && !submission_.cell().confines())
+            preparing = std::async(std::launch::async, &TrialCaller::missingFunctions, &caller_, Target::findings);
+        return runProgram(Target::findings);
     }
 
     void record(const Execution& execution) {

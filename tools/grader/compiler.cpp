@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <utility>
 
 #include <fmt/format.h>
 
 #include "grader/diagnostics.h"
+#include "grader/passes.h"
 #include "grader/settings.h"
 
 namespace warpwise {
@@ -22,11 +22,6 @@ const std::map<Target, Recipe> recipes = {
     {Target::costs, {"costs", {"-arch=compute_75", "-code=compute_75", "-no-compress", "-lineinfo", "-g"}}},
     {Target::gpu, {"gpu", {"-lineinfo"}}},
 };
-
-Arguments operator+(Arguments first, const Arguments& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
 
 /// CUDA 12's ptxas lets more static shared memory pass than 13's does. Grading must not depend on the toolkit.
 Outcome holdToSharedLimit(Outcome ptxas) {
@@ -66,19 +61,10 @@ fs::path Build::intermediate(const std::string& extension) const {
     throw std::runtime_error("nvcc left no " + extension + " file.");
 }
 
-Command toolCommand(const Arguments& arguments, const Scratch& scratch, const Limits& limits) {
-    return {.arguments = arguments,
-            .environment = {{"LC_ALL", "C"},
-                            {"TMPDIR", scratch.path()},
-                            {"NVCC_PREPEND_FLAGS", std::nullopt},
-                            {"NVCC_APPEND_FLAGS", std::nullopt}},
-            .limits = limits};
-}
-
 Compiler::Compiler(const Installation& installation, const Submission& submission, const Settings& settings)
     : installation_(installation),
       submission_(submission),
-      limits_(limitsForCompilers(settings)),
+      tools_(installation, submission, limitsForCompilers(settings)),
       userFlags_(settings.nvccFlags),
       simulatorFlags_(sortForSimulator(userFlags_)) {
     // A run path, like a path for nvcc, cannot hold every character that a checkout's can.
@@ -110,19 +96,13 @@ Build Compiler::make(Target target) const {
     if (target == Target::findings && mayDifferWhenOptimised())
         assembly = std::async(std::launch::async, &Compiler::assembleFor, this, "sm_75");
 
-    const Outcome compiled =
-        runNvcc(recipes.at(target).flags + submission_.includeFlags() +
-                    Arguments{"-c", submission_.copy(), "-o", build.object(), "--keep", "--keep-dir", build.folder},
-                target);
+    const Outcome compiled = compile(recipes.at(target).flags + Arguments{"-c"}, build.object(), target);
+    if (target == Target::findings && !mayDifferWhenOptimised() && compiled.succeeded())
+        assembly = std::async(std::launch::async, &Compiler::assembleUnoptimised, this, std::cref(build));
     const Outcome linked = compiled.succeeded() ? link(build, {build.object()}, build.program()) : Outcome{};
-    Outcome assembled = assembly.valid() ? assembly.get() : Outcome{};
-    if (target == Target::findings && !mayDifferWhenOptimised()) {
-        // What ptxas accepts unoptimised it accepts optimised, so only a refusal costs a second pass over the source.
-        const bool isAccepted = !compiled.succeeded() || assembleUnoptimised(build).succeeded();
-        if (!isAccepted) assembled = assembleFor("sm_75");
-    }
+    const Outcome assembled = assembly.valid() ? assembly.get() : Outcome{};
 
-    for (const Outcome* stage : {&compiled, &std::as_const(assembled), &linked}) {
+    for (const Outcome* stage : {&compiled, &assembled, &linked}) {
         if (stage->succeeded()) continue;
         build.problems = explainFailure(*stage, submission_);
         const bool refused = stage != &linked && stage->exceeded == Exceeded::nothing;
@@ -144,9 +124,8 @@ Build Compiler::make(Target target) const {
 Build Compiler::makeCosts(const std::shared_future<Build>& findings) const {
     Build build{Target::costs, submission_.scratch() / "device-costs"};
     fs::create_directory(build.folder);
-    const Arguments flags = {"-arch=compute_75", "-lineinfo", "-ptx",
-                             submission_.copy(), "-o",        build.folder / "program.ptx"};
-    const Outcome compiled = runNvcc(submission_.includeFlags() + flags, Target::costs);
+    const Outcome compiled =
+        compile({"-arch=compute_75", "-lineinfo", "-ptx"}, build.folder / "program.ptx", Target::costs);
 
     const Build& host = findings.get();
     build.hostFolder = host.folder;
@@ -166,37 +145,57 @@ bool Compiler::mayDifferWhenOptimised() const {
            std::ranges::any_of(linesOf(text), includesOwnHeader);
 }
 
+/// What ptxas accepts unoptimised it accepts optimised, so only a refusal costs a second pass over the source.
 Outcome Compiler::assembleUnoptimised(const Build& build) const {
     const fs::path ptxas = fs::path(installation_.nvcc).replace_filename("ptxas");
     if (!fs::exists(ptxas)) return assembleFor("sm_75");
-    return holdToSharedLimit(runTool(
-        {ptxas, "-arch=sm_75", "-O0", "-v", build.intermediate(".ptx"), "-o", build.folder / "unoptimised.cubin"}));
+    const fs::path unwanted = build.folder / "unoptimised.cubin";
+    const Outcome outcome = holdToSharedLimit(
+        tools_.runOrRecall({ptxas, "-arch=sm_75", "-O0", "-v", build.intermediate(".ptx"), "-o", unwanted}, {}));
+    return outcome.succeeded() ? outcome : assembleFor("sm_75");
 }
 
 Outcome Compiler::assembleFor(const std::string& architecture) const {
-    const fs::path output = submission_.scratch() / (architecture + ".cubin");
-    const Arguments flags = {"-cubin", "-arch=" + architecture, "-Xptxas=-v", submission_.copy(), "-o", output};
-    return holdToSharedLimit(runNvcc(submission_.includeFlags() + flags, Target::costs));
+    const fs::path folder = submission_.scratch() / architecture;
+    fs::create_directory(folder);
+    return holdToSharedLimit(
+        compile({"-cubin", "-arch=" + architecture, "-Xptxas=-v"}, folder / "program.cubin", Target::costs));
 }
 
-Outcome Compiler::runNvcc(Arguments arguments, Target target) const {
+/// Keeps the files that are made on the way beside the output.
+Outcome Compiler::compile(const Arguments& flags, const fs::path& output, Target target) const {
+    const fs::path folder = output.parent_path();
+    const Arguments files = {submission_.copy(), "-o", output, "--keep", "--keep-dir", folder};
+    const Arguments command = nvccCommand(flags + submission_.includeFlags() + files, target);
+    const bool isPlain = std::ranges::all_of(target == Target::gpu ? userFlags_ : simulatorFlags_.compile, namesNoFile);
+    const std::optional<Outcome> outcome = isPlain ? runPasses(tools_, command, folder) : std::nullopt;
+    return outcome ? *outcome : tools_.run(command);
+}
+
+Arguments Compiler::nvccCommand(Arguments arguments, Target target) const {
     if (target == Target::gpu && !namesArchitecture(userFlags_)) arguments.push_back(gpuFlag_);
-    return runTool(Arguments{installation_.nvcc, "-ccbin", installation_.cxx, "-Wno-deprecated-gpu-targets"} +
-                   arguments + (target == Target::gpu ? userFlags_ : simulatorFlags_.compile));
+    return Arguments{installation_.nvcc, "-ccbin", installation_.cxx, "-Wno-deprecated-gpu-targets"} + arguments +
+           (target == Target::gpu ? userFlags_ : simulatorFlags_.compile);
 }
 
 Outcome Compiler::link(const Build& build, const Arguments& inputs, const fs::path& program) const {
     if (build.target != Target::gpu) return linkForSimulator(inputs, program);
     const std::string libraries = submission_.scratch() / "cuda-lib";
-    return runNvcc(inputs + Arguments{"-o", program, "-L" + libraries, "-Xlinker", "-rpath=" + libraries}, Target::gpu);
+    return tools_.run(nvccCommand(
+        inputs + Arguments{"-o", program, "-L" + libraries, "-Xlinker", "-rpath=" + libraries}, Target::gpu));
 }
 
 Outcome Compiler::linkForSimulator(Arguments inputs, const fs::path& program) const {
     const std::string libraries = submission_.scratch() / "lib";
+    // A program that is kept will run in another scratch folder.
+    const std::string runPath = tools_.caches() ? "$ORIGIN/../lib" : libraries;
     const auto attempt = [&](const Arguments& linker = {}) {
-        Outcome linked =
-            runTool(Arguments{installation_.cxx, "-o", program} + linker + inputs + simulatorFlags_.link +
-                    Arguments{"-L" + libraries, "-Wl,-rpath," + libraries, "-lwarpwise_sim", "-pthread", "-ldl"});
+        const Arguments command =
+            Arguments{installation_.cxx, "-o", program} + linker + inputs + simulatorFlags_.link +
+            Arguments{"-L" + libraries, "-Wl,-rpath," + runPath, "-lwarpwise_sim", "-pthread", "-ldl"};
+        Outcome linked = simulatorFlags_.link.empty()
+                             ? tools_.runOrRecall(command, {program}, {libraries + "/libwarpwise_sim.so"})
+                             : tools_.run(command);
         // A confined linker may not change a file's mode.
         if (linked.succeeded()) fs::permissions(program, fs::perms::owner_exec, fs::perm_options::add);
         return linked;
@@ -219,13 +218,9 @@ Outcome Compiler::linkForSimulator(Arguments inputs, const fs::path& program) co
 fs::path Compiler::compileGlue(const fs::path& source, const std::string& text) const {
     fs::path object = fs::path(source).replace_extension(".o");
     writeFile(source, text);
-    const Outcome outcome = runTool({installation_.cxx, "-fPIC", "-c", source, "-o", object});
+    const Outcome outcome = tools_.runOrRecall({installation_.cxx, "-fPIC", "-c", source, "-o", object}, {object});
     if (!outcome.succeeded()) throw std::runtime_error("The grader's own code did not compile: " + outcome.err);
     return object;
-}
-
-Outcome Compiler::runTool(const Arguments& arguments) const {
-    return submission_.cell().runCompiler(toolCommand(arguments, submission_.scratch(), limits_));
 }
 
 } // namespace warpwise

@@ -9,12 +9,9 @@
 #include "grader/gpu.h"
 #include "grader/nvcc_flags.h"
 #include "grader/settings.h"
-#include "grader/submission.h"
-#include "sandbox/process.h"
+#include "grader/toolbox.h"
 
 namespace warpwise {
-
-using Arguments = std::vector<std::string>;
 
 enum class Target {
     findings, ///< -G, for the simulator: it keeps every access and branch of the source.
@@ -39,9 +36,6 @@ struct Build {
     fs::path intermediate(const std::string& extension) const;
 };
 
-/// A compiler or another of the toolchain's programs, with its messages in English.
-Command toolCommand(const Arguments& arguments, const Scratch& scratch, const Limits& limits);
-
 class Compiler {
 public:
     Compiler(const Installation& installation, const Submission& submission, const Settings& settings);
@@ -55,12 +49,10 @@ public:
     /// Links objects and archives with the build's CUDA runtime.
     Outcome link(const Build& build, const Arguments& inputs, const fs::path& program) const;
 
-    /// Runs a toolCommand on the submission, in its confinement.
-    Outcome runTool(const Arguments& arguments) const;
-
     /// Compiles a small source of the grader's own into an object beside it.
     fs::path compileGlue(const fs::path& source, const std::string& text) const;
 
+    const Toolbox& tools() const { return tools_; }
     const Installation& installation() const { return installation_; }
     const Submission& submission() const { return submission_; }
 
@@ -69,13 +61,14 @@ private:
     Build makeCosts(const std::shared_future<Build>& findings) const;
     Outcome assembleUnoptimised(const Build& build) const;
     bool mayDifferWhenOptimised() const;
-    Outcome runNvcc(Arguments arguments, Target target) const;
+    Arguments nvccCommand(Arguments arguments, Target target) const;
+    Outcome compile(const Arguments& flags, const fs::path& output, Target target) const;
     Outcome assembleFor(const std::string& architecture) const;
     Outcome linkForSimulator(Arguments inputs, const fs::path& program) const;
 
     const Installation& installation_;
     const Submission& submission_;
-    Limits limits_;
+    Toolbox tools_;
     Arguments userFlags_;
     SimulatorFlags simulatorFlags_;
     std::string gpuFlag_;

@@ -13,7 +13,7 @@ namespace {
 std::vector<std::string> symbolTable(const Compiler& compiler, const Build& build, bool withPlaces = false) {
     Arguments command = {"nm", "--defined-only", build.object()};
     if (withPlaces) command.emplace_back("--line-numbers");
-    const Outcome outcome = compiler.runTool(command);
+    const Outcome outcome = compiler.tools().runOrRecall(command, {});
     if (!outcome.succeeded()) throw std::runtime_error("nm failed: " + outcome.err);
     return linesOf(outcome.out);
 }
@@ -88,7 +88,8 @@ fs::path linkCaller(const Compiler& compiler, const Build& build, const Signatur
     if (fs::exists(program)) return program;
     const std::string object = program + "-student.o";
     // A static function is as good an answer as any.
-    Outcome outcome = compiler.runTool({"objcopy", "--globalize-symbol=" + symbol.mangled, build.object(), object});
+    Outcome outcome = compiler.tools().runOrRecall(
+        {"objcopy", "--globalize-symbol=" + symbol.mangled, build.object(), object}, {object});
     if (outcome.succeeded()) {
         const fs::path glue = compiler.compileGlue(program + ".cpp", glueFor(signature, symbol));
         const fs::path caller = compiler.submission().scratch() / "lib/libwarpwise_caller.a";

@@ -24,6 +24,7 @@ Installation Installation::at(const fs::path& root, const fs::path& build) {
     Installation installation;
     installation.root = fs::canonical(root);
     installation.build = fs::canonical(build);
+    installation.cache = installation.build / "cache";
     installation.otherCourse = courseFromOption();
     readToolchain(readFile(build / "toolchain.json"), installation);
     return installation;

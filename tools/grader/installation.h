@@ -25,6 +25,7 @@ struct Installation {
     fs::path root;
     std::optional<fs::path> otherCourse;
     fs::path build;
+    fs::path cache; ///< Of submissions' builds. With none, nvcc does all its work itself.
     std::string nvcc;
     std::string nvccVersion;
     fs::path cudaLib;

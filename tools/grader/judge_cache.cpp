@@ -5,7 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "grader/compiler.h"
+#include "grader/settings.h"
+#include "grader/toolbox.h"
 
 namespace warpwise {
 namespace {

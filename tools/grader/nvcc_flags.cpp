@@ -56,6 +56,10 @@ SimulatorFlags sortForSimulator(const std::vector<std::string>& flags) {
     return sorted;
 }
 
+bool namesNoFile(const std::string& flag) {
+    return flag.starts_with("-D") || flag.starts_with("-U") || flag.starts_with("-O") || flag.starts_with("-std=");
+}
+
 bool namesArchitecture(const std::vector<std::string>& flags) {
     return std::ranges::any_of(flags,
                                [](const std::string& flag) { return architectureOptions.contains(nameOf(flag)); });

@@ -16,4 +16,7 @@ SimulatorFlags sortForSimulator(const std::vector<std::string>& flags);
 
 bool namesArchitecture(const std::vector<std::string>& flags);
 
+/// True only of the common flags that certainly make nvcc read and write nothing more.
+bool namesNoFile(const std::string& flag);
+
 } // namespace warpwise

@@ -97,7 +97,8 @@ std::vector<std::string> Submission::includeFlags() const {
             "-Xcompiler=-fmacro-prefix-map=" + (scratch_ / beside.inScratch).string() + "="};
 }
 
-std::optional<Location> Submission::locate(const std::string& path, int line) const {
+std::optional<Location> Submission::locate(const std::string& named, int line) const {
+    const std::string path = withoutAlias(named);
     // With CUDA 12, ld and nm give the student's line, but the name of the file that nvcc made from theirs.
     if (path == copy_ || path.ends_with(".cudafe1.cpp")) return Location{name_, line, lineAt(lines_, line)};
     // A #line directive can name any path, and its text would be quoted to the student.
@@ -121,15 +122,23 @@ std::vector<Location> Submission::locate(const std::vector<Location>& places) co
 }
 
 std::vector<std::string> Submission::linesOfFile(const std::string& path) const {
-    return path == copy_ || path.ends_with(".cudafe1.cpp") ? lines_ : linesOfHeader(path);
+    return withoutAlias(path) == copy_ || path.ends_with(".cudafe1.cpp") ? lines_ : linesOfHeader(withoutAlias(path));
 }
 
 std::string Submission::inOwnTerms(std::string text) const {
-    text = replaceAll(text, copy_.string(), name_);
+    text = replaceAll(withoutAlias(text), copy_.string(), name_);
     for (const Folder& folder : {source, beside, common}) {
         text = replaceAll(text, (scratch_ / folder.inScratch).string(), folder.shownAs);
     }
     return replaceAll(text, scratch_.path().string() + "/", "");
+}
+
+std::string Submission::withAlias(const std::string& text) const {
+    return replaceAll(text, scratch_.path().string(), folderAlias);
+}
+
+std::string Submission::withoutAlias(const std::string& text) const {
+    return replaceAll(text, folderAlias, scratch_.path().string());
 }
 
 } // namespace warpwise

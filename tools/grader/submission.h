@@ -28,7 +28,7 @@ public:
     std::vector<std::string> includeFlags() const;
 
     /// A place that a tool named, in the student's terms. Nothing if it lies outside their files.
-    std::optional<Location> locate(const std::string& path, int line) const;
+    std::optional<Location> locate(const std::string& named, int line) const;
     std::vector<Location> locate(const std::vector<Location>& places) const;
 
     /// Of a file that locate() accepts.
@@ -36,6 +36,10 @@ public:
 
     /// A tool's message, with the student's names for files.
     std::string inOwnTerms(std::string text) const;
+
+    /// Between the scratch folder's own path and folderAlias.
+    std::string withAlias(const std::string& text) const;
+    std::string withoutAlias(const std::string& text) const;
 
 private:
     std::optional<Finding> load(const fs::path& file, const std::string& shown);

@@ -53,14 +53,20 @@ void giveTo(const fs::path& path, unsigned user, unsigned group) {
 Cell::Cell(Confinement confinement, fs::path folder)
     : confinement_(std::move(confinement)), folder_(std::move(folder)), group_(nextGroup()) {}
 
+/// A confined process is lent nothing: the descriptor would lead out of its view of the files.
+Outcome Cell::runFreely(Command command) const {
+    command.lentFolder = folder_;
+    return runProcess(command);
+}
+
 Outcome Cell::runCompiler(Command command) const {
-    if (!confines()) return runProcess(command);
+    if (!confines()) return runFreely(std::move(command));
     command.folder = folder_;
     return run(std::move(command), {true, confinement_.readable, {folder_}});
 }
 
 Outcome Cell::runProgram(Command command, const Paths& outputs) const {
-    if (!confines()) return runProcess(command);
+    if (!confines()) return runFreely(std::move(command));
     Rights rights{false, confinement_.readable, outputs};
     rights.readable.push_back(folder_);
     rights.writable.push_back(command.folder);

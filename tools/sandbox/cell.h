@@ -1,4 +1,5 @@
-// One submission's folder, and the two ways in which a process runs there. Without confinement both are runProcess.
+// One submission's folder, and the two ways in which a process runs there.
+// Without confinement both are runProcess, with the folder lent.
 #pragma once
 
 #include "sandbox/confinement.h"
@@ -28,6 +29,7 @@ private:
         Paths writable;
     };
 
+    Outcome runFreely(Command command) const;
     Outcome run(Command command, const Rights& rights) const;
     std::vector<std::string> bubblewrapFor(const Rights& rights) const;
     std::vector<std::string> jailFor(const Command& command, const Rights& rights) const;

@@ -28,11 +28,17 @@ struct Limits {
 
 enum class Stream { out, err };
 
+/// What a process calls the folder that was lent to it. Whatever is compiled under this name holds no trace of one
+/// run's folder, and so can serve the next.
+constexpr std::string_view folderAlias = "/proc/self/fd/100";
+constexpr int folderDescriptor = 100;
+
 struct Command {
     std::vector<std::string> arguments{};
     /// Changes to this process's environment; no value removes a variable. WARPWISE_* is never inherited.
     std::map<std::string, std::optional<std::string>> environment{};
     std::filesystem::path folder{};
+    std::filesystem::path lentFolder{}; ///< See folderAlias.
     /// The descriptor that becomes standard input. Without one, input ends at once.
     std::optional<int> input{};
     /// Makes standard output a terminal, so that the C library hands over each line as it is printed.

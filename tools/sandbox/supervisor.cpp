@@ -75,6 +75,7 @@ void keepOnly(std::array<int, 4> descriptors) {
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
 
+    if (!command.lentFolder.empty()) dup2(open(command.lentFolder.c_str(), O_PATH | O_CLOEXEC), folderDescriptor);
     if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execvpe(arguments[0], arguments, environment);
     failToStart(newsDescriptor);
 }
