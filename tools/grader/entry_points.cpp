@@ -12,7 +12,8 @@ namespace {
 /// Each line is "address type name", and with `withPlaces` then a tab and "file:line".
 std::vector<std::string> symbolTable(const Compiler& compiler, const Build& build, bool withPlaces = false) {
     Arguments command = {"nm", "--defined-only", build.object()};
-    if (withPlaces) command.emplace_back("--line-numbers");
+    // Told the format, nm does not load every compiler's plugin to guess it, which can take ten times as long.
+    command.emplace_back(withPlaces ? "--line-numbers" : "--target=elf64-little");
     const Outcome outcome = compiler.tools().runOrRecall(command, {});
     if (!outcome.succeeded()) throw std::runtime_error("nm failed: " + outcome.err);
     return linesOf(outcome.out);
