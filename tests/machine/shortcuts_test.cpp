@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <catch2/catch_test_macros.hpp>
 
+#include "checkers/footprint.h"
 #include "checkers/stamps.h"
 #include "machine/bench_top.h"
 #include "machine/lane_vectors.h"
@@ -78,7 +79,9 @@ TEST_CASE("A warp that repeats a shape, or breaks it, loads what its addresses n
         BenchTop bench(
             kernel("mad.wide.u32 b, g, 4, b; ld.u32 i, [b]; mad.wide.u32 at, i, 4, a; ld.u32 v, [at]; st.u32 [b], v;"));
         const Region& picked = bench.buffer(indices);
-        const BenchTop::Run run = bench.launch("k", 2, threads / 2, {&bench.buffer(counting(size)), &picked});
+        Region& values = bench.buffer(counting(size + 1));
+        values.size = values.writtenUpTo = size * sizeof(uint32_t) + seed / 4 % 4; // often with odd bytes at its end
+        const BenchTop::Run run = bench.launch("k", 2, threads / 2, {&values, &picked});
         INFO("seed " << seed);
         REQUIRE(run.findings.size() == (overruns ? 1 : 0));
         if (overruns) REQUIRE(run.findings[0].kind == Kind::outOfBounds);
@@ -193,6 +196,28 @@ TEST_CASE("Packed stamps read as they were written, and take a fraction of the m
         stamps.tidy(horizon);
     }
     CHECK(wrong == 0);
+}
+
+TEST_CASE("In memory that starts off a 16-byte border, a wide access is remembered to its last byte") {
+    BenchTop bench(kernel(
+        "setp.eq.u32 p, g, 0; @p ld.v4.u32 {i, k, v, sum}, [a+2044]; setp.eq.u32 p, g, 32; @p st.u32 [a+2056], 1;"));
+    Region& registered = bench.buffer(Words(1024));
+    registered.base += sizeof(uint32_t);
+    registered.size = registered.writtenUpTo = 4000;
+    const BenchTop::Run run = bench.launch("k", 1, 64, {&registered, &registered});
+    REQUIRE(run.findings.size() == 1);
+    CHECK(run.findings[0].kind == Kind::race);
+
+    Op load;
+    const Context context;
+    Access access{.site = {&load, &context}, .region = &registered, .lanes = laneBit(1), .size = 16, .offsets = {}};
+    access.offsets.fill(2044);
+    checkers::FootprintRecorder recorder(checkers::FootprintRecorder::Scope::everyRegion);
+    recorder.onAccess(access);
+    const std::vector<checkers::Interval> intervals = recorder.footprint().at(0).intervals;
+    REQUIRE(intervals.size() == 1);
+    CHECK(intervals[0].start == 2044);
+    CHECK(intervals[0].end == 2060);
 }
 
 TEST_CASE("A race is found across a launch so large that its early accesses are only noted, or packed") {

@@ -15,6 +15,33 @@ std::optional<uint64_t> Touch::overlap(Interval other) const {
     return std::max(first->start, other.start);
 }
 
+bool Marks::overlaps(const Marks& other) const {
+    if (region != other.region) return false;
+    const uint64_t end = std::min(firstWord + words.size(), other.firstWord + other.words.size());
+    uint64_t common = 0;
+    for (uint64_t word = std::max(firstWord, other.firstWord); word < end; word++)
+        common |= words[word - firstWord] & other.words[word - other.firstWord];
+    return common != 0;
+}
+
+void Marks::forEachInterval(const std::function<void(Interval)>& visit) const {
+    Interval open;
+    for (size_t index = 0; index < words.size(); index++) {
+        const uint64_t base = (firstWord + index) * 64;
+        for (uint64_t bits = words[index]; bits != 0;) {
+            const unsigned first = std::countr_zero(bits);
+            const unsigned end = first + std::countr_one(bits >> first);
+            bits &= ~lowBits(end);
+            if (open.end != base + first) {
+                if (open.end != 0) visit(open);
+                open.start = base + first;
+            }
+            open.end = base + end;
+        }
+    }
+    if (open.end != 0) visit(open);
+}
+
 void FootprintRecorder::onLaunchStart(const Launch& launch) {
     watches_ = scope_ != Scope::hostsMemory || launch.device.memory.hasHostRegions();
 }
@@ -36,12 +63,13 @@ void FootprintRecorder::onAccess(const Access& access) {
         for (uint64_t at = extent.start; at < extent.end; at = (at / 64 + 1) * 64)
             bits[at / 64] |= lowBits(static_cast<unsigned>(extent.end - at)) << (at % 64);
     } else {
-        // An access is aligned to its size, so its bits lie in one word, which its neighbour's often share.
+        // Neighbours often share a word. Only in registered memory can a value reach into the next.
         uint32_t word = access.offsets[0] / 64;
         uint64_t gathered = 0;
         for (const uint32_t offset : access.offsets) {
             if (offset / 64 != word) bits[std::exchange(word, offset / 64)] |= std::exchange(gathered, 0);
             gathered |= lowBits(access.size) << (offset % 64);
+            if (offset % 64 + access.size > 64) bits[word + 1] |= lowBits(offset % 64 + access.size - 64);
             extent = {std::min<uint64_t>(extent.start, offset), std::max(extent.end, uint64_t{offset} + access.size)};
         }
         bits[word] |= gathered;
@@ -61,22 +89,25 @@ FootprintRecorder::Bitmap& FootprintRecorder::bitmapOf(const Access& access, Acc
     return *recent;
 }
 
+Marks FootprintRecorder::Bitmap::marks() const {
+    const uint64_t firstWord = extent.start / 64;
+    return {touch.region, touch.kind, firstWord, {&bits[firstWord], roundUp(extent.end, 64) / 64 - firstWord}};
+}
+
 Footprint FootprintRecorder::footprint() const {
     Footprint touches;
     for (const auto& [key, bitmap] : bitmaps_) {
         std::vector<Interval>& intervals = touches.emplace_back(bitmap.touch).intervals;
-        for (uint64_t word = bitmap.extent.start / 64; word * 64 < bitmap.extent.end; word++) {
-            for (uint64_t bits = bitmap.bits[word]; bits != 0;) {
-                const unsigned first = std::countr_zero(bits);
-                const unsigned end = first + std::countr_one(bits >> first);
-                bits &= ~lowBits(end);
-                if (intervals.empty() || intervals.back().end != word * 64 + first)
-                    intervals.push_back({word * 64 + first, 0});
-                intervals.back().end = word * 64 + end;
-            }
-        }
+        bitmap.marks().forEachInterval([&](Interval interval) { intervals.push_back(interval); });
     }
     return touches;
+}
+
+std::vector<Marks> FootprintRecorder::marks() const {
+    std::vector<Marks> all;
+    all.reserve(bitmaps_.size());
+    for (const auto& [key, bitmap] : bitmaps_) all.push_back(bitmap.marks());
+    return all;
 }
 
 } // namespace warpwise::checkers

@@ -23,6 +23,20 @@ struct Touch {
 
 using Footprint = std::vector<Touch>;
 
+// A view of the same as a bit for each byte, whose size does not depend on how scattered the bytes are.
+struct Marks {
+    machine::Region* region = nullptr;
+    machine::AccessKind kind = machine::AccessKind::load;
+    uint64_t firstWord = 0;
+    std::span<const uint64_t> words;
+
+    bool writes() const { return kind != machine::AccessKind::load; }
+    Interval extent() const { return {firstWord * 64, std::min(region->size, (firstWord + words.size()) * 64)}; }
+    bool overlaps(const Marks& other) const;
+    // In order, and apart.
+    void forEachInterval(const std::function<void(Interval)>& visit) const;
+};
+
 class FootprintRecorder : public machine::Observer {
 public:
     enum class Scope : uint8_t {
@@ -37,12 +51,15 @@ public:
     void onLaunchStart(const machine::Launch& launch) override;
     void onAccess(const machine::Access& access) override;
     Footprint footprint() const;
+    std::vector<Marks> marks() const;
 
 private:
     struct Bitmap {
         Touch touch;
         machine::ZeroedArray<uint64_t> bits; // one for each byte
         Interval extent;
+
+        Marks marks() const;
     };
 
     Bitmap& bitmapOf(const machine::Access& access, machine::AccessKind kind);

@@ -65,11 +65,15 @@ uint16_t History::patternOf(const Access& access) {
         const Lanes<uint32_t>& latest = patterns_.back().fromStart;
         uint32_t differences = 0;
         for (unsigned i = 0; i < warpSize; i++) differences |= (access.offsets[i] - start) ^ latest[i];
-        if (differences == 0) return static_cast<uint16_t>(patterns_.size());
+        if (differences == 0) {
+            patterns_.back().shape = access.shape;
+            return static_cast<uint16_t>(patterns_.size());
+        }
     }
     Pattern& pattern = patterns_.emplace_back();
     for (unsigned i = 0; i < warpSize; i++) pattern.fromStart[i] = access.offsets[i] - start;
     pattern.lanes = access.lanes;
+    pattern.shape = access.shape;
     return static_cast<uint16_t>(patterns_.size());
 }
 
@@ -119,9 +123,10 @@ void History::enter(const Note& note, const Pattern* pattern, const Phase* readi
         }
         for (const unsigned lane : EachLane(pattern != nullptr ? pattern->lanes : firstLanes(note.run))) {
             const uint32_t offset = note.start + (pattern != nullptr ? pattern->fromStart[lane] : lane * note.size);
-            Stamp* place = &stamps[offset >> shift]; // an aligned value's places lie in one page
-            for (unsigned part = 0; part < places; part++)
-                place[part] = replacement(place[part], first + (Stamp{lane} << stamp::threadShift));
+            for (unsigned part = 0; part < places; part++) {
+                Stamp& place = stamps[(offset >> shift) + part];
+                place = replacement(place, first + (Stamp{lane} << stamp::threadShift));
+            }
         }
     };
     if (reading == nullptr) return visitAll(writes, [](Stamp, Stamp mine) { return mine; });

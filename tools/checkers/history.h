@@ -69,6 +69,7 @@ private:
     struct Pattern {
         machine::Lanes<uint32_t> fromStart;
         machine::LaneMask lanes;
+        uint64_t shape = 0;
     };
     // The part of a reader's View that holds from one note on. Notes are all reads, or else all writes, which need
     // none.
@@ -90,7 +91,10 @@ private:
         return false;
     }
     void add(const machine::Access& access, Stamp first) {
-        const uint16_t pattern = access.run != 0 ? 0 : patternOf(access);
+        const bool repeats = access.shape != 0 && !patterns_.empty() && patterns_.back().shape == access.shape;
+        const uint16_t pattern = access.run != 0 ? 0
+                                 : repeats       ? static_cast<uint16_t>(patterns_.size())
+                                                 : patternOf(access);
         Note& note = notes_.emplace_back();
         __builtin_prefetch(&note + notesToPrefetch);
         note.first = first;

@@ -26,6 +26,7 @@ struct Device {
     SourceMap sources;
     bool showsEveryLine = false; // for a trace: code stays as -G wrote it, and observers hear of each step
     uint64_t steps = 0;          // all that it has run, which is also its clock
+    uint64_t latestShape = 0;
     uint64_t heapLimit = uint64_t{8} << 20;
     uint64_t heapInUse = 0;
     std::map<uint64_t, uint64_t> hostStandIns; // where the host's copy of each __device__ variable starts and ends

@@ -18,6 +18,7 @@ struct Access {
     unsigned run = 0;                // when the lanes are 0 to n - 1 and touch neighbouring places, n; else 0
     bool continuesRequest = false;   // the same instruction has touched another region
     const uint8_t* stored = nullptr; // for a store, `size` bytes for each of the 32 lanes
+    uint64_t shape = 0; // other than 0, the same for whole warps whose offsets are the same distances apart
     alignas(cacheLine) Lanes<uint32_t> offsets; // an inactive lane repeats an active one's
 
     AccessKind kind() const { return site.op->order.kind; }

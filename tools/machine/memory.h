@@ -163,7 +163,6 @@ public:
 
     // The region, perhaps released, that the address is in or strayed from. Null for the host's own memory.
     Region* nearest(uint64_t at) const;
-    Region& withId(uint32_t id) { return regions_[id]; }
     const std::map<uint64_t, Region*>& regions() const { return byBase_; }
     uint64_t bytesInUse() const { return bytesInUse_; }
     bool hasHostRegions() const { return hostRegions_ != 0; }

@@ -12,6 +12,7 @@ struct Shape {
     alignas(cacheLine) Lanes<uint64_t> fromLaneZero{};
     Lanes<uint32_t> fromLowest{};
     uint64_t span = 0;   // in bytes, from the lowest address to the end of the highest lane's value
+    uint64_t id = 0;     // new with each shape that the device learns
     unsigned run = 0;    // as in Access
     uint32_t misses = 0; // since it was last repeated
 
@@ -22,7 +23,7 @@ struct Shape {
     }
 
     // From an access whose lanes all lie, aligned, in one region. Ever more rarely, if they jump about.
-    void learn(const Lanes<uint32_t>& offsets, unsigned size, unsigned lanesInRun) {
+    void learn(const Lanes<uint32_t>& offsets, unsigned size, unsigned lanesInRun, uint64_t& latestId) {
         if (!std::has_single_bit(++misses)) return;
         uint32_t lowest = UINT32_MAX;
         uint32_t highest = 0;
@@ -36,6 +37,7 @@ struct Shape {
         }
         span = uint64_t{highest} - lowest + size;
         run = lanesInRun;
+        id = ++latestId;
     }
 };
 

@@ -7,9 +7,8 @@
 namespace warpwise::runtime {
 namespace {
 
-using checkers::Footprint;
 using checkers::Interval;
-using checkers::Touch;
+using checkers::Marks;
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
 constexpr Milliseconds timeToJudgePace{1};
@@ -31,16 +30,11 @@ size_t countArrays(const machine::Launch& launch) {
            launch.image.localArrays().size();
 }
 
-bool writesWhatIsTouched(const Footprint& writer, const Footprint& other) {
-    for (const Touch& written : writer) {
-        for (const Touch& touched : other) {
-            const auto overlaps = [&](Interval interval) { return touched.overlap(interval).has_value(); };
-            if (written.writes() && written.region == touched.region &&
-                std::ranges::any_of(written.intervals, overlaps))
-                return true;
-        }
-    }
-    return false;
+bool writesWhatIsTouched(const std::vector<Marks>& writer, const std::vector<Marks>& other) {
+    return std::ranges::any_of(writer, [&](const Marks& written) {
+        return written.writes() &&
+               std::ranges::any_of(other, [&](const Marks& touched) { return written.overlaps(touched); });
+    });
 }
 
 bool isDefined(const machine::Region& region, Interval interval) {
@@ -125,49 +119,49 @@ uint64_t Spreader::startWorkers(uint64_t first, uint64_t shares) {
         return startOf(share);
     }
     stage_ = Stage::parent;
+    shareStarted_ = Time::now();
     endOfShare_ = startOf(1);
     return first;
 }
 
 void Spreader::sendShare(Worker& worker) const {
-    const Footprint footprint = footprint_.footprint();
+    const std::vector<Marks> touched = footprint_.marks();
     worker.write(activity_.activity());
     worker.write(launch_.device.steps - stepsBeforeShare_);
-    worker.write(footprint.size());
-    for (const Touch& touch : footprint) {
-        worker.write(touch.region->id);
-        worker.write(touch.kind);
-        worker.write(touch.intervals.size());
-        for (const Interval interval : touch.intervals) {
-            worker.write(interval);
-            if (!touch.writes()) continue;
-            if (!isDefined(*touch.region, interval)) Worker::leave(false);
-            worker.write(touch.region->data + interval.start, interval.end - interval.start);
-        }
+    worker.write(touched.size());
+    for (const Marks& marks : touched) {
+        worker.write(marks); // its region was there before the worker, so the pointer holds in the parent
+        worker.write(marks.words.data(), marks.words.size_bytes());
+        if (!marks.writes()) continue;
+        marks.forEachInterval([&](Interval interval) {
+            if (!isDefined(*marks.region, interval)) Worker::leave(false);
+        });
+        const auto [start, end] = marks.extent();
+        worker.write(marks.region->data + start, end - start);
     }
 }
 
-Spreader::Share Spreader::receiveShare(Worker& worker) const {
+Spreader::Share Spreader::receiveShare(Worker& worker) {
     Share share;
     share.activity = worker.read<checkers::Activity>();
     share.steps = worker.read<uint64_t>();
-    share.footprint.resize(worker.read<size_t>());
-    for (Touch& touch : share.footprint) {
-        touch.region = &launch_.device.memory.withId(worker.read<uint32_t>());
-        touch.kind = worker.read<machine::AccessKind>();
-        touch.intervals.resize(worker.read<size_t>());
-        for (Interval& interval : touch.intervals) {
-            interval = worker.read<Interval>();
-            if (touch.writes()) share.stored.push_back(worker.read(interval.end - interval.start));
-        }
+    share.touched.resize(worker.read<size_t>());
+    for (Marks& marks : share.touched) {
+        marks = worker.read<Marks>();
+        marks.words = {reinterpret_cast<const uint64_t*>(worker.read(marks.words.size_bytes())), marks.words.size()};
+        if (marks.writes()) share.stored.push_back(worker.read(marks.extent().end - marks.extent().start));
     }
     return share;
 }
 
+// A worker that is far behind may be in an endless loop, and the time that goes on waiting is the program's.
 bool Spreader::waitForWorkers() {
+    using namespace std::chrono_literals;
+    const Time::duration slack = runtime_.settings.spreadsEveryLaunch ? 5s : 20ms;
+    const Time::time_point deadline = Time::now() + (Time::now() - shareStarted_) / 2 + slack;
     for (Worker& worker : workers_) {
-        while (!worker.hasSucceeded().has_value() && !runtime_.timeIsUp)
-            std::this_thread::sleep_for(std::chrono::microseconds(50));
+        while (!worker.hasSucceeded().has_value() && !runtime_.timeIsUp && Time::now() < deadline)
+            std::this_thread::sleep_for(50us);
         if (!worker.hasSucceeded().value_or(false)) return false;
     }
     return true;
@@ -175,11 +169,11 @@ bool Spreader::waitForWorkers() {
 
 bool Spreader::adoptShares() {
     std::vector<Share> shares(1);
-    shares[0].footprint = footprint_.footprint();
+    shares[0].touched = footprint_.marks();
     for (Worker& worker : workers_) shares.push_back(receiveShare(worker));
     for (const Share& one : shares) {
         for (const Share& other : shares) {
-            if (&one != &other && writesWhatIsTouched(one.footprint, other.footprint)) return false;
+            if (&one != &other && writesWhatIsTouched(one.touched, other.touched)) return false;
         }
     }
     for (const Share& share : std::span(shares).subspan(1)) adopt(share);
@@ -191,13 +185,15 @@ void Spreader::adopt(const Share& share) {
     activity_.add(share.activity);
     launch_.device.steps += share.steps;
     auto stored = share.stored.begin();
-    for (const Touch& touch : share.footprint) {
-        if (!touch.writes()) continue;
-        touch.region->kernelWrote = true;
-        for (const auto [start, end] : touch.intervals) {
-            std::memcpy(touch.region->data + start, *stored++, end - start);
-            touch.region->markWritten(start, end - start);
-        }
+    for (const Marks& marks : share.touched) {
+        if (!marks.writes()) continue;
+        const std::byte* bytes = *stored++;
+        machine::Region& region = *marks.region;
+        region.kernelWrote = true;
+        marks.forEachInterval([&, first = marks.extent().start](Interval interval) {
+            std::memcpy(region.data + interval.start, bytes + (interval.start - first), interval.end - interval.start);
+            region.markWritten(interval.start, interval.end - interval.start);
+        });
     }
 }
 

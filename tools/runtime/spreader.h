@@ -41,15 +41,15 @@ private:
     struct Share {
         checkers::Activity activity;
         uint64_t steps = 0;
-        checkers::Footprint footprint;
-        std::vector<const std::byte*> stored; // for each interval that it wrote
+        std::vector<checkers::Marks> touched;
+        std::vector<const std::byte*> stored; // the extent of each of those that it wrote
     };
 
     bool blocksAreIndependent() const;
     uint64_t sharesWorthMaking(uint64_t blocksDone);
     uint64_t startWorkers(uint64_t first, uint64_t shares);
     void sendShare(Worker& worker) const;
-    Share receiveShare(Worker& worker) const;
+    static Share receiveShare(Worker& worker);
     bool waitForWorkers();
     bool adoptShares();
     void adopt(const Share& share);
@@ -63,6 +63,7 @@ private:
 
     Stage stage_ = Stage::timing;
     std::optional<Time::time_point> firstBlockEnded_;
+    Time::time_point shareStarted_;
     uint64_t endOfShare_ = 0;
     uint64_t stepsBeforeShare_ = 0;
 

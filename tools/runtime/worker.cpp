@@ -9,8 +9,16 @@
 #include <csignal>
 #include <fstream>
 #include <string>
+#include <utility>
 
 namespace warpwise::runtime {
+namespace {
+
+size_t padded(size_t size) {
+    return (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+}
+
+} // namespace
 
 Worker::Worker(size_t messageCapacity) {
     void* start =
@@ -39,9 +47,9 @@ Worker::~Worker() {
 }
 
 void Worker::write(const void* bytes, size_t size) {
-    if (size > message_.size() - position_) leave(false);
+    if (padded(size) > message_.size() - position_) leave(false);
     std::memcpy(message_.data() + position_, bytes, size);
-    position_ += size;
+    position_ += padded(size);
 }
 
 void Worker::leave(bool succeeded) {
@@ -57,8 +65,7 @@ std::optional<bool> Worker::hasSucceeded() {
 }
 
 const std::byte* Worker::read(size_t size) {
-    position_ += size;
-    return message_.data() + position_ - size;
+    return message_.data() + std::exchange(position_, position_ + padded(size));
 }
 
 ProcessSize ProcessSize::now() {

@@ -20,7 +20,7 @@ public:
 
     bool isThisProcess() const { return process_ == 0; }
 
-    // In the worker, which ends as having failed if the message has no more room.
+    // In the worker, which ends as having failed if the message has no more room. Each part starts on a whole word.
     void write(const void* bytes, size_t size);
     template <class T>
     void write(const T& value) {

@@ -109,7 +109,7 @@ void Accesses::selectLanes(unsigned leader) {
 
 void Accesses::learnShape() const {
     if (op_.recentShape == nullptr) op_.recentShape = &warp_.context->routine->shapes.emplace_back();
-    op_.recentShape->learn(access_.offsets, access_.size, access_.run);
+    op_.recentShape->learn(access_.offsets, access_.size, access_.run, warp_.launch->device.latestShape);
 }
 
 const Access* Accesses::next() {

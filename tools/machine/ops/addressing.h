@@ -73,6 +73,7 @@ public:
         access.lanes = allLanes;
         access.size = size;
         access.run = shape().run;
+        access.shape = shape().id;
         access.stored = static_cast<const uint8_t*>(stored);
         for (unsigned i = 0; i < warpSize; i++) access.offsets[i] = start_ + shape().fromLowest[i];
         op_.recentShape->misses = 0;

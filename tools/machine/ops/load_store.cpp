@@ -80,6 +80,13 @@ template <class T>
     return &op + 1;
 }
 
+// Whether 32 neighbouring words of the region hold all that the lanes read.
+bool liesInARowOfWords(const RepeatedAccess& access) {
+    constexpr unsigned row = rowBytes(Width::narrow);
+    const uint64_t size = access.region().size;
+    return access.shape().span <= row && size >= row && (access.start() | size) % sizeof(uint32_t) == 0;
+}
+
 template <class T>
 const Op* loadAs(Warp& warp, const Op& op) {
     RepeatedAccess access(warp, op);
@@ -94,7 +101,7 @@ const Op* loadAs(Warp& warp, const Op& op) {
         const T* __restrict run = &at<T>(data, 0);
         for (unsigned i = 0; i < warpSize; i++) row[i] = static_cast<Row<T>>(run[i]);
         prefetchBeyond(run);
-    } else if (sizeof(T) == 4 && shape.span <= rowBytes(Width::narrow) && region.size >= rowBytes(Width::narrow)) {
+    } else if (sizeof(T) == 4 && liesInARowOfWords(access)) {
         const auto first =
             static_cast<uint32_t>(std::min<uint64_t>(access.start(), region.size - rowBytes(Width::narrow)));
         alignas(cacheLine) Lanes<uint32_t> indices;
