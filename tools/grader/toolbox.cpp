@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t cacheBytes = 256 * mebibyte;
 constexpr unsigned cacheShelves = 32;
 
-/// Changes with the layout of a Memory.
+/// Raise it when the layout of a Memory changes, or the files that go into one.
 constexpr std::string_view formatVersion = "1";
 
 constexpr std::array hostPrograms = {"cc1plus", "as", "collect2", "ld", "ld.gold", "nm", "objcopy"};
