@@ -23,7 +23,7 @@ test_solutions_0_leaves_them_out_of_a_new_lessons_book() {
     for file in course/solutions/40-sample/*.cu course/exercises/40-sample/*.cu; do echo '// quetzal' >> "$file"; done
     mkdir course/solutions/40-sample/ladder
     echo '# A ladder to the quetzal' > course/solutions/40-sample/ladder/README.md
-    printf '\nAfter a pass, read [the ladder](../../solutions/40-sample/ladder/README.md), and run it.\n' \
+    printf '\nAfter a pass, read [the toucan](../../solutions/40-sample/ladder/README.md), and run it.\n' \
         >> course/lessons/40-sample/README.md
 
     succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site"
@@ -36,7 +36,7 @@ test_solutions_0_leaves_them_out_of_a_new_lessons_book() {
 
     # Into the same folder, which must keep nothing of the first book.
     succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site" SOLUTIONS=0
-    fails grep --recursive --files-with-matches --extended-regexp 'quetzal|solutions/40-sample|the ladder' site
+    fails grep --recursive --files-with-matches --extended-regexp 'quetzal|solutions/40-sample|toucan' site
     succeeds grep --quiet 'Hint 3' site/lessons/40-sample/index.html
 
     SOLUTIONS=0 succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site"
