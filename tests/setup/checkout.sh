@@ -2,6 +2,7 @@
 # Makes the current folder a checkout with the real build system and a few lines of stand-in sources.
 # No test reaches the network: mirrors are folders, and dependencies are links to those of the real checkout.
 
+unset UNITY
 export WARPWISE_CONDA_MIRROR=/no-mirror WARPWISE_PYPI_MIRROR=/no-mirror
 
 copy_build_system() {
@@ -42,5 +43,5 @@ END
 expect_compiles() {
     touch before
     succeeds "${@:2}"
-    expect_equal "$(find build/obj -name '*.o' ! -name fmt_library.o -newer before -printf '%f\n' | sort | xargs)" "$1"
+    expect_equal "$(find build/obj -name '*.o' ! -name 'fmt*' -newer before -printf '%f\n' | sort | xargs)" "$1"
 }

@@ -35,7 +35,7 @@ test_another_toolkit_rebuilds_the_simulator() {
     fake_nvcc ../'new kit' 13.0.88 true
     write tools/runtime/entry.cpp <<< '#include <cuda_runtime_api.h>'
     succeeds make sim 'NVCC=../old kit/bin/nvcc'
-    expect_compiles 'answer.o entry.o' make sim 'NVCC=../new kit/bin/nvcc'
+    expect_compiles 'answer.o runtime.o' make sim 'NVCC=../new kit/bin/nvcc'
 }
 
 test_an_unsuitable_installed_nvcc_gives_way_to_the_pinned_one() {

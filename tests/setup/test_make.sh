@@ -37,32 +37,53 @@ test_only_what_changed_is_compiled_again() {
     expect_compiles 'answer.o' make tools SIMD=-march=native
 
     echo 'FLAGS_tools/runtime := -O2' > tools/runtime/module.mk
-    expect_compiles 'entry.o' make tools SIMD=-march=native
+    expect_compiles 'runtime.o' make tools SIMD=-march=native
 
-    expect_compiles 'answer.o entry.o main.o trial.o' make tools SIMD=
+    expect_compiles 'answer.o cli.o runtime.o trial.o' make tools SIMD=
 }
 
 test_a_build_folder_from_another_processor_is_rebuilt() {
     create_checkout
     succeeds make sim SIMD=-march=native
     echo 'print_processor_features() { echo "flags: other"; }' >> tools/setup/fingerprint.sh
-    expect_compiles 'answer.o entry.o' make sim SIMD=-march=native
+    expect_compiles 'answer.o runtime.o' make sim SIMD=-march=native
 }
 
 test_a_deleted_source_leaves_the_library() {
     create_checkout
     write tools/trial/spare.cpp <<< 'int spare() { return 0; }'
     succeeds make tools
-    expect_contains "$(ar t build/lib/libwarpwise_trial.a)" spare.o
+    expect_contains "$(nm --demangle build/lib/libwarpwise_trial.a)" 'T spare()'
     rm tools/trial/spare.cpp
     succeeds make tools
-    expect_lacks "$(ar t build/lib/libwarpwise_trial.a)" spare.o
+    expect_lacks "$(nm --demangle build/lib/libwarpwise_trial.a)" spare
+}
+
+test_a_batch_follows_each_of_its_sources_and_their_headers() {
+    create_checkout
+    write tools/cli/word.h <<< '#define WORD "old"'
+    write tools/cli/word.cpp <<< $'#include "cli/word.h"\nconst char* word() { return WORD; }'
+    write tools/cli/main.cpp <<< $'#include <cstdio>\nconst char* word();\nint main() { std::puts(word()); }'
+    succeeds make cli
+    write tools/cli/word.h <<< '#define WORD "header"'
+    expect_compiles cli.o make cli
+    expect_equal "$(build/bin/warpwise)" header
+
+    rm tools/cli/word.h
+    write tools/cli/word.cpp <<< 'const char* word() { return "source"; }'
+    expect_compiles cli.o make cli
+    expect_equal "$(build/bin/warpwise)" source
+
+    expect_compiles 'main.o word.o' make cli UNITY=0
+    expect_equal "$(build/bin/warpwise)" source
 }
 
 test_errors_are_shown_and_warnings_are_kept_for_lint() {
     create_checkout
     write tools/runtime/entry.cpp <<< 'int entry() { int unused; return 0; }'
     succeeds make sim
+    expect_lacks "$err" unused
+    succeeds bash tools/make/build.sh build build/obj/tools/runtime/entry.o
     expect_lacks "$err" unused
     expect_contains "$(< build/obj/tools/runtime/entry.warnings)" unused
 

@@ -1,7 +1,7 @@
 # The instructor's programs. A student's build leaves them out, and with them the libraries that they need.
 
 CLASSROOM_OBJECTS := $(call objects_under,tools/classroom)
-PROGRAM_OBJECTS := $(call objects_of,tools/cli/program.cpp) $(GRADER_OBJECTS) $(FMT_OBJECT)
+PROGRAM_OBJECTS := $(call own_objects_of,tools/cli/program.cpp) $(GRADER_OBJECTS) $(FMT_OBJECT)
 
 .PHONY: classroom
 classroom: tools $(BUILD)/bin/warpwise-class

@@ -29,7 +29,7 @@ $(BUILD)/lib/libwarpwise_trial.a: $(call inputs,trial,$(call objects_in,tools/tr
 
 # What tests may call directly. tools/runtime is left out because it interposes functions of libc.
 TESTABLE := $(BUILD)/lib/libwarpwise_testable.a
-$(TESTABLE): $(call inputs,testable,$(filter-out %/main.o,$(SIMULATOR_OBJECTS) $(GRADER_OBJECTS)) $(FMT_OBJECT))
+$(TESTABLE): $(call inputs,testable,$(SIMULATOR_OBJECTS) $(GRADER_OBJECTS) $(FMT_OBJECT))
 	$(archive)
 
 define test_suite

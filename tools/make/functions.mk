@@ -4,6 +4,8 @@
 files_under = $(if $1,$(wildcard $(addsuffix /$2,$1)) $(call files_under,$(call folders_in,$1),$2))
 folders_in = $(patsubst %/.,%,$(wildcard $(addsuffix /*/.,$1)))
 
+unique = $(if $1,$(firstword $1) $(call unique,$(filter-out $(firstword $1),$1)))
+
 same = $(and $(findstring $1,$2),$(findstring $2,$1))
 
 # $(call record,NAME,TEXT): the name of a file that is rewritten only when TEXT changes. Make compares the times of

@@ -3,8 +3,12 @@
 # program that is running keeps the one it opened.
 
 include tools/make/functions.mk
+include tools/make/batches.mk
 
-objects_of = $(patsubst %.cpp,$(BUILD)/obj/%.o,$1)
+# $(call objects_of,SOURCES): the batches that have any of them, then an object for each of the rest.
+objects_of = $(foreach name,$(BATCHES),$(if $(filter $1,$(SOURCES_OF_$(name))),$(BUILD)/obj/batches/$(name).o)) \
+    $(call own_objects_of,$(filter-out $(BATCHED),$1))
+own_objects_of = $(patsubst %.cpp,$(BUILD)/obj/%.o,$1)
 objects_in = $(call objects_of,$(wildcard $(addsuffix /*.cpp,$1)))
 objects_under = $(call objects_of,$(call files_under,$1,*.cpp))
 
@@ -34,12 +38,20 @@ FOLDER_AT-O0 := tools
 FOLDER_AT-O1 := tools/runtime
 FOLDER_AT-O3 := tools/machine
 
-# Warnings are kept beside the object: a student never sees them, and `make lint` fails on them with no second compile.
+# Warnings are kept beside the object, where `make lint` fails on them. Nobody else sees them.
 .SECONDEXPANSION:
 $(BUILD)/obj/%.o: %.cpp $$(call flags_record,$$*) $$(call precompiled,$$*).gch
 	$(call step,$<)
 	@$(CXX) $(call compile_flags,$*) -include $(call precompiled,$*) -MMD -MP -MT $@ -MF $@.deps -c $< \
 	    -o $@.tmp 2> $(@:.o=.warnings) || { cat $(@:.o=.warnings) >&2; exit 1; }
+	@mv -f $@.deps $(@:.o=.d) && mv -f $@.tmp $@
+
+# A batch reads its headers once anyway, and leaves warnings to `make lint`, which compiles each source alone.
+batch_flags = $(call compile_flags,$(basename $(firstword $(SOURCES_OF_$1)))) -w $(SOURCES_OF_$1:%=-include %)
+$(BATCHES:%=$(BUILD)/obj/batches/%.o): $(BUILD)/obj/batches/%.o: $$(SOURCES_OF_$$*) \
+    $$(call record,$$*.batch,$$(TOOLCHAIN_ID) $$(call batch_flags,$$*))
+	$(call step,$*)
+	@$(CXX) $(call batch_flags,$*) -MMD -MP -MT $@ -MF $@.deps -x c++ -c - -o $@.tmp < /dev/null
 	@mv -f $@.deps $(@:.o=.d) && mv -f $@.tmp $@
 
 $(BUILD)/precompiled/%/precompiled.h.gch: tools/make/precompiled.h $$(call flags_record,$$(FOLDER_AT$$*)/precompiled)

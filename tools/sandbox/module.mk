@@ -2,5 +2,5 @@
 
 classroom: $(BUILD)/bin/warpwise-jail
 
-$(BUILD)/bin/warpwise-jail: $(call inputs,jail,$(call objects_in,tools/sandbox/jail) $(call objects_of,tools/sandbox/confinement.cpp))
+$(BUILD)/bin/warpwise-jail: $(call inputs,jail,$(call objects_in,tools/sandbox/jail) $(call own_objects_of,tools/sandbox/confinement.cpp))
 	$(call link,-static-libstdc++ -static-libgcc $(SECCOMP_LIBS))

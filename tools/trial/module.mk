@@ -2,12 +2,12 @@
 
 trial: $(BUILD)/bin/warpwise-launcher $(BUILD)/bin/warpwise-probe $(BUILD)/lib/libwarpwise_caller.a
 
-$(BUILD)/bin/warpwise-%: $(BUILD)/obj/tools/trial/children/%.o
+$(BUILD)/bin/warpwise-launcher $(BUILD)/bin/warpwise-probe: $(BUILD)/bin/warpwise-%: \
+    $$(call objects_of,tools/trial/children/$$*.cpp)
 	$(call link)
-.PRECIOUS: $(BUILD)/obj/%.o
 
 $(BUILD)/lib/libwarpwise_caller.a: $(call objects_of,tools/trial/children/caller.cpp)
 	$(archive)
 
 # The rest of the library has a main() and talks to a grader.
-$(TESTABLE): $(call objects_of,$(addprefix tools/trial/,comparison.cpp pattern.cpp picture.cpp values.cpp))
+$(TESTABLE): $(call own_objects_of,$(addprefix tools/trial/,comparison.cpp pattern.cpp picture.cpp values.cpp))

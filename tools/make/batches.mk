@@ -1,0 +1,46 @@
+# A student waits for the first build, and most of a small file's time goes on headers and templates that its neighbours
+# need too. So the student's tools are compiled in batches, each as one translation unit. UNITY=0 compiles each source
+# alone, which is quicker after an edit.
+#
+# The files of a batch share their private names, so each name must be unique there. A batch is linked whole, and takes
+# the flags of its first source.
+
+BATCHES :=
+BATCHED :=
+
+sources_named = $(call unique,$(wildcard $(1:%=tools/%.cpp)))
+
+# $(call batch,NAME,PATTERNS[,EXCEPT]): the sources under tools/ that match, and that no earlier batch has taken.
+batch = $(eval $(call define_batch,$1,$(filter-out $(BATCHED) $(call sources_named,$3),$(call sources_named,$2))))
+define define_batch
+BATCHES += $(if $2,$1)
+BATCHED += $2
+SOURCES_OF_$1 := $2
+endef
+
+RARELY_RUN := checkers/finding checkers/wording checkers/race_wording machine/image machine/source_map
+
+ifneq ($(UNITY),0)
+# The linker keeps the first copy of an inline function, so the fully optimised batches come first. The tables in bits,
+# float and integer use the same names, so each goes to another batch.
+$(call batch,checkers,checkers/* machine/ops/bits,$(RARELY_RUN))
+$(call batch,machine,machine/* machine/ops/float,$(RARELY_RUN))
+$(call batch,ops,machine/ops/*)
+$(call batch,loader,ptx/* machine/compile/* checkers/trace/* $(RARELY_RUN))
+
+# host_heap replaces functions of libc that its neighbours call.
+$(call batch,runtime,runtime/*,runtime/host_heap)
+$(call batch,api,runtime/api/*)
+$(call batch,heap,runtime/host_heap)
+
+# No batch should need much more than the 600 MB that common.sh allows a job.
+$(call batch,course,course/*)
+$(call batch,compiler,sandbox/* $(addprefix grader/,build_cache compiler diagnostics entry_points nvcc_plan passes toolbox))
+$(call batch,grader,grader/*)
+$(call batch,cli,cli/*)
+$(call batch,trial,trial/*)
+
+# Batches of one, so that a student's build needs no precompiled header.
+$(call batch,fmt,$(FMT_SOURCE:tools/%.cpp=%))
+$(foreach child,caller launcher probe,$(call batch,$(child),trial/children/$(child)))
+endif
