@@ -21,8 +21,9 @@ create_checkout() {
     copy_build_system
     mkdir .deps
     find "$WARPWISE_ROOT" -maxdepth 2 -path '*/.deps/[a-z]*' -exec ln -s '{}' .deps ';'
-    # The stand-ins do not use fmt, and it would be most of each test's time.
+    # The stand-ins use neither, and they would be most of each test's time.
     : > tools/setup/fmt_library.cpp
+    echo '#include <cstddef>' > tools/make/precompiled.h
 
     write tools/machine/answer.h <<< 'constexpr int kAnswer = 42;'
     write tools/machine/nested/answer.cpp <<< $'#include "machine/answer.h"\nint answer() { return kAnswer; }'

@@ -35,7 +35,8 @@ $(call batch,heap,runtime/host_heap)
 
 # No batch should need much more than the 600 MB that common.sh allows a job.
 $(call batch,course,course/*)
-$(call batch,compiler,sandbox/* $(addprefix grader/,build_cache compiler diagnostics entry_points nvcc_plan passes toolbox))
+AROUND_NVCC := build_cache compiler diagnostics entry_points nvcc_plan passes toolbox
+$(call batch,compiler,sandbox/* $(AROUND_NVCC:%=grader/%))
 $(call batch,grader,grader/*)
 $(call batch,cli,cli/*)
 $(call batch,trial,trial/*)

@@ -47,11 +47,13 @@ $(BUILD)/obj/%.o: %.cpp $$(call flags_record,$$*) $$(call precompiled,$$*).gch
 	@mv -f $@.deps $(@:.o=.d) && mv -f $@.tmp $@
 
 # A batch reads its headers once anyway, and leaves warnings to `make lint`, which compiles each source alone.
+# -MP lets every file be deleted but the first, which gets its empty rule from the echo.
 batch_flags = $(call compile_flags,$(basename $(firstword $(SOURCES_OF_$1)))) -w $(SOURCES_OF_$1:%=-include %)
 $(BATCHES:%=$(BUILD)/obj/batches/%.o): $(BUILD)/obj/batches/%.o: $$(SOURCES_OF_$$*) \
     $$(call record,$$*.batch,$$(TOOLCHAIN_ID) $$(call batch_flags,$$*))
 	$(call step,$*)
 	@$(CXX) $(call batch_flags,$*) -MMD -MP -MT $@ -MF $@.deps -x c++ -c - -o $@.tmp < /dev/null
+	@echo '$<:' >> $@.deps
 	@mv -f $@.deps $(@:.o=.d) && mv -f $@.tmp $@
 
 $(BUILD)/precompiled/%/precompiled.h.gch: tools/make/precompiled.h $$(call flags_record,$$(FOLDER_AT$$*)/precompiled)
