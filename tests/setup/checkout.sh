@@ -2,6 +2,7 @@
 # Makes the current folder a checkout with the real build system and a few lines of stand-in sources.
 # No test reaches the network: mirrors are folders, and dependencies are links to those of the real checkout.
 
+unset UNITY
 export WARPWISE_CONDA_MIRROR=/no-mirror WARPWISE_PYPI_MIRROR=/no-mirror
 
 copy_build_system() {
@@ -20,8 +21,9 @@ create_checkout() {
     copy_build_system
     mkdir .deps
     find "$WARPWISE_ROOT" -maxdepth 2 -path '*/.deps/[a-z]*' -exec ln -s '{}' .deps ';'
-    # The stand-ins do not use fmt, and it would be most of each test's time.
+    # The stand-ins use neither, and they would be most of each test's time.
     : > tools/setup/fmt_library.cpp
+    echo '#include <cstddef>' > tools/make/precompiled.h
 
     write tools/machine/answer.h <<< 'constexpr int kAnswer = 42;'
     write tools/machine/nested/answer.cpp <<< $'#include "machine/answer.h"\nint answer() { return kAnswer; }'
@@ -42,5 +44,5 @@ END
 expect_compiles() {
     touch before
     succeeds "${@:2}"
-    expect_equal "$(find build/obj -name '*.o' ! -name fmt_library.o -newer before -printf '%f\n' | sort | xargs)" "$1"
+    expect_equal "$(find build/obj -name '*.o' ! -name 'fmt*' -newer before -printf '%f\n' | sort | xargs)" "$1"
 }
