@@ -7,6 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "course/documents.h"
+#include "course/giveaway.h"
 #include "course/lesson_page.h"
 #include "course/vocabulary.h"
 #include "grader/check.h"
@@ -234,7 +235,10 @@ void addTestsOf(const Unit& unit) {
         return answer.lexically_relative(unit.solutionFolder()).string();
     };
 
-    add("its folders are complete", [=] { checkFolders(unit); });
+    add("its folders are complete, and give no answer away", [=] {
+        checkFolders(unit);
+        checkNoGiveaway(unit);
+    });
     add("its pages match their files", [=] { checkPages(unit); });
     add("it has three hints, and three to five questions", [=] { checkHintsAndQuestions(unit); });
     add("the skeleton compiles and fails", [=] { checkSkeleton(unit); });

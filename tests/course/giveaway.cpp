@@ -1,11 +1,11 @@
-// A lesson's folder goes into students' bundles and into a book without solutions, so it must hold no answer.
+#include "course/giveaway.h"
+
 #include <algorithm>
 #include <cctype>
 #include <set>
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "support/register.h"
 #include "support/workbench.h"
 
 namespace warpwise::testing {
@@ -35,34 +35,6 @@ bool givesAway(const std::string& text, const Lines& answer) {
     return shown >= 2 && 2 * shown > answer.size();
 }
 
-/// `readSoFar` ends with the exercise's own unit.
-void checkNoGiveaway(const std::vector<Unit>& readSoFar) {
-    const Unit& unit = readSoFar.back();
-    const Exercise exercise = loadExercise(unit.exerciseFolder());
-    const Lines added =
-        without(codeIn(readFile(unit.solutionFolder() / exercise.file.filename())), readFile(exercise.skeleton));
-    // The lesson's program is there to be imitated, so only the rest is the student's to find.
-    const Lines toFind = without(added, readFile(loadLesson(unit.lessonFolder()).program));
-    for (const Unit& read : readSoFar) {
-        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(read.lessonFolder())) {
-            if (!entry.is_regular_file()) continue;
-            INFO(installation().shown(entry.path()) << " has most of the lines that answer exercise " << unit.number()
-                                                    << ". Take them out, or move the file under solutions/.");
-            CHECK_FALSE(givesAway(readFile(entry.path()), toFind));
-        }
-    }
-}
-
-[[maybe_unused]] const bool registered = [] {
-    std::vector<Unit> readSoFar;
-    for (const Unit& unit : unitsOf(installation().course())) {
-        readSoFar.push_back(unit);
-        addTest(unit.name + ": no lesson up to it gives its answer away", "[" + unit.number() + "][giveaway]",
-                [=] { checkNoGiveaway(readSoFar); });
-    }
-    return true;
-}();
-
 TEST_CASE("A text gives an answer away when it has most of its lines, however they are laid out", "[giveaway]") {
     const Lines answer = codeIn("a = 1;\nif (a) {\n    b = 2; // Why.\n}\n\nc = 3;\n");
     CHECK(givesAway("Some prose.\n\tb=2;\r\nc = 3; // Another reason.\nd = 4;\n  a = 1;\n", answer));
@@ -71,4 +43,22 @@ TEST_CASE("A text gives an answer away when it has most of its lines, however th
 }
 
 } // namespace
+
+void checkNoGiveaway(const Unit& unit) {
+    const Exercise exercise = loadExercise(unit.exerciseFolder());
+    const Lines added =
+        without(codeIn(readFile(unit.solutionFolder() / exercise.file.filename())), readFile(exercise.skeleton));
+    // The lesson's program is there to be imitated, so only the rest is the student's to find.
+    const Lines toFind = without(added, readFile(loadLesson(unit.lessonFolder()).program));
+    for (const Unit& read : unitsOf(unit.root)) {
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(read.lessonFolder())) {
+            if (!entry.is_regular_file()) continue;
+            INFO(installation().shown(entry.path()) << " has most of the lines that answer exercise " << unit.number()
+                                                    << ". Take them out, or move the file under solutions/.");
+            CHECK_FALSE(givesAway(readFile(entry.path()), toFind));
+        }
+        if (read.name == unit.name) break; // A later lesson may build on the answer.
+    }
+}
+
 } // namespace warpwise::testing
