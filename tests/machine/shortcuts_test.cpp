@@ -32,14 +32,10 @@ Words counting(size_t count) {
     return values;
 }
 
-std::mt19937 seeded(unsigned seed) {
-    return std::mt19937(seed);
-}
-
 } // namespace
 
 TEST_CASE("This processor's vector instructions agree with the portable code") {
-    std::mt19937 random = seeded(1);
+    std::mt19937 random(1);
     for (int round = 0; round < 100; round++) {
         const LaneMask lanes = random();
         LaneFlags flags{};
@@ -66,7 +62,7 @@ TEST_CASE("This processor's vector instructions agree with the portable code") {
 TEST_CASE("A warp that repeats a shape, or breaks it, loads what its addresses name") {
     constexpr uint32_t threads = 256;
     for (unsigned seed = 0; seed < 200; seed++) {
-        std::mt19937 random = seeded(seed);
+        std::mt19937 random(seed);
         const uint32_t size = std::array{20U, 32U, 33U, 500U}[seed % 4];
         const uint32_t stride = random() % 3;
         const uint32_t period = 1U << random() % 6;
@@ -150,7 +146,7 @@ TEST_CASE("Division by a constant rounds towards zero") {
 
 TEST_CASE("A region knows which bytes are written, in whatever order they were") {
     constexpr uint64_t size = 40;
-    std::mt19937 random = seeded(1);
+    std::mt19937 random(1);
     AddressSpace memory;
     Region& region = memory.allocate(Region::Kind::device, size);
     std::vector<ByteState> expected(size, unwritten);
@@ -176,7 +172,7 @@ TEST_CASE("A region knows which bytes are written, in whatever order they were")
 TEST_CASE("Packed stamps read as they were written, and take a fraction of the memory") {
     constexpr uint64_t places = 8 * checkers::Stamps::mostRecentPages * checkers::Stamps::pageSize;
     const Stamp horizon = checkers::stamp::at(1);
-    std::mt19937 random = seeded(1);
+    std::mt19937 random(1);
     checkers::Stamps stamps(places);
     std::vector<Stamp> expected(places);
     for (uint64_t place = 0; place < places; place++) {

@@ -76,6 +76,7 @@ void showResults(const ClassPlan& plan, const Results& results) {
     }
     if (!results.keptCopies.empty()) {
         std::vector<std::string> copies;
+        copies.reserve(results.keptCopies.size());
         for (const fs::path& copy : results.keptCopies) copies.push_back(printable(copy.string()));
         showList(fmt::format("Some results were edited by hand. A mark that you set in {} survives each run. Your "
                              "versions are kept as:",
@@ -84,6 +85,7 @@ void showResults(const ClassPlan& plan, const Results& results) {
     }
     if (!marks.notices.empty()) {
         std::vector<std::string> notices;
+        notices.reserve(marks.notices.size());
         for (const Notice& notice : marks.notices) notices.push_back(noticeText(notice));
         showList(fmt::format("{} for your attention, in {}:", counted(std::ssize(notices), "notice"),
                              place("attention.txt")),
