@@ -6,7 +6,7 @@
 namespace warpwise {
 
 /// The files in common/. A student's header of such a name would take the place of the course's.
-inline const std::vector<std::string> courseHeaders = {"check.h"};
+inline const std::vector<std::string> courseHeaders = {"check.h", "ladder.h"};
 
 /// Those that the file could answer, by its name and the folders around it.
 std::vector<const AssignedExercise*> exercisesFor(const Assignment& assignment, const SentFile& file);
