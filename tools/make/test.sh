@@ -42,7 +42,9 @@ run_catch2_shard() {
 run_shell_test() {
     local result=$1 file=$2 name=$3 status=0
     local -r skipped=77
-    bash tools/make/shell_test.sh "$file" "$name" &> "$result.log" || status=$?
+    # A run that was started in the background inherits a deafness to Ctrl-C, which some tests press.
+    env --default-signal=INT timeout --foreground --verbose --kill-after 1m 20m \
+        bash tools/make/shell_test.sh "$file" "$name" &> "$result.log" || status=$?
     if ((status == 0)); then
         echo "1 0 0" > "$result.counts"
     elif ((status == skipped)); then
