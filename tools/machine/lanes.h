@@ -83,6 +83,21 @@ inline void writeLanes(T* __restrict row, const T* __restrict values, LaneMask l
     }
 }
 
+// The same without a row of values in between. `valueOf` may read its own lane of the row, and no other.
+template <class T, class Function>
+[[gnu::always_inline]] inline void computeLanes(T* row, LaneMask lanes, Function valueOf) {
+    if (lanes == allLanes) [[likely]] {
+#pragma GCC ivdep
+        for (unsigned i = 0; i < warpSize; i++) row[i] = valueOf(i);
+        return;
+    }
+#pragma GCC ivdep
+    for (unsigned i = 0; i < warpSize; i++) {
+        const T chosen = (laneBits<T>[i] & lanes) != 0 ? ~T{0} : T{0};
+        row[i] = (valueOf(i) & chosen) | (row[i] & ~chosen);
+    }
+}
+
 constexpr uint64_t lowBits(unsigned count) {
     return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
 }

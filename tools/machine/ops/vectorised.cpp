@@ -32,9 +32,8 @@ const Op* mapLanes(Warp& warp, const Op& op, std::index_sequence<Index...>) {
     if constexpr (std::is_same_v<Result, bool>) {
         warp.writePredicate(op.out[0], lanesWhere([&](unsigned i) { return Function()(std::get<Index>(rows)[i]...); }));
     } else {
-        alignas(cacheLine) Lanes<Bits<Result>> results;
-        for (unsigned i = 0; i < warpSize; i++) results[i] = bitsOfResult(Function()(std::get<Index>(rows)[i]...));
-        writeLanes(warp.row<Bits<Result>>(op.out[0]), results.data(), warp.active);
+        computeLanes(warp.row<Bits<Result>>(op.out[0]), warp.active,
+                     [=](unsigned i) { return bitsOfResult(Function()(std::get<Index>(rows)[i]...)); });
     }
     return &op + 1;
 }
@@ -83,13 +82,11 @@ U32 signedQuotient(S32 a, S32 b) {
 template <class T, bool WantsRemainder>
 [[gnu::always_inline]] inline const Op* shiftLanes(Warp& warp, const Op& op, int shift) {
     const T* dividends = warp.row<T>(op.in[0]);
-    alignas(cacheLine) Lanes<U32> results;
-    for (unsigned i = 0; i < warpSize; i++) {
+    computeLanes(warp.row<U32>(op.out[0]), warp.active, [=](unsigned i) {
         const T towardsZero = static_cast<S32>(dividends[i]) < 0 && std::is_signed_v<T> ? (1U << shift) - 1 : 0;
         const auto whole = static_cast<U32>((dividends[i] + towardsZero) >> shift);
-        results[i] = WantsRemainder ? static_cast<U32>(dividends[i]) - (whole << shift) : whole;
-    }
-    writeLanes(warp.row<U32>(op.out[0]), results.data(), warp.active);
+        return WantsRemainder ? static_cast<U32>(dividends[i]) - (whole << shift) : whole;
+    });
     return &op + 1;
 }
 
@@ -112,9 +109,8 @@ template <class T>
 const Op* addShifted(Warp& warp, const Op& op) {
     const T* indices = warp.row<T>(op.in[0]);
     const U64* bases = warp.row<U64>(op.in[2]);
-    alignas(cacheLine) Lanes<U64> results;
-    for (unsigned i = 0; i < warpSize; i++) results[i] = (static_cast<U64>(indices[i]) << op.immediate) + bases[i];
-    writeLanes(warp.row<U64>(op.out[0]), results.data(), warp.active);
+    computeLanes(warp.row<U64>(op.out[0]), warp.active,
+                 [=, shift = op.immediate](unsigned i) { return (static_cast<U64>(indices[i]) << shift) + bases[i]; });
     return &op + 1;
 }
 
