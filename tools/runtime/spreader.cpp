@@ -13,9 +13,16 @@ using Milliseconds = std::chrono::duration<double, std::milli>;
 
 constexpr Milliseconds timeToJudgePace{1};
 
-// Copying a process costs time by its size, as does writing to its pages afterwards.
+// Copying a process costs time by its size.
 Milliseconds shortestShare(const ProcessSize& size) {
     return Milliseconds(4 + static_cast<double>(size.residentBytes >> 20) / 5);
+}
+
+// Each page that is written is first copied, then sent and adopted. A kernel that does little else is quicker alone.
+Milliseconds costOfSending(double stores) {
+    constexpr double bytesPerStore = 8;
+    constexpr Milliseconds perMegabyte{4};
+    return perMegabyte * stores * bytesPerStore / 1e6;
 }
 
 // A limit on memory counts each process in full.
@@ -88,6 +95,9 @@ uint64_t Spreader::sharesWorthMaking(uint64_t blocksDone) {
     const uint64_t blocksLeft = blocks_ - blocksDone;
     uint64_t shares = std::min(runtime_.settings.cores, blocksLeft);
     Milliseconds timeLeft = Milliseconds::max();
+    const auto stores =
+        static_cast<double>(activity_.activity().global[static_cast<size_t>(machine::AccessKind::store)]);
+    const double storesLeft = stores * static_cast<double>(blocksLeft) / static_cast<double>(blocksDone);
     if (!runtime_.settings.spreadsEveryLaunch) {
         // The first block also compiles what the kernel calls, so it is not timed.
         if (!firstBlockEnded_) firstBlockEnded_ = Time::now();
@@ -96,7 +106,7 @@ uint64_t Spreader::sharesWorthMaking(uint64_t blocksDone) {
         timeLeft = spent * static_cast<double>(blocksLeft) / static_cast<double>(blocksDone - 1);
     }
     stage_ = Stage::alone;
-    if (timeLeft < 2 * shortestShare({})) return 1;
+    if (timeLeft < 2 * (shortestShare({}) + costOfSending(storesLeft))) return 1;
     const ProcessSize size = ProcessSize::now();
     shares = static_cast<uint64_t>(std::min(static_cast<double>(shares), timeLeft / shortestShare(size)));
     return size.threads == 1 ? std::min(shares, mostProcesses(size)) : 1;
