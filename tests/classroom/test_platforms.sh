@@ -31,7 +31,7 @@ test_gradescope_sets_up_and_grades_a_late_submission() {
     [[ ! -e autograder/source/course/solutions ]]
 
     succeeds bash autograder/source/setup.sh
-    expect_equal "$(< make.log)" 'classroom SIMD='
+    expect_equal "$(< make.log)" 'classroom SIMD= UNITY=0'
     local -r course=autograder/source/course
     expect_equal "$(find $course/build/judges -type f | wc -l)" "$(find $course/exercises -name trials.cpp | wc -l)"
     expect_equal "$(find $course/{seed,exercises,build/judges} autograder/{submission,results} -prune -perm /077)" ''

@@ -12,7 +12,8 @@ if ! hash make g++ curl zstd 2> /dev/null; then
 fi
 
 # The image is built on one machine and runs on others, so the simulator must suit any processor.
-make classroom SIMD=
+# A batch of sources would take nearly all of the default container's memory.
+make classroom SIMD= UNITY=0
 WARPWISE_ROOT=$PWD build/bin/warpwise-class prepare-judges
 
 # Where the container allows no better, a student's program is confined only by being another user. That user needs
