@@ -95,9 +95,6 @@ uint64_t Spreader::sharesWorthMaking(uint64_t blocksDone) {
     const uint64_t blocksLeft = blocks_ - blocksDone;
     uint64_t shares = std::min(runtime_.settings.cores, blocksLeft);
     Milliseconds timeLeft = Milliseconds::max();
-    const auto stores =
-        static_cast<double>(activity_.activity().global[static_cast<size_t>(machine::AccessKind::store)]);
-    const double storesLeft = stores * static_cast<double>(blocksLeft) / static_cast<double>(blocksDone);
     if (!runtime_.settings.spreadsEveryLaunch) {
         // The first block also compiles what the kernel calls, so it is not timed.
         if (!firstBlockEnded_) firstBlockEnded_ = Time::now();
@@ -106,6 +103,9 @@ uint64_t Spreader::sharesWorthMaking(uint64_t blocksDone) {
         timeLeft = spent * static_cast<double>(blocksLeft) / static_cast<double>(blocksDone - 1);
     }
     stage_ = Stage::alone;
+    const auto stores =
+        static_cast<double>(activity_.activity().global[static_cast<size_t>(machine::AccessKind::store)]);
+    const double storesLeft = stores * static_cast<double>(blocksLeft) / static_cast<double>(blocksDone);
     if (timeLeft < 2 * (shortestShare({}) + costOfSending(storesLeft))) return 1;
     const ProcessSize size = ProcessSize::now();
     shares = static_cast<uint64_t>(std::min(static_cast<double>(shares), timeLeft / shortestShare(size)));

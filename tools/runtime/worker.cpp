@@ -1,5 +1,7 @@
 #include "runtime/worker.h"
 
+#include "machine/memory.h"
+
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -15,7 +17,7 @@ namespace warpwise::runtime {
 namespace {
 
 size_t padded(size_t size) {
-    return (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+    return machine::roundUp(size, sizeof(uint64_t));
 }
 
 } // namespace
