@@ -205,7 +205,11 @@ Outcome Compiler::linkForSimulator(Arguments inputs, const fs::path& program) co
     Outcome outcome = attempt({"-fuse-ld=gold"});
     if (outcome.succeeded()) return outcome;
     outcome = attempt();
-    if (contains(outcome.err, "-lwarpwise_sim")) throw std::runtime_error("The simulator is not built. Run make sim.");
+    if (contains(outcome.err, "-lwarpwise_sim")) {
+        const fs::path simulator = installation_.build / "lib/libwarpwise_sim.so";
+        throw std::runtime_error(fs::exists(simulator) ? "The linker cannot read " + simulator.string() + "."
+                                                       : "The simulator is not built. Run make sim.");
+    }
 
     // A function that the simulator lacks matters only if the program reaches it.
     std::vector<std::string> missing = undefinedNames(outcome.err);

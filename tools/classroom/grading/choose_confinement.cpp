@@ -2,11 +2,9 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <cstdlib>
-#include <set>
 #include <stdexcept>
 
+#include "classroom/grading/visible_tools.h"
 #include "grader/run.h"
 #include "sandbox/scratch.h"
 
@@ -27,61 +25,6 @@ int main(int argc, char** argv) {
     }
 }
 )";
-
-bool isWithin(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
-/// Those that exist, and that no other of them holds already.
-Paths distinct(const Paths& candidates) {
-    Paths kept;
-    for (const fs::path& path : std::set(candidates.begin(), candidates.end())) {
-        const auto holds = [&](const fs::path& folder) { return isWithin(path, folder); };
-        std::error_code absent;
-        if (!path.is_absolute() || !fs::exists(path, absent)) continue;
-        if (std::ranges::none_of(kept, holds)) kept.push_back(path);
-    }
-    return kept;
-}
-
-/// Only what a compiler needs of its installation's top folder, which may be /usr or somebody's home.
-void addPartsAround(const fs::path& program, Paths& paths) {
-    std::error_code absent;
-    for (const fs::path& name : {program, fs::canonical(program, absent)}) {
-        const fs::path top = name.parent_path().parent_path();
-        paths.push_back(name.parent_path());
-        for (const fs::directory_entry& entry : fs::directory_iterator(top, absent)) {
-            const std::string part = entry.path().filename();
-            const bool isNeeded = part == "lib" || part == "lib64" || part == "libexec" || part == "include" ||
-                                  part == "nvvm" || part == "targets" || part.ends_with("-linux-gnu");
-            if (isNeeded) paths.push_back(entry.path());
-        }
-    }
-}
-
-Confinement describeMachine(const Installation& installation) {
-    const fs::path tools = installation.build / "bin";
-    Confinement confinement{.jail = tools / "warpwise-jail", .bubblewrap = findBubblewrap(installation.root)};
-
-    Paths paths = {
-        "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", tools, installation.build / "lib"};
-    addPartsAround("/usr/bin/env", paths);
-    for (const fs::path& program : {fs::path(installation.cxx), findProgram("ld"), fs::path(installation.nvcc)}) {
-        if (program.empty()) continue;
-        addPartsAround(program, paths);
-        confinement.searchPath += program.parent_path().string() + ":";
-    }
-    confinement.searchPath += "/usr/bin:/bin";
-
-    // On a cluster, a newer compiler's libraries are found only through this variable.
-    const char* libraries = std::getenv("LD_LIBRARY_PATH");
-    confinement.libraryPath = libraries == nullptr ? "" : libraries;
-    for (const std::string& folder : split(confinement.libraryPath, ':')) {
-        paths.push_back((fs::path(folder) / "").lexically_normal().parent_path());
-    }
-    confinement.readable = distinct(paths);
-    return confinement;
-}
 
 /// A folder that cannot be listed may still let its files be opened by name, so one of those is tried too.
 std::vector<std::string> samplesOf(const Paths& secrets) {
@@ -113,7 +56,10 @@ std::string troubleWith(const Confinement& confinement, const Installation& inst
         runFile(installation, scratch / "probe.cu",
                 {.backend = Backend::sim, .arguments = samplesOf(secrets), .confinement = confinement});
     if (!report.error.empty()) return trim(report.error);
-    if (report.hasErrors()) return "A test kernel failed: " + report.findings[0].message;
+    if (report.hasErrors()) {
+        const Finding& first = report.findings[0];
+        return trim("A test kernel failed: " + first.message + " " + join(first.excerpt, "\n"));
+    }
     const std::vector<std::string> lines = linesOf(report.out);
     if (lines.empty() || lines[0] != "kernel") return "A test kernel did not run.";
     return lines.size() == 1 ? "" : "A submission could read " + lines[1] + ".";
