@@ -14,11 +14,9 @@ static std::string describe(const std::string &text) {
     return '"' + text.substr(0, end) + (end == std::string::npos ? "\"" : "\" and more lines");
 }
 
-// The simulator's. On a GPU, a case ends before it uses this.
-constexpr int sms = 40;
-
-static void tryLaunch(int blocksPerSm, int threads) {
-    const Run run = call("launchForDevice", blocksPerSm, threads);
+// On a GPU, which has the SMs that it has, a case ends before it counts on `sms`.
+static void tryLaunch(int sms, int blocksPerSm, int threads) {
+    const Run run = callOn({.sms = sms}, "launchForDevice", blocksPerSm, threads);
     require(run.count("unfinished_launches") == 0, "launchForDevice returned without waiting for the device.",
             "Printed lines appear only when the host waits. Which call belongs at the end of launchForDevice?");
 
@@ -34,7 +32,8 @@ static void tryLaunch(int blocksPerSm, int threads) {
     require(launches[0].grid == Dim(blocks) && launches[0].block == Dim(threads),
             "On " + to_string(sms) + " SMs the launch should be <<<" + to_string(blocks) + ", " + to_string(threads) +
                 ">>>, but it was <<<" + to_string(launches[0].grid.x) + ", " + to_string(launches[0].block.x) + ">>>.",
-            "The first number counts the blocks of the whole grid. How many is that, with blocksPerSm for each SM?");
+            "The first number counts the blocks of the whole grid. How many is that, with blocksPerSm for each of the "
+            "SMs that the device reports?");
 
     std::string printed;
     for (const Print &print : run.prints()) {
@@ -54,8 +53,11 @@ static void tryLaunch(int blocksPerSm, int threads) {
 }
 
 TEST_CASE("any number of blocks for each SM, of any size") {
-    tryLaunch(2, 32);
-    tryLaunch(1, 1);
-    tryLaunch(randomInt(3, 8), randomInt(65, 300));
-    tryLaunch(1, 1024);
+    tryLaunch(40, 2, 32);
+    tryLaunch(40, 1, 1);
+    tryLaunch(40, 1, 1024);
+}
+
+TEST_CASE("any device") {
+    tryLaunch(randomInt(46, 132), randomInt(3, 8), randomInt(65, 300));
 }

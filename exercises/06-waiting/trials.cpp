@@ -1,3 +1,4 @@
+#include <cctype>
 #include <set>
 #include <string>
 #include <vector>
@@ -19,6 +20,11 @@ static std::vector<Print> linesOf(const std::vector<Print>& prints) {
     }
     for (Print& line : lines) line.text.erase(line.text.find_last_not_of(" \t\r\n") + 1);
     return lines;
+}
+
+static std::string withoutSpace(std::string text) {
+    std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
+    return text;
 }
 
 static void tryCountdown(int from, int stations) {
@@ -44,6 +50,12 @@ static void tryCountdown(int from, int stations) {
                    "Is each station a block of one thread? What makes all blocks finish one number before the next?");
         expectThat(heard.insert(wanted).second, said + " twice.", "Is each station a block of one thread?");
     }
+
+    std::string fromDevice;
+    for (const Print& print : run.prints()) fromDevice += print.text;
+    expectThat(withoutSpace(run.printed()) == withoutSpace(fromDevice) + "liftoff",
+               where + "the countdown should be followed by one line, \"liftoff\".",
+               "The trial calls countDown without your main. Does countDown itself print that line, after the wait?");
 }
 
 TEST_CASE("a short countdown") {

@@ -56,3 +56,9 @@ TEST_CASE("the device's own figure") {
             "blockLimit returned the right number, but never asked the device.",
             "Which call fills in a cudaDeviceProp?");
 }
+
+// The simulator's usual SM holds just as many threads as a block. An H100's holds twice that.
+TEST_CASE("a device with larger SMs") {
+    expectReturned(callOn({.threadsPerSm = 2 * limit}, "blockLimit"), limit, {},
+                   "An SM can hold several blocks at once. Which field is about a single block?");
+}

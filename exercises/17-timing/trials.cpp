@@ -37,8 +37,8 @@ TEST_CASE("the mean time of one launch") {
     const double often = timeOf(n, randomInt(6, 9));
     expectThat(std::abs(once - often) <= 0.05 * often,
                "A launch took " + std::to_string(once) + " ms with one repeat, but " + std::to_string(often) +
-                   " ms with several. On the simulator, equal launches take equal times.",
-               "How many launches lie between your events, and what do you divide by?");
+                   " ms with several. On the simulator, all launches but the slow first one take equal times.",
+               "Is the warm-up between your events? How many launches are, and what do you divide by?");
     expectThat(timeOf(4 * n, 3) > 2 * often, "The time did not grow with the number of elements.",
                "Do the launches lie between the two events?");
 }

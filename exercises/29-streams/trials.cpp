@@ -38,6 +38,11 @@ TEST_CASE("work that can overlap") {
     require(run.count("streams") >= 2 || run.count("calls.cudaStreamWaitEvent") > 0,
             "All the kernels ran in the same stream.",
             "Do neighbouring chunks get different streams, and does the launch name its stream as its fourth value?");
+    // The simulator runs a graph's branches in turn, and takes one host thread's wait for every thread's.
+    const bool overlapIsKnown = run.count("calls.cudaGraphLaunch") == 0 && run.count("host_threads") == 1;
+    require(run.count("overlaps") > 0 || !overlapIsKnown,
+            "No kernel could run during a copy: each time, one had to finish before the other could start.",
+            "While the host waits, it queues nothing. Does it wait before all the chunks are on their way?");
     // Twice the least, since chunks need not start on a sector.
     budget(run, "global_load_sectors", n / 2, "Does each launch read only its own chunk, neighbour beside neighbour?");
 }

@@ -116,6 +116,42 @@ TEST_CASE("Trials catch each kind of wrong answer") {
     CHECK_THAT(describe(report), ContainsSubstring(words));
 }
 
+TEST_CASE("A device of another size is that size to the host, to a kernel and in a message") {
+    const std::string program = R"(#include <cstdio>
+__global__ void count() {
+    unsigned sms, warps;
+    asm("mov.u32 %0, %%nsmid; mov.u32 %1, %%nwarpid;" : "=r"(sms), "=r"(warps));
+    printf("%u %u ", sms, warps);
+}
+void look() {
+    count<<<1, 1>>>();
+    cudaDeviceSynchronize();
+    cudaDeviceProp gpu;
+    cudaGetDeviceProperties(&gpu, 0);
+    int blocks = 0;
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, count, 512, 0);
+    printf("%d %d %d", gpu.multiProcessorCount, gpu.maxThreadsPerMultiProcessor, blocks);
+}
+int main() { puts("done"); }
+)";
+    const std::string looks = R"(#include <trial/trial.h>
+using namespace trial;
+TEST_CASE("sizes") {
+    const std::string usual = call("look").printed();
+    expectThat(false, usual + " | " + callOn({.sms = 7, .threadsPerSm = 2048}, "look").printed());
+}
+)";
+    const Report report = grade(program, looks, Backend::sim, R"toml(format = 1
+file = "answer.cu"
+functions = ["void look()"]
+output = { file = "expected.txt" }
+)toml");
+    INFO(describe(report));
+    REQUIRE(firstError(report) == "wrong-result");
+    CHECK(report.findings[0].message == "40 32 40 1024 2 | 7 64 7 2048 4");
+    CHECK(report.findings[0].trial == "look, on a device with 7 SMs and room for 2048 threads in an SM");
+}
+
 TEST_CASE("A manifest's budget holds the program's own run") {
     const std::string budget = std::string(manifest) +
                                "[[require]]\nthat = \"it stores little\"\ncount = \"cost.global_store_sectors\"\n"
@@ -132,6 +168,7 @@ TEST_CASE("A mistake in the trials is an error, never a pass or a fail") {
     const auto [body, words] = GENERATE(table<std::string, std::string>({
         {"this does not compile", "does not compile"},
         {"SUCCEED();", "never call"},
+        {"callOn({.threadsPerSm = 512}, \"last\", input<int>(1), 1);", "at least 1024 threads"},
         {"call(\"twice\", inout<float>(4), 2, 2, 2.0);", "exactly the types"},
         {"launch(\"greet\", {1, 1}); input<int>(2)[2];", "element 2 of a buffer of 2"},
     }));

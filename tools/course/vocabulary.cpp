@@ -25,7 +25,7 @@ constexpr std::string_view countsOfLaunches[] = {
 
 constexpr std::string_view countsOfTheHost[] = {
     "allocations.device", "allocations.managed", "allocations.pinned", "unfinished_launches",
-    "bytes.to-device", "bytes.to-host", "bytes.on-device", "bytes.on-host",
+    "bytes.to-device", "bytes.to-host", "bytes.on-device", "bytes.on-host", "overlaps", "host_threads",
 };
 // clang-format on
 

@@ -90,6 +90,9 @@ Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, 
     if (job.build.borrowsHostCode()) command.environment["WARPWISE_PTX"] = job.build.intermediate(".ptx");
     if (job.twist == Twist::tamper) command.environment["WARPWISE_TAMPER"] = "1";
     if (job.twist == Twist::trace) command.environment["WARPWISE_TRACE"] = "1";
+    if (job.device.sms != 0) command.environment["WARPWISE_SMS"] = std::to_string(job.device.sms);
+    if (job.device.threadsPerSm != 0)
+        command.environment["WARPWISE_SM_THREADS"] = std::to_string(job.device.threadsPerSm);
     if (!job.inUsersFolder) {
         command.folder = scratch / "work";
         std::error_code undeletable; // One run must leave nothing for the next.

@@ -7,6 +7,7 @@
 #include "grader/compiler.h"
 #include "grader/settings.h"
 #include "grader/simulator_log.h"
+#include "trial/values.h"
 
 namespace warpwise {
 
@@ -24,6 +25,7 @@ struct Job {
     bool inUsersFolder = false;
     /// A file that the process may fill. It starts empty.
     fs::path resultFile{};
+    trial::DeviceSize device{};
 };
 
 struct Execution {

@@ -57,6 +57,10 @@ void readCalls(const Json& record, SimulatorLog& log) {
     for (const auto& [name, count] : record.at("counts").get<Counts>()) log.hostCounts["calls." + name] += count;
 }
 
+void readConcurrency(const Json& record, SimulatorLog& log) {
+    for (const char* name : {"overlaps", "host_threads"}) log.hostCounts[name] += record.at(name).get<long long>();
+}
+
 void readProgress(const Json& record, SimulatorLog& log) {
     log.progress = record.at("kernel").get<std::string>() + " has done " + record.at("blocks_done").dump() + " of " +
                    record.at("blocks").dump() + " blocks";
@@ -75,6 +79,7 @@ const std::map<std::string, void (*)(const Json&, SimulatorLog&)> readers = {
     {"copy", readCopy},
     {"allocation", readAllocation},
     {"calls", readCalls},
+    {"concurrency", readConcurrency},
     {"progress", readProgress},
     {"trace", readTrace},
     {"returned",

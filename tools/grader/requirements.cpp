@@ -15,6 +15,7 @@ std::string inWords(const std::string& count) {
         {"most_stores_by_a_thread", "stores by the busiest thread"},
         {"largest_block", "threads in the largest block"},
         {"smallest_block", "threads in the smallest block"},
+        {"overlaps", "pairs of a kernel and a copy that could overlap"},
         {"prints", "printf calls on the device"},
     };
     if (phrases.contains(count)) return phrases.at(count);

@@ -50,6 +50,14 @@ std::optional<Finding> problemWith(const std::optional<wire::Result>& result, co
     return std::nullopt;
 }
 
+std::string whereabouts(const trial::DeviceSize& device) {
+    std::vector<std::string> facts;
+    if (device.sms != 0) facts.push_back(std::to_string(device.sms) + " SMs");
+    if (device.threadsPerSm != 0)
+        facts.push_back("room for " + std::to_string(device.threadsPerSm) + " threads in an SM");
+    return facts.empty() ? "" : ", on a device with " + join(facts, " and ");
+}
+
 } // namespace
 
 TrialCaller::TrialCaller(const Exercise& exercise, Compiler& compiler, const Settings& settings)
@@ -106,6 +114,7 @@ CallOutcome TrialCaller::perform(wire::Call call, Target target, Twist twist) {
 
     Job job{entry.command, compiler_.build(target), allowanceForCheck(settings_), twist};
     job.resultFile = resultFile;
+    job.device = call.device;
     job.arguments.insert(job.arguments.end(), {callFile, resultFile});
     outcome.execution = execute(job, compiler_.submission(), settings_.console);
     if (hasErrors(outcome.execution.findings)) return outcome;
@@ -130,7 +139,7 @@ std::string TrialCaller::describe(const wire::Call& call) const {
     const std::string callee =
         call.isLaunch ? launchText(call.function, dimensionsOf(call.config.grid), dimensionsOf(call.config.block))
                       : call.function;
-    return numbers.empty() ? callee : callee + " with " + join(numbers, ", ");
+    return (numbers.empty() ? callee : callee + " with " + join(numbers, ", ")) + whereabouts(call.device);
 }
 
 Dimensions dimensionsOf(const trial::Dim& dim) {

@@ -73,7 +73,7 @@ private:
             note({{failure.kind, failure.title, failure.message, failure.advice, {}, failure.picture}});
             return {};
         }
-        if (target_ == Target::gpu) return {.isKnown = false};
+        if (target_ == Target::gpu && request.kind != Kind::printed) return {.isKnown = false};
         PastCall& past = calls_.at(request.run);
         subject_ = request.run;
         outcome_.lastCall = caller_.describe(past.call);
@@ -93,6 +93,7 @@ private:
                     answer.prints.push_back({dimOf(print.block), dimOf(print.thread), print.text});
                 }
                 break;
+            case Kind::printed: answer.printed = past.outcome.execution.outcome.out; break;
             case Kind::tamper: answer.number = dependsOnKernels(past) ? 1 : 0; break;
             case Kind::budget: holdToBudget(past, request); break;
             default: throw std::logic_error("The judge sent an unknown request.");
@@ -100,7 +101,8 @@ private:
         return answer;
     }
 
-    wire::Answer perform(const wire::Call& call) {
+    wire::Answer perform(wire::Call call) {
+        if (target_ == Target::gpu) call.device = {};
         outcome_.lastCall = caller_.describe(call);
         subject_ = calls_.size();
         calls_.push_back({call, caller_.perform(call, target_), std::nullopt});

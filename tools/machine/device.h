@@ -7,9 +7,7 @@ namespace warpwise::machine {
 
 // Those of compute capability 7.5, but for the memory and the budget.
 namespace limits {
-constexpr unsigned multiprocessors = 40;
 constexpr unsigned blocksPerMultiprocessor = 16;
-constexpr unsigned threadsPerMultiprocessor = 1024;
 constexpr unsigned threadsPerBlock = 1024;
 constexpr unsigned sharedBytesPerBlock = 48 * 1024;
 constexpr unsigned sharedBytesPerMultiprocessor = 64 * 1024;
@@ -22,6 +20,10 @@ constexpr uint64_t steps = 1'000'000'000;
 } // namespace limits
 
 struct Device {
+    // A trial may choose others, to find out an answer that is right on this device alone.
+    unsigned multiprocessors = 40;
+    unsigned threadsPerMultiprocessor = 1024;
+
     AddressSpace memory;
     SourceMap sources;
     bool showsEveryLine = false; // for a trace: code stays as -G wrote it, and observers hear of each step

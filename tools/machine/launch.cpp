@@ -73,12 +73,12 @@ public:
     }
 
     void runGrid() {
-        const size_t perMultiprocessor = std::min<size_t>(limits::blocksPerMultiprocessor,
-                                                          limits::threadsPerMultiprocessor / warpSize / order_.size());
+        const size_t perMultiprocessor = std::min<size_t>(
+            limits::blocksPerMultiprocessor, launch_.device.threadsPerMultiprocessor / warpSize / order_.size());
         std::deque<Block*> stalled;
         for (uint64_t next = 0; next < request_.grid.count() || !stalled.empty();) {
             Block* block = nullptr;
-            if (next < request_.grid.count() && stalled.size() < perMultiprocessor * limits::multiprocessors) {
+            if (next < request_.grid.count() && stalled.size() < perMultiprocessor * launch_.device.multiprocessors) {
                 block = &startBlock(next++);
             } else {
                 block = stalled.front();
@@ -114,6 +114,8 @@ private:
             fill(warp.specials, Special::blockSize, request_.block);
             fill(warp.specials, Special::gridSize, request_.grid);
             fill(warp.specials, Special::warp, index);
+            fill(warp.specials, Special::multiprocessors, launch_.device.multiprocessors);
+            fill(warp.specials, Special::warpsPerMultiprocessor, launch_.device.threadsPerMultiprocessor / warpSize);
             fill(warp.specials, Special::dynamicSharedBytes, static_cast<uint32_t>(request_.dynamicSharedBytes));
             const uint64_t workspace = workspace_ != nullptr ? workspace_->base : 0;
             fill(warp.specials, Special::workspaceHigh, static_cast<uint32_t>(workspace >> 32));
@@ -129,7 +131,7 @@ private:
         block.index = index;
         block.arrivals = {};
         fill(block.specials, Special::blockIndex, request_.grid.coordinatesOf(index));
-        fill(block.specials, Special::multiprocessor, static_cast<uint32_t>(index % limits::multiprocessors));
+        fill(block.specials, Special::multiprocessor, static_cast<uint32_t>(index % launch_.device.multiprocessors));
         for (Warp& warp : block.warps) {
             warp.alive = firstLanes(threads_ - warp.index * warpSize);
             warp.polled = warp.polledBefore = 0;

@@ -144,6 +144,8 @@ enum class Special : uint8_t {
     dynamicSharedBytes,
     workspaceHigh,
     workspaceLow,
+    multiprocessors,
+    warpsPerMultiprocessor,
     count
 };
 

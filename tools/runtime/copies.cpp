@@ -234,6 +234,7 @@ void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMe
                             0,
                             to.is(Region::Kind::pinned) || from.is(Region::Kind::pinned)};
     Work work = workNamed("the copy");
+    work.isCopy = true;
     work.run = [&runtime, to, from, box, record, staged](const Work& self) {
         return runCopy(runtime, to, from, box, self, record);
     };

@@ -15,6 +15,7 @@ struct LaunchCall {
 
 void queueLaunch(Runtime& runtime, LaunchCall launch);
 WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, const Work& work);
-unsigned blocksPerMultiprocessor(const machine::Kernel& kernel, uint64_t threads, uint64_t dynamicSharedBytes);
+unsigned blocksPerMultiprocessor(const machine::Device& device, const machine::Kernel& kernel, uint64_t threads,
+                                 uint64_t dynamicSharedBytes);
 
 } // namespace warpwise::runtime

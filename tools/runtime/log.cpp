@@ -174,6 +174,11 @@ void Log::calls(const std::map<std::string_view, uint64_t>& counts) {
     if (admits("calls")) writeLine(lineOf({{"type", "calls"}, {"counts", object}}));
 }
 
+void Log::concurrency(uint64_t overlaps, uint64_t hostThreads) {
+    if (admits("concurrency"))
+        writeLine(lineOf({{"type", "concurrency"}, {"overlaps", overlaps}, {"host_threads", hostThreads}}));
+}
+
 void Log::returned(uint64_t unfinishedLaunches) {
     if (admits("returned")) writeLine(lineOf({{"type", "returned"}, {"unfinished_launches", unfinishedLaunches}}));
 }

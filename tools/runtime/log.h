@@ -45,6 +45,7 @@ public:
     void copy(const CopyRecord& record);
     void allocation(std::string_view memory, uint64_t bytes);
     void calls(const std::map<std::string_view, uint64_t>& counts);
+    void concurrency(uint64_t overlaps, uint64_t hostThreads);
     void returned(uint64_t unfinishedLaunches);
     void timing();
     void progress(const std::string& kernel, uint64_t blocksDone, uint64_t blocks);

@@ -65,6 +65,8 @@ Clock Queue::tailOf(const Stream& stream) const {
 }
 
 void Queue::submit(Stream& stream, Work work) {
+    thread_local bool isCounted = false;
+    if (!std::exchange(isCounted, true)) hostThreads_++;
     if (stream.capture) {
         stream.capture->nodes.push_back(std::move(work));
         return;
@@ -98,6 +100,7 @@ void Queue::runNext() {
     work.result = std::exchange(work.run, nullptr)(work);
     isRunning_ = false;
     reportConflicts(work);
+    countOverlaps(work);
     for (checkers::Finding& finding : std::exchange(work.result.findings, {})) runtime_.log.finding(std::move(finding));
     if (work.result.footprint.empty() && !work.result.onWait && !work.isKernel) return;
     recent_.push_back(std::move(work));
@@ -131,6 +134,14 @@ void Queue::reportConflicts(const Work& later) {
             return;
         }
     }
+}
+
+void Queue::countOverlaps(const Work& later) {
+    if (!hasSeveralStreams()) return;
+    overlaps_ += std::ranges::count_if(recent_, [&](const Work& earlier) {
+        return (later.isKernel ? earlier.isCopy : later.isCopy && earlier.isKernel) &&
+               !earlier.comesBefore(later.clock);
+    });
 }
 
 void Queue::showResultsBefore(const Clock& moment) {

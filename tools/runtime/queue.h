@@ -32,6 +32,7 @@ struct WorkResult {
 struct Work {
     std::string name; // "the kernel add", "the copy"
     bool isKernel = false;
+    bool isCopy = false;
     HostTrace trace;
     std::function<WorkResult(const Work&)> run;
 
@@ -93,6 +94,9 @@ public:
     const std::deque<Work>& recent() const { return recent_; }
     const Clock& knownToHost() const { return host_; }
     bool isKnownToHost(const Work& work) const { return work.comesBefore(host_); }
+    // Pairs of a kernel and a copy that have run, of which neither had to wait for the other.
+    uint64_t overlaps() const { return overlaps_; }
+    uint64_t hostThreads() const { return hostThreads_; }
     // For a callback, which is host code that its stream has waited for.
     void showResultsBefore(const Clock& moment);
 
@@ -100,6 +104,7 @@ private:
     void runUpTo(const Clock& moment);
     void runNext();
     void reportConflicts(const Work& later);
+    void countOverlaps(const Work& later);
 
     Runtime& runtime_;
     std::map<uint32_t, Stream> streams_;
@@ -110,6 +115,8 @@ private:
     std::deque<Work> pending_;
     std::deque<Work> recent_;
     bool isRunning_ = false;
+    uint64_t overlaps_ = 0;
+    uint64_t hostThreads_ = 0; // that have queued work
 };
 
 } // namespace warpwise::runtime

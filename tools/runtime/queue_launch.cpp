@@ -15,7 +15,7 @@ struct Objection {
     std::string advice;
 };
 
-std::optional<Objection> objectTo(const machine::LaunchRequest& request) {
+std::optional<Objection> objectTo(const machine::LaunchRequest& request, const machine::Device& device) {
     constexpr cudaError_t badShape = CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
     const machine::Kernel& kernel = *request.kernel;
     const auto [grid, block] = std::pair(request.grid, request.block);
@@ -48,7 +48,7 @@ std::optional<Objection> objectTo(const machine::LaunchRequest& request) {
                          "The third number in <<<...>>> is for one block. How much does one block need?"};
     }
     const uint64_t resident =
-        uint64_t{blocksPerMultiprocessor(kernel, threads, request.dynamicSharedBytes)} * limits::multiprocessors;
+        uint64_t{blocksPerMultiprocessor(device, kernel, threads, request.dynamicSharedBytes)} * device.multiprocessors;
     if (request.cooperative && grid.count() > resident) {
         return Objection{cudaErrorCooperativeLaunchTooLarge, fmt::format("only {} such blocks fit at once", resident),
                          "Can each thread loop?"};
@@ -58,13 +58,14 @@ std::optional<Objection> objectTo(const machine::LaunchRequest& request) {
 
 } // namespace
 
-unsigned blocksPerMultiprocessor(const machine::Kernel& kernel, uint64_t threads, uint64_t dynamicSharedBytes) {
+unsigned blocksPerMultiprocessor(const machine::Device& device, const machine::Kernel& kernel, uint64_t threads,
+                                 uint64_t dynamicSharedBytes) {
     constexpr uint64_t sharedGranule = 256;
     if (threads == 0 || threads > kernel.maxThreads || dynamicSharedBytes > kernel.maxDynamicSharedBytes) return 0;
     const uint64_t warps = (threads + machine::warpSize - 1) / machine::warpSize;
     const uint64_t granules = (kernel.staticSharedBytes + dynamicSharedBytes + sharedGranule - 1) / sharedGranule;
     return static_cast<unsigned>(std::min<uint64_t>(
-        {limits::blocksPerMultiprocessor, limits::threadsPerMultiprocessor / machine::warpSize / warps,
+        {limits::blocksPerMultiprocessor, device.threadsPerMultiprocessor / machine::warpSize / warps,
          limits::sharedBytesPerMultiprocessor / sharedGranule / std::max<uint64_t>(granules, 1)}));
 }
 
@@ -74,7 +75,7 @@ void queueLaunch(Runtime& runtime, LaunchCall launch) {
     const machine::Kernel& kernel = *request.kernel;
     runtime.timeline.noteLaunch(kernel.name, [&] { return launch.trace.location(runtime.device.sources); });
     try {
-        if (std::optional<Objection> objection = objectTo(request)) throw std::move(*objection);
+        if (std::optional<Objection> objection = objectTo(request, runtime.device)) throw std::move(*objection);
         request.arguments.resize(kernel.parameterBytes);
         require(launch.arguments != nullptr || kernel.parameters.empty());
         for (size_t i = 0; i < kernel.parameters.size(); i++) {

@@ -11,6 +11,9 @@
 namespace warpwise::runtime {
 namespace {
 
+// A GPU's first launch is slow. So is ours, or a time that includes the warm-up would look as good as any.
+constexpr uint64_t coldStartSteps = 100'000;
+
 using checkers::Finding;
 using checkers::Kind;
 using machine::Outcome;
@@ -135,6 +138,7 @@ WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, co
                              runtime.settings.countsCosts || runtime.timeline.isOn();
     if (runtime.settings.cores > 1 && !recordsMore && options.orderSeed == 0)
         options.nextBlock = [&spreader](uint64_t inOrder) { return spreader.nextBlock(inOrder); };
+    if (runtime.launches == 0) runtime.device.steps += coldStartSteps;
     runtime.doing = Runtime::Doing::kernel;
     Outcome outcome = launch.run(options);
     spreader.finish(outcome);

@@ -30,6 +30,9 @@ Runtime& Runtime::instance() {
 
 Runtime::Runtime() {
     device.showsEveryLine = settings.traces;
+    if (settings.multiprocessors > 0) device.multiprocessors = settings.multiprocessors;
+    if (settings.threadsPerMultiprocessor >= machine::limits::threadsPerBlock)
+        device.threadsPerMultiprocessor = settings.threadsPerMultiprocessor;
     if (!settings.countsCosts) checkers = checkers::makeAllCheckers();
 }
 
@@ -109,6 +112,7 @@ void Runtime::stopForOwnFault(const std::string& message) {
 
 void Runtime::closeLog() {
     log.calls(callCounts);
+    log.concurrency(queue.overlaps(), queue.hostThreads());
     if (timeline.isOn()) log.trace(timeline.record(device.sources));
 }
 

@@ -16,6 +16,9 @@ struct Settings {
     double stepScale = std::strtod(variable("WARPWISE_STEP_SCALE", "1").c_str(), nullptr);
     uint64_t orderSeed = std::strtoull(variable("WARPWISE_ORDER").c_str(), nullptr, 10);
 
+    uint64_t multiprocessors = std::strtoull(variable("WARPWISE_SMS").c_str(), nullptr, 10);
+    uint64_t threadsPerMultiprocessor = std::strtoull(variable("WARPWISE_SM_THREADS").c_str(), nullptr, 10);
+
     uint64_t cores = std::strtoull(variable("WARPWISE_CORES", "1").c_str(), nullptr, 10);
     bool spreadsEveryLaunch = variable("WARPWISE_SPREAD") == "1";
 

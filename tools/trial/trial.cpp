@@ -101,12 +101,22 @@ std::vector<Print> Run::prints() const {
     return askSimulator({.kind = Kind::prints, .run = id}).prints;
 }
 
+std::string Run::printed() const {
+    return ask({.kind = Kind::printed, .run = id}).printed;
+}
+
 Run launchWith(const std::string& kernel, Config config, const std::vector<Argument>& arguments) {
     return perform({.function = kernel, .isLaunch = true, .config = config}, arguments);
 }
 
 Run callWith(const std::string& function, const std::vector<Argument>& arguments) {
     return perform({.function = function}, arguments);
+}
+
+Run callOnWith(DeviceSize device, const std::string& function, const std::vector<Argument>& arguments) {
+    if (device.sms < 0 || (device.threadsPerSm != 0 && device.threadsPerSm < 1024))
+        throw std::logic_error("callOn() needs at least one SM, with room for at least 1024 threads");
+    return perform({.function = function, .device = device}, arguments);
 }
 
 bool onGpu() {

@@ -132,11 +132,15 @@ struct Run {
     std::vector<Launch> launches() const;
     std::vector<Print> prints() const;
 
+    /// All that the host and the device wrote to standard output. This one is known on a GPU too.
+    std::string printed() const;
+
     int id = 0;
 };
 
 Run launchWith(const std::string& kernel, Config config, const std::vector<Argument>& arguments);
 Run callWith(const std::string& function, const std::vector<Argument>& arguments);
+Run callOnWith(DeviceSize device, const std::string& function, const std::vector<Argument>& arguments);
 
 /// Launches the student's kernel: launch("scaleAdd", {1, 256}, a, b, c, n).
 template <typename... Arguments>
@@ -148,6 +152,12 @@ Run launch(const std::string& kernel, Config config, const Arguments&... argumen
 template <typename... Arguments>
 Run call(const std::string& function, const Arguments&... arguments) {
     return callWith(function, {Argument(arguments)...});
+}
+
+/// The same on a simulated device of another size: callOn({.sms = 132}, "fill", a, n). A real GPU stays as it is.
+template <typename... Arguments>
+Run callOn(DeviceSize device, const std::string& function, const Arguments&... arguments) {
+    return callOnWith(device, function, {Argument(arguments)...});
 }
 
 /// Whether this pass of the trials is the one on a real GPU.

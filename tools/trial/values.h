@@ -39,6 +39,12 @@ struct Config {
     unsigned sharedBytes = 0;
 };
 
+/// A simulated device of another size. A figure left at 0 is the usual one.
+struct DeviceSize {
+    int sms = 0;
+    int threadsPerSm = 0; ///< At least 1024, so that any block fits.
+};
+
 /// Host, pinned and managed buffers are read the moment a host function returns, so it must have
 /// waited for its kernels. For device buffers the trial waits.
 enum class Memory { device, host, pinned, managed };

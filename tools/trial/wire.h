@@ -38,13 +38,14 @@ struct Argument {
 };
 
 struct Call {
-    static auto fields(auto& c) { return std::tie(c.function, c.isLaunch, c.config, c.arguments, c.isTimed); }
+    static auto fields(auto& c) { return std::tie(c.function, c.isLaunch, c.config, c.arguments, c.isTimed, c.device); }
 
     std::string function{};
     bool isLaunch = false;
     Config config{};
     std::vector<Argument> arguments{};
     bool isTimed = false; ///< The function is called several times, so its results mean nothing.
+    DeviceSize device{};
 };
 
 struct Result {
@@ -72,7 +73,7 @@ struct Failure {
 };
 
 struct Request {
-    enum class Kind { call, count, launches, prints, tamper, budget, target, speed, failure, fault, done };
+    enum class Kind { call, count, launches, prints, printed, tamper, budget, target, speed, failure, fault, done };
 
     static auto fields(auto& r) { return std::tie(r.kind, r.run, r.name, r.limit, r.call, r.failure); }
 
@@ -87,7 +88,7 @@ struct Request {
 /// The grader answers nothing, and hangs up, once the trials have failed.
 struct Answer {
     static auto fields(auto& a) {
-        return std::tie(a.isKnown, a.run, a.number, a.names, a.result, a.returnsFloat, a.launches, a.prints);
+        return std::tie(a.isKnown, a.run, a.number, a.names, a.result, a.returnsFloat, a.launches, a.prints, a.printed);
     }
 
     bool isKnown = true; ///< False for what only the simulator can tell, on a GPU.
@@ -98,6 +99,7 @@ struct Answer {
     bool returnsFloat = false;
     std::vector<Launch> launches{};
     std::vector<Print> prints{};
+    std::string printed{};
 };
 
 template <typename T>

@@ -161,11 +161,10 @@ Value Builder::special(std::string_view name) {
         {"%lanemask_ge", Special::laneMaskFrom},
         {"%envreg1", Special::workspaceHigh},
         {"%envreg2", Special::workspaceLow},
-        {"%dynamic_smem_size", Special::dynamicSharedBytes}};
-    static constexpr std::pair<std::string_view, uint64_t> constants[] = {
-        {"WARP_SZ", warpSize},
-        {"%nsmid", limits::multiprocessors},
-        {"%nwarpid", limits::threadsPerMultiprocessor / warpSize}};
+        {"%dynamic_smem_size", Special::dynamicSharedBytes},
+        {"%nsmid", Special::multiprocessors},
+        {"%nwarpid", Special::warpsPerMultiprocessor},
+    };
 
     const bool hasComponent = name.ends_with(".x") || name.ends_with(".y") || name.ends_with(".z");
     for (const auto& [known, row] : rows) {
@@ -174,9 +173,7 @@ Value Builder::special(std::string_view name) {
         return {Value::Kind::special, Width::narrow,
                 static_cast<uint64_t>(row) + (hasComponent ? name.back() - 'x' : 0)};
     }
-    for (const auto& [known, value] : constants) {
-        if (known == name) return constant(Width::narrow, value);
-    }
+    if (name == "WARP_SZ") return constant(Width::narrow, warpSize);
     if (name != "%clock" && name != "%clock64" && name != "%globaltimer" && name != "%globaltimer_lo") {
         throw Unsupported{std::string(name)};
     }

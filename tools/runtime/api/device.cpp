@@ -12,10 +12,8 @@ namespace {
 constexpr std::pair<cudaDeviceAttr, int> attributes[] = {
     {cudaDevAttrComputeCapabilityMajor, 7},
     {cudaDevAttrComputeCapabilityMinor, 5},
-    {cudaDevAttrMultiProcessorCount, limits::multiprocessors},
     {cudaDevAttrWarpSize, warpwise::machine::warpSize},
     {cudaDevAttrMaxThreadsPerBlock, limits::threadsPerBlock},
-    {cudaDevAttrMaxThreadsPerMultiProcessor, limits::threadsPerMultiprocessor},
     {cudaDevAttrMaxBlocksPerMultiprocessor, limits::blocksPerMultiprocessor},
     {cudaDevAttrMaxBlockDimX, 1024},
     {cudaDevAttrMaxBlockDimY, 1024},
@@ -52,6 +50,9 @@ constexpr std::pair<cudaDeviceAttr, int> attributes[] = {
     {cudaDevAttrLocalL1CacheSupported, 1}};
 
 int attribute(cudaDeviceAttr wanted) {
+    const warpwise::machine::Device& device = Runtime::instance().device;
+    if (wanted == cudaDevAttrMultiProcessorCount) return static_cast<int>(device.multiprocessors);
+    if (wanted == cudaDevAttrMaxThreadsPerMultiProcessor) return static_cast<int>(device.threadsPerMultiprocessor);
     for (const auto& [name, value] : attributes) {
         if (name == wanted) return value;
     }

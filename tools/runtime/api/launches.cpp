@@ -126,8 +126,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlock
                                                                    size_t dynamicSMemSize, unsigned) {
     return call(__func__, [&](Runtime& runtime) {
         require(blockSize > 0);
-        result(numBlocks) =
-            static_cast<int>(blocksPerMultiprocessor(kernelOf(runtime, func), blockSize, dynamicSMemSize));
+        result(numBlocks) = static_cast<int>(
+            blocksPerMultiprocessor(runtime.device, kernelOf(runtime, func), blockSize, dynamicSMemSize));
     });
 }
 
