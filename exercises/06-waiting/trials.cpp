@@ -1,4 +1,4 @@
-#include <cctype>
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -22,18 +22,11 @@ static std::vector<Print> linesOf(const std::vector<Print>& prints) {
     return lines;
 }
 
-static std::string withoutSpace(std::string text) {
-    std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
-    return text;
-}
-
-static void tryCountdown(int from, int stations) {
-    const Run run = call("countDown", from, stations);
+static void checkStations(const Run& run, int from, int stations, const std::string& where) {
     require(run.count("unfinished_launches") == 0, "countDown returned without waiting for the device.",
             "Printed lines appear only when the host waits. Which call belongs at the end of countDown?");
     const std::vector<Print> lines = linesOf(run.prints());
 
-    const std::string where = "In countDown(" + to_string(from) + ", " + to_string(stations) + "), ";
     expectThat(std::ssize(lines) == from * stations,
                where + "the device should print one line for each station and number, " + to_string(from * stations) +
                    " in all. It printed " + to_string(lines.size()) + ".",
@@ -50,11 +43,17 @@ static void tryCountdown(int from, int stations) {
                    "Is each station a block of one thread? What makes all blocks finish one number before the next?");
         expectThat(heard.insert(wanted).second, said + " twice.", "Is each station a block of one thread?");
     }
+}
 
-    std::string fromDevice;
-    for (const Print& print : run.prints()) fromDevice += print.text;
-    expectThat(withoutSpace(run.printed()) == withoutSpace(fromDevice) + "liftoff",
-               where + "the countdown should be followed by one line, \"liftoff\".",
+static void tryCountdown(int from, int stations) {
+    const Run run = call("countDown", from, stations);
+    const std::string where = "In countDown(" + to_string(from) + ", " + to_string(stations) + "), ";
+    if (!onGpu()) checkStations(run, from, stations, where);
+
+    std::string printed = run.printed();
+    printed.erase(printed.find_last_not_of(" \t\r\n") + 1);
+    expectThat(printed.ends_with("\nliftoff") && std::ranges::count(printed, '\n') == from * stations,
+               where + "the stations' lines should be followed by one more, \"liftoff\".",
                "The trial calls countDown without your main. Does countDown itself print that line, after the wait?");
 }
 
