@@ -71,19 +71,7 @@ private:
     LaneMask left_;
 };
 
-template <class T>
-inline void writeLanes(T* __restrict row, const T* __restrict values, LaneMask lanes) {
-    if (lanes == allLanes) {
-        for (unsigned i = 0; i < warpSize; i++) row[i] = values[i];
-        return;
-    }
-    for (unsigned i = 0; i < warpSize; i++) {
-        const T chosen = (laneBits<T>[i] & lanes) != 0 ? ~T{0} : T{0};
-        row[i] = (values[i] & chosen) | (row[i] & ~chosen);
-    }
-}
-
-// The same without a row of values in between. `valueOf` may read its own lane of the row, and no other.
+// Sets these lanes of a row, and leaves the rest. `valueOf` may read its own lane of the row, and no other.
 template <class T, class Function>
 [[gnu::always_inline]] inline void computeLanes(T* row, LaneMask lanes, Function valueOf) {
     if (lanes == allLanes) [[likely]] {
@@ -96,6 +84,11 @@ template <class T, class Function>
         const T chosen = (laneBits<T>[i] & lanes) != 0 ? ~T{0} : T{0};
         row[i] = (valueOf(i) & chosen) | (row[i] & ~chosen);
     }
+}
+
+template <class T>
+inline void writeLanes(T* __restrict row, const T* __restrict values, LaneMask lanes) {
+    computeLanes(row, lanes, [=](unsigned i) { return values[i]; });
 }
 
 constexpr uint64_t lowBits(unsigned count) {
