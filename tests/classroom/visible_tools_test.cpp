@@ -15,18 +15,12 @@ using Catch::Matchers::ContainsSubstring;
 
 namespace {
 
-fs::path writeScript(const Folder& folder, const fs::path& name, const std::string& command) {
-    const fs::path script = folder.write(name, "#!/bin/sh\n" + command + "\n");
-    fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
-    return script;
-}
-
 fs::path writeWrapper(const Folder& folder, const fs::path& name, const fs::path& program) {
-    return writeScript(folder, name, "exec " + asTyped(program) + " \"$@\"");
+    return folder.writeScript(name, "exec " + asTyped(program) + " \"$@\"");
 }
 
 bool shows(const Confinement& confinement, const fs::path& path) {
-    return std::ranges::any_of(confinement.readable, [&](const fs::path& seen) { return isWithin(path, seen); });
+    return std::ranges::any_of(confinement.readable, [&](const fs::path& seen) { return liesIn(path, seen); });
 }
 
 } // namespace
@@ -48,13 +42,13 @@ TEST_CASE("Compilers behind wrapper scripts work in confinement", "[confinement]
 TEST_CASE("A profile and binutils that lie elsewhere are shown, and their neighbours are not", "[confinement]") {
     const Folder folder;
     const fs::path profile = fs::canonical(folder.write("etc/nvcc.profile", ""));
-    const fs::path assembler = writeScript(folder, "binutils/bin/as", "");
+    const fs::path assembler = folder.writeScript("binutils/bin/as", "");
     fs::create_directories(folder / "kit/bin");
     fs::create_symlink(profile, folder / "kit/bin/nvcc.profile");
 
     Installation scattered = installation();
-    scattered.nvcc = writeScript(folder, "site/bin/nvcc", "echo '#$ _HERE_='" + asTyped(folder / "kit/bin") + " >&2");
-    scattered.cxx = writeScript(folder, "site/bin/g++", "echo " + asTyped(assembler));
+    scattered.nvcc = folder.writeScript("site/bin/nvcc", "echo '#$ _HERE_='" + asTyped(folder / "kit/bin") + " >&2");
+    scattered.cxx = folder.writeScript("site/bin/g++", "echo " + asTyped(assembler));
     const Confinement confinement = describeMachine(scattered);
     CHECK(shows(confinement, profile));
     CHECK(shows(confinement, assembler));
@@ -66,6 +60,6 @@ TEST_CASE("A compiler that fails only in confinement is quoted", "[confinement]"
     const Level level = confinementAt(Level::landlock).level;
     const Folder folder;
     Installation fussy = installation();
-    fussy.nvcc = writeScript(folder, "site/bin/nvcc", "echo 'Load the module first' >&2; exit 1");
+    fussy.nvcc = folder.writeScript("site/bin/nvcc", "echo 'Load the module first' >&2; exit 1");
     CHECK_THROWS_WITH(chooseConfinement(fussy, {level}, {}), ContainsSubstring("Load the module first"));
 }

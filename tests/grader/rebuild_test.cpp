@@ -44,9 +44,8 @@ struct Desk {
     /// Takes an empty cache, and a host compiler that logs its arguments.
     void watchCompiler() {
         tools.cache = folder / "cache";
-        tools.cxx = folder.write("bin/g++", "#!/bin/sh\necho \"$@\" >> " + (folder / "log").string() + "\nexec " +
-                                                asTyped(tools.cxx) + " -fsigned-char \"$@\"\n");
-        fs::permissions(tools.cxx, fs::perms::owner_all);
+        tools.cxx = folder.writeScript("bin/g++", "echo \"$@\" >> " + (folder / "log").string() + "\nexec " +
+                                                      asTyped(tools.cxx) + " -fsigned-char \"$@\"");
     }
 
     std::string takeLog() const {

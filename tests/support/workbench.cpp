@@ -29,6 +29,12 @@ fs::path Folder::write(const fs::path& name, std::string_view text) const {
     return file;
 }
 
+fs::path Folder::writeScript(const fs::path& name, const std::string& commands) const {
+    fs::path script = write(name, "#!/bin/sh\n" + commands + "\n");
+    fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
+    return script;
+}
+
 Command warpwiseCommand(const std::vector<std::string>& arguments, const Variables& variables) {
     static const Scratch progress; // Whoever runs the tests may also be taking the course.
     Command command{.arguments = {installation().build / "bin/warpwise"},

@@ -20,6 +20,8 @@ class Folder : public Scratch {
 public:
     /// Makes the folders on the way, and returns the file's path.
     fs::path write(const fs::path& name, std::string_view text) const;
+    /// The same for shell commands, as a program that can be run.
+    fs::path writeScript(const fs::path& name, const std::string& commands) const;
 };
 
 /// Make's variables by name, such as FILE.

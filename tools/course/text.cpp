@@ -27,6 +27,12 @@ void writeFile(const fs::path& path, std::string_view bytes) {
     if (!file) throw std::system_error(errno, std::generic_category(), "Could not write " + path.string());
 }
 
+bool liesIn(const fs::path& path, const fs::path& folder) {
+    const fs::path inside =
+        fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
+    return !inside.empty() && *inside.begin() != "..";
+}
+
 std::vector<std::string> linesOf(std::string_view text) {
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());

@@ -14,6 +14,9 @@ namespace fs = std::filesystem;
 std::string readFile(const fs::path& path);
 void writeFile(const fs::path& path, std::string_view bytes);
 
+/// Whether the path is the folder or is below it, once links are followed. Neither need exist.
+bool liesIn(const fs::path& path, const fs::path& folder);
+
 /// Lines without their ends, which may be LF or CRLF, and without a leading byte order mark.
 std::vector<std::string> linesOf(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);

@@ -46,7 +46,7 @@ std::vector<std::string> samplesOf(const Paths& secrets) {
 std::string troubleWith(const Confinement& confinement, const Installation& installation, const Paths& secrets) {
     for (const fs::path& secret : secrets) {
         for (const fs::path& folder : confinement.readable) {
-            if (!isWithin(fs::weakly_canonical(fs::absolute(secret)), fs::canonical(folder))) continue;
+            if (!liesIn(secret, folder)) continue;
             return secret.string() + " lies in " + folder.string() + ", which a compiler must see. Move it.";
         }
     }

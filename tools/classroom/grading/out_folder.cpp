@@ -22,12 +22,6 @@ constexpr std::string_view formatLine = "format 1";
 constexpr std::array resultNames = {"feedback",     "sources",       "attention.txt", "overview.html",
                                     "results.json", "gradebook.csv", "grades.csv"};
 
-bool liesIn(const fs::path& path, const fs::path& folder) {
-    const fs::path inside =
-        fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
-    return !inside.empty() && *inside.begin() != "..";
-}
-
 /// The results in a folder, each with a line that holds its checksum and its name.
 std::vector<std::pair<fs::path, std::string>> inventoryOf(const fs::path& folder) {
     std::vector<fs::path> files;

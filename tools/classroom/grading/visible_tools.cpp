@@ -9,11 +9,13 @@
 namespace warpwise {
 namespace {
 
-/// Those that exist, and that no other of them holds already.
+/// Those that exist, and that no other of them holds already. Names count: a link and its target must both be shown.
 Paths distinct(const Paths& candidates) {
     Paths kept;
     for (const fs::path& path : std::set(candidates.begin(), candidates.end())) {
-        const auto holds = [&](const fs::path& folder) { return isWithin(path, folder); };
+        const auto holds = [&](const fs::path& folder) {
+            return std::ranges::mismatch(folder, path).in1 == folder.end();
+        };
         std::error_code absent;
         if (!path.is_absolute() || !fs::exists(path, absent)) continue;
         if (std::ranges::none_of(kept, holds)) kept.push_back(path);
@@ -56,10 +58,6 @@ fs::path helperOf(const Installation& installation, const std::string& name) {
 }
 
 } // namespace
-
-bool isWithin(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
 
 fs::path nvccBehind(const Installation& installation) {
     const fs::path folder =

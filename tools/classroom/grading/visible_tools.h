@@ -6,8 +6,6 @@
 
 namespace warpwise {
 
-bool isWithin(const fs::path& path, const fs::path& folder);
-
 /// The program that does the work. The one that set-up chose may be a script that starts it from another folder.
 fs::path nvccBehind(const Installation& installation);
 fs::path compilerBehind(const Installation& installation);
