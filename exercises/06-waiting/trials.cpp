@@ -8,6 +8,11 @@
 using namespace trial;
 using std::to_string;
 
+static std::string trimEnd(std::string text) {
+    text.erase(text.find_last_not_of(" \t\r\n") + 1);
+    return text;
+}
+
 // The device's whole lines, in order: a line may take a thread more than one printf.
 static std::vector<Print> linesOf(const std::vector<Print>& prints) {
     std::vector<Print> lines;
@@ -18,7 +23,7 @@ static std::vector<Print> linesOf(const std::vector<Print>& prints) {
             lines.back().text += print.text;
         }
     }
-    for (Print& line : lines) line.text.erase(line.text.find_last_not_of(" \t\r\n") + 1);
+    for (Print& line : lines) line.text = trimEnd(line.text);
     return lines;
 }
 
@@ -50,8 +55,7 @@ static void tryCountdown(int from, int stations) {
     const std::string where = "In countDown(" + to_string(from) + ", " + to_string(stations) + "), ";
     if (!onGpu()) checkStations(run, from, stations, where);
 
-    std::string printed = run.printed();
-    printed.erase(printed.find_last_not_of(" \t\r\n") + 1);
+    const std::string printed = trimEnd(run.printed());
     expectThat(printed.ends_with("\nliftoff") && std::ranges::count(printed, '\n') == from * stations,
                where + "the stations' lines should be followed by one more, \"liftoff\".",
                "The trial calls countDown without your main. Does countDown itself print that line, after the wait?");
