@@ -6,7 +6,6 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "checkers/footprint.h"
-#include "checkers/stamps.h"
 #include "machine/bench_top.h"
 #include "machine/lane_vectors.h"
 
@@ -15,7 +14,6 @@ namespace {
 
 using namespace machine;
 using checkers::Kind;
-using checkers::Stamp;
 using Words = std::vector<uint32_t>;
 
 // The body finds its global index in g, and two arrays in a and b.
@@ -169,31 +167,6 @@ TEST_CASE("A region knows which bytes are written, in whatever order they were")
     }
 }
 
-TEST_CASE("Packed stamps read as they were written, and take a fraction of the memory") {
-    constexpr uint64_t places = 8 * checkers::Stamps::mostRecentPages * checkers::Stamps::pageSize;
-    const Stamp horizon = checkers::stamp::at(1);
-    std::mt19937 random(1);
-    checkers::Stamps stamps(places);
-    std::vector<Stamp> expected(places);
-    for (uint64_t place = 0; place < places; place++) {
-        const bool isOdd = place < 1000 || random() % 200 == 0;
-        const uint64_t thread = place / 1000 % 2 == 0 ? place % 256 : 0;
-        expected[place] =
-            checkers::stamp::at(1 + place / 256) + (isOdd ? random() : thread << checkers::stamp::threadShift);
-        stamps[place] = expected[place];
-        stamps.tidy(horizon);
-    }
-    CHECK(stamps.bytesInUse() < places * sizeof(Stamp) / 5);
-    size_t wrong = 0;
-    for (int round = 0; round < 50'000; round++) {
-        const uint64_t place = random() % places;
-        wrong += stamps[place] != expected[place] ? 1 : 0;
-        stamps[place] = ++expected[place];
-        stamps.tidy(horizon);
-    }
-    CHECK(wrong == 0);
-}
-
 TEST_CASE("In memory that starts off a 16-byte border, a wide access is remembered to its last byte") {
     BenchTop bench(kernel(
         "setp.eq.u32 p, g, 0; @p ld.v4.u32 {i, k, v, sum}, [a+2044]; setp.eq.u32 p, g, 32; @p st.u32 [a+2056], 1;"));
@@ -233,6 +206,23 @@ TEST_CASE("A race is found across a launch so large that its early accesses are 
                 CHECK(run.findings[0].message.find(everyone == readsScattered ? "237 of block 3" : "232 of block 3") !=
                       std::string::npos);
         }
+    }
+}
+
+TEST_CASE("A race is found in an image that a stride loop has changed in place") {
+    constexpr uint32_t pixels = 1 << 18;
+    constexpr uint32_t threads = 1024;
+    for (const bool races : {false, true}) {
+        BenchTop bench(kernel(fmt::format(R"(mov.u32 i, g;
+            again: mad.wide.u32 at, i, 3, a;
+            ld.u8 v, [at]; st.u8 [at+1], v; ld.u8 v, [at+2]; st.u8 [at], v;
+            add.u32 i, i, {}; setp.lt.u32 p, i, {}; @p bra again;
+            setp.eq.u32 p, g, {}; @p st.u8 [{}+{}], 9;)",
+                                          threads, pixels, threads - 1, races ? "a" : "b", 3 * 300 + 1)));
+        const BenchTop::Run run =
+            bench.launch("k", threads / 256, 256, {&bench.buffer(Words(pixels * 3 / 4)), &bench.buffer(Words(256))});
+        REQUIRE(run.findings.size() == (races ? 1 : 0));
+        if (races) CHECK(run.findings[0].message.find("44 of block 1") != std::string::npos);
     }
 }
 

@@ -10,6 +10,11 @@ using namespace machine;
 
 constexpr uint64_t leastRoomForNotes = 64 << 10;
 
+// Open stamps take 4 times an array of words, and 16 times one of bytes.
+Stamps::Saving savingFor(unsigned placeShift) {
+    return placeShift < 2 ? Stamps::Saving::memory : Stamps::Saving::time;
+}
+
 Stamp plainReadToKeep(Stamp earlier, Stamp now, Stamp horizon, Stamp resumed, Stamp phase) {
     const Stamp differs = earlier ^ now;
     const Stamp flag = (differs & stamp::warpBits) != 0     ? stamp::otherWarpsToo
@@ -23,8 +28,8 @@ Stamp plainReadToKeep(Stamp earlier, Stamp now, Stamp horizon, Stamp resumed, St
 
 History::History(uint64_t bytes, unsigned placeShift)
     : shift(placeShift),
-      writes(bytes >> shift),
-      reads(bytes >> shift),
+      writes(bytes >> shift, savingFor(shift)),
+      reads(bytes >> shift, savingFor(shift)),
       roomForNotes_(std::max(leastRoomForNotes, bytes + bytes / 2)) {}
 
 History& History::refine(const Access& access, Stamp horizon) {
