@@ -1,6 +1,8 @@
 // Times a kernel and its job's host loop in turn, for the simulator and for the peer alike.
 #pragma once
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -27,7 +29,15 @@ inline long long peakResidentBytes() {
     return kibibytes * 1024;
 }
 
-/// Prints the seconds of the best launch, the first launch and the best loop, then the peak and the device's bytes.
+/// Of the largest process that the simulator spread a launch to, with the pages that it shared with this one.
+inline long long workersPeakBytes() {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return usage.ru_maxrss * 1024LL;
+}
+
+/// Prints the seconds of the best launch, the first launch and the best loop, then the bytes of both peaks and of the
+/// device.
 /// `launch` waits for its kernel, and `fetch` copies the output to the host. Returns an exit status.
 template <typename Launch, typename Fetch>
 int measure(const Job& job, int rounds, const Launch& launch, const Fetch& fetch) {
@@ -48,7 +58,7 @@ int measure(const Job& job, int rounds, const Launch& launch, const Fetch& fetch
         }
     }
     const long long peak = peakResidentBytes();
-    std::printf("%.9f %.9f %.9f %lld %zu\n", *std::min_element(launches.begin(), launches.end()), launches.front(),
-                *std::min_element(loops.begin(), loops.end()), peak, job.bytes());
+    std::printf("%.9f %.9f %.9f %lld %lld %zu\n", *std::min_element(launches.begin(), launches.end()), launches.front(),
+                *std::min_element(loops.begin(), loops.end()), peak, workersPeakBytes(), job.bytes());
     return peak > 0 ? 0 : 1;
 }

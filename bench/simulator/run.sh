@@ -11,7 +11,7 @@ readonly peer_fraction=16
 
 # Reads the line that measure.h prints, from the command that `must` ran last.
 read_figures() {
-    read -r kernel first loop peak device < "$work/out"
+    read -r kernel first loop peak worker device < "$work/out"
 }
 
 simulate() {
@@ -20,9 +20,13 @@ simulate() {
     read_figures
 }
 
+worker_figure() {
+    ((worker == 0)) || echo " (a worker: $(figure "$worker / 1e6"))"
+}
+
 memory_cell() {
     local allowed="(6 * $device + 50e6) / 1e6"
-    echo "$(against "$peak / 1e6" "$allowed") of $(figure "$allowed")"
+    echo "$(against "$peak / 1e6" "$allowed") of $(figure "$allowed")$(worker_figure)"
 }
 
 measure_simulator() {
@@ -40,6 +44,13 @@ measure_simulator() {
         time_growth+=("$(against "$kernel / $small_kernel" "$growth_limit")")
         memory_growth+=("$(against "$peak / $small_peak" "$growth_limit")")
     done
+}
+
+measure_image() {
+    say "Simulating image..."
+    must make run FILE=bench/simulator/image.cu NVCCFLAGS=-O2 BACKEND=sim TIMEOUT=600 "BUILD=$build"
+    read -r peak worker device < "$work/out"
+    image_memory=$(memory_cell)
 }
 
 has_peer() {
@@ -62,6 +73,7 @@ measure_peer() {
 
 bash tools/make/build.sh "$build" tools
 measure_simulator
+measure_image
 if has_peer; then measure_peer; fi
 
 heading_row "" "Vector add, 2^20" "Tiled matmul, 256" "Tree reduction, 2^20"
@@ -77,6 +89,8 @@ row "Peak memory, of the MB allowed" "${memory[@]}"
 row "The same at ten times the size" "${large_memory[@]}"
 row "Growth of time at ten times the size, at most $growth_limit" "${time_growth[@]}"
 row "Growth of memory, at most $growth_limit" "${memory_growth[@]}"
+echo
+echo "Peak memory in MB, for a stride loop that changes the bytes of a 4K colour image in place: $image_memory."
 echo
 print_hardware "$(nproc)"
 has_peer || echo "Skipped the peer, which needs the packages oclgrind and ocl-icd-opencl-dev."
