@@ -74,7 +74,8 @@ TEST_CASE("Watch grades each save, and takes single keys") {
         command,
         {
             {"Allocate, and free.", [&] { writeFile(course.answer, SmallCourse::leaking); }},
-            {"answer.cu:3", [&] { terminal.press('h'); }},
+            {"answer.cu:3", [] {}},
+            {"make see-01", [&] { terminal.press('h'); }},
             {"About your last check", [&] { fs::rename(course.write("saved", SmallCourse::right), course.answer); }},
             {"Each allocation is freed once.", [] {}},
             {"1 of 2 passed", [&] { terminal.press('n'); }},

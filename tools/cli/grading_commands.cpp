@@ -1,7 +1,6 @@
 // run, run-NN, check-NN and check.
 #include <unistd.h>
 
-#include <algorithm>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -69,11 +68,9 @@ std::string nextStep(const Student& student, const Unit& unit, const Options& op
         return fmt::format("\n  The lesson is {}. When you have had a go, {} again.\n  {}.\n",
                            student.installation().shown(unit.lessonFolder() / "README.md"), command, hint);
     }
-    const bool failedATrial = std::ranges::any_of(report.findings, [](const Finding& f) { return !f.trial.empty(); });
-    const std::string seed = failedATrial ? fmt::format(" SEED={}", *report.seed) : "";
-    const std::string repeat = failedATrial ? "; " + command + seed + " repeats this run" : "";
-    const std::string picture = fmt::format("  make see{}{} draws what each thread did.\n", subject, seed);
-    return "\n  " + hint + repeat + ".\n" + (report.exitCode ? picture : "");
+    const std::string seed = seedOption(report);
+    const std::string repeat = seed.empty() ? "" : "; " + command + seed + " repeats this run";
+    return "\n  " + hint + repeat + ".\n" + pointerToPicture(report, subject);
 }
 
 int checkOne(const Installation& installation, const Options& options) {

@@ -40,6 +40,16 @@ std::string overview(const Standings& standings, const std::optional<Unit>& curr
     return text;
 }
 
+std::string seedOption(const Report& report) {
+    const bool failedATrial = std::ranges::any_of(report.findings, [](const Finding& f) { return !f.trial.empty(); });
+    return failedATrial ? fmt::format(" SEED={}", *report.seed) : "";
+}
+
+std::string pointerToPicture(const Report& report, const std::string& subject) {
+    if (!report.exitCode) return "";
+    return fmt::format("  make see{}{} draws what each thread did.\n", subject, seedOption(report));
+}
+
 std::string passWithExplanation(const Installation& installation, const Unit& unit, const Style& style) {
     const std::string passed = "  " + style.good("Passed.");
     const std::string explanation = explanationOf(unit);

@@ -90,7 +90,10 @@ private:
             return passWithExplanation(installation, current_, style_) +
                    (next ? "\n  Press n for " + next->label() + ".\n" : "\n  Every exercise has passed. Well done!\n");
         }
-        if (!report.isUntouched) return "  Save the file to check it again, or press h for a hint.\n";
+        if (!report.isUntouched) {
+            return "  Save the file to check it again, or press h for a hint.\n" +
+                   pointerToPicture(report, "-" + current_.number() + installation.courseOption());
+        }
         return fmt::format("  Read {}. Then edit the file: each save is checked.\n",
                            installation.shown(current_.lessonFolder() / "README.md"));
     }
