@@ -68,10 +68,12 @@ export async function openPage(t, path, { theme = "light", width = 1280, height 
 }
 
 /** Runs `warpwise see`, and gives {path, trace}: the page's file and its data. */
-export function see({ lesson, file, flags, args }) {
-  return once(["see", lesson, file, flags, args], async (folder) => {
+export function see({ lesson, file, flags, args, timeout }) {
+  return once(["see", lesson, file, flags, args, timeout], async (folder) => {
     const [path, json] = [join(folder, "page.html"), join(folder, "trace.json")];
-    const options = Object.entries({ file, nvccflags: flags, args, out: path, json }).filter(([, value]) => value);
+    const options = Object.entries({ file, nvccflags: flags, args, timeout, out: path, json }).filter(
+      ([, value]) => value,
+    );
     const words = ["see", ...(lesson ? [lesson] : []), ...options.map(([name, value]) => `--${name}=${value}`)];
     const { output } = await run(join(build, "bin/warpwise"), words, { ...process.env, WARPWISE_ROOT: root });
     assert.ok(existsSync(path), output);

@@ -49,6 +49,17 @@ __global__ void overruns(int *out) {
     out[100 + threadIdx.x] = 1;
 }
 
+__global__ void omitsLanes(int *out) {
+    out[threadIdx.x] = __any_sync(0x0fffffff, threadIdx.x == 3);
+}
+
+__global__ void namesAbsentLanes(int *out) {
+    int vote = 0;
+    if (threadIdx.x < 8) vote = __any_sync(0xffffffff, threadIdx.x == 3);
+    __syncthreads();
+    out[threadIdx.x] = vote;
+}
+
 int main() {
     int *out;
     cudaMalloc(&out, 128 * sizeof(int));
@@ -60,6 +71,8 @@ int main() {
     hasManyReaders<<<1, 96>>>(out);
     skipsBarrier<<<1, 64>>>(out);
     usesJunk<<<1, 32>>>(out);
+    omitsLanes<<<1, 32>>>(out);
+    namesAbsentLanes<<<1, 32>>>(out);
     overruns<<<1, 32>>>(out);
     cudaDeviceSynchronize();
     cudaFree(out);

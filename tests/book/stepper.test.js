@@ -117,6 +117,8 @@ test("one of several readers is found among the steps", async (t) => {
 for (const [kernel, line, words, culprits] of [
   ["skipsBarrier", 37, /40 threads have reached the barrier on line 37\. 24 threads passed it by/, [0, 0]],
   ["usesJunk", 45, /Threads 30 and 31 use a value that nothing has written/, [2]],
+  ["omitsLanes", 53, /Threads 28 to 31 give a mask that does not match/, [4]],
+  ["namesAbsentLanes", 58, /Threads 0 to 7 give a mask that does not match/, [8]],
   ["overruns", 49, /Out of bounds: threads 28 to 31 write out\[128\] to out\[131\], but out has 128 elements/, [4]],
 ]) {
   test(`${kernel} opens at its mistake, and can return to it`, async (t) => {
@@ -131,6 +133,14 @@ for (const [kernel, line, words, culprits] of [
     assert.match(await caption(), words);
   });
 }
+
+test("a kernel that never ends opens in its loop", async (t) => {
+  const page = await openViewer(t, { file: "tests/book/programs/endless.cu", timeout: 2 });
+  const view = page.locator(".ww-stepper");
+  assert.match(await view.locator(".ww-caption").textContent(), /line 4 with 1 lane.*still in this loop/);
+  assert.equal(await view.locator(".ww-warp [data-state=wrong]").count(), 1);
+  await screenshot(view, "stepper-endless");
+});
 
 test("a warp that was cut is not shown as finished", async (t) => {
   const { view, lanes } = await open(t, "runsLong");

@@ -67,6 +67,7 @@ Json stepJson(const std::variant<trace::LineStep, trace::BarrierStep>& step) {
         Json json = {{"warp", line->warp}, {"place", line->place}, {"lanes", line->lanes}};
         if (!line->accesses.empty()) json["accesses"] = listOf(line->accesses, accessJson);
         if (line->undefinedLanes != 0) json["undefinedLanes"] = line->undefinedLanes;
+        if (line->wrongMaskLanes != 0) json["wrongMaskLanes"] = line->wrongMaskLanes;
         return json;
     }
     const auto& barrier = std::get<trace::BarrierStep>(step);

@@ -27,7 +27,9 @@ function placesOfMistakes({ races, blocks }) {
   const ofSteps = blocks.flatMap(({ steps }) =>
     steps.flatMap((step) => {
       if (isBarrier(step)) return step.parties.length > 1 ? step.parties.map(({ place }) => place) : [];
-      return step.undefinedLanes || step.accesses?.some(({ fault }) => fault) ? [step.place] : [];
+      return step.undefinedLanes || step.wrongMaskLanes || step.accesses?.some(({ fault }) => fault)
+        ? [step.place]
+        : [];
     }),
   );
   return [...races.flatMap(({ earlier, later }) => [earlier.place, later.place]), ...ofSteps];

@@ -1,6 +1,6 @@
 // Finds the steps at which a launch went wrong.
 
-/** @import { BarrierStep, Launch, Race, RaceSide, Run, Trace, TracedBlock } from "viewer/trace.js" */
+/** @import { BarrierStep, Launch, Place, Race, RaceSide, Run, Trace, TracedBlock } from "viewer/trace.js" */
 
 import { isBarrier, touchesOf, volumeOf, WARP_SIZE } from "viewer/model.js";
 import { phaseOf } from "viewer/replay.js";
@@ -9,7 +9,7 @@ import { phaseOf } from "viewer/replay.js";
 /** @typedef {Moment & {thread: number}} Sighting */
 /** A side has no sighting if its step was not recorded. */
 /** @typedef {{race: Race, earlier?: Sighting, later?: Sighting}} LocatedRace */
-/** @typedef {Moment & {kind: "fault" | "barrier" | "race" | "unwritten"}} Mistake */
+/** @typedef {Moment & {kind: "fault" | "barrier" | "mask" | "race" | "unwritten" | "hang"}} Mistake */
 
 /**
  * Every recorded step that could be this side of the race.
@@ -80,6 +80,30 @@ function isDivergent({ trace, run, launch }, { parties }) {
 }
 
 /**
+ * The last recorded turn of the loop in which the run was stopped, in each block that had not finished.
+ * @param {{trace: Trace, run: Run, launch: Launch}} subject
+ * @returns {Mistake[]}
+ */
+function hangsOf({ trace, run, launch }) {
+  const hang = trace.findings.find(({ kind, trial }) => kind === "hang" && (trial ?? "main") === run.title);
+  if (!hang || launch !== run.launches.at(-1)) return [];
+  /** @param {Place | null | undefined} place */
+  const isNamed = (place) => hang.locations.some(({ file, line }) => file === place?.file && line === place.line);
+  return launch.blocks
+    .filter((block) => !hasEnded(block))
+    .flatMap((block) => {
+      const at = block.steps.findLastIndex((step) => !isBarrier(step) && isNamed(run.places[step.place]));
+      return at < 0 ? [] : [{ block, at, kind: /** @type {const} */ ("hang") }];
+    });
+}
+
+/** @param {TracedBlock} block */
+export function hasEnded({ steps }) {
+  const last = steps.at(-1);
+  return last !== undefined && isBarrier(last) && last.parties.length === 0;
+}
+
+/**
  * Causes first: a fault, a skipped barrier or a race often leads to the use of an unwritten value.
  * @param {{trace: Trace, run: Run, launch: Launch}} subject
  * @param {LocatedRace[]} races
@@ -97,9 +121,10 @@ export function mistakesOf(subject, races) {
       if (isBarrier(step)) {
         if (isDivergent(subject, step)) found.push({ block, at, kind: "barrier" });
       } else if (step.accesses?.some(({ fault }) => fault)) found.push({ block, at, kind: "fault" });
+      else if (step.wrongMaskLanes) found.push({ block, at, kind: "mask" });
       else if (step.undefinedLanes) found.push({ block, at, kind: "unwritten" });
     }
   }
-  const order = ["fault", "barrier", "race", "unwritten"];
-  return found.sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+  const order = ["fault", "barrier", "mask", "race", "unwritten", "hang"];
+  return [...found, ...hangsOf(subject)].sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
 }

@@ -108,6 +108,13 @@ function lineSentences(subject, step) {
   const sentences = [{ text: `Warp ${step.warp} runs ${lineText(subject, step.place)} with ${lanes}.` }, ...shown];
   if (shown.length < accesses.length)
     sentences.push({ text: `Accesses not listed: ${accesses.length - shown.length}.` });
+  if (step.wrongMaskLanes) {
+    const callers = threadsDo(launch, threadsOf(step, step.wrongMaskLanes), "give");
+    sentences.push({
+      text: `${capitalised(callers)} a mask that does not match the lanes that make the call.`,
+      isWrong: true,
+    });
+  }
   if (step.undefinedLanes) {
     const users = threadsDo(launch, threadsOf(step, step.undefinedLanes), "use");
     sentences.push({ text: `${capitalised(users)} a value that nothing has written.`, isWrong: true });

@@ -12,7 +12,7 @@ import { racedElement, racePanels } from "viewer/race_panel.js";
 import { threadsOf } from "viewer/replay.js";
 import { sharedView } from "viewer/shared_view.js";
 import { kernelLines, sourceView } from "viewer/source_view.js";
-import { locateRace, mistakesOf } from "viewer/step_mistakes.js";
+import { hasEnded, locateRace, mistakesOf } from "viewer/step_mistakes.js";
 import { sentencesOf } from "viewer/step_words.js";
 import { revealCurrent, warpRows } from "viewer/warp_rows.js";
 
@@ -66,16 +66,15 @@ function followingSource({ trace, run, launch }) {
  * @param {Subject} subject
  * @param {TracedBlock} block
  */
-function caveats({ launch }, { steps, cutWarps }) {
+function caveats({ launch }, block) {
+  const { cutWarps } = block;
   const [recorded, all] = [launch.blocks.length, volumeOf(launch.grid)];
-  const last = steps.at(-1);
-  const didEnd = last !== undefined && isBarrier(last) && !isWait(last);
   return [
     "This order is one of many legal ones: the simulator runs each warp in turn up to a barrier, and a GPU may mix them.",
     recorded < all && `Recorded: ${recorded} of ${counted(all, "block")}.`,
     cutWarps.length > 0 &&
       `${counted(cutWarps.length, "warp")} ran too long to record in full. Later steps are missing, and so is what they did to shared memory between barriers.`,
-    !didEnd && cutWarps.length === 0 && "The launch stopped before this block had finished.",
+    !hasEnded(block) && cutWarps.length === 0 && "The launch stopped before this block had finished.",
   ]
     .filter(Boolean)
     .join(" ");
@@ -103,11 +102,15 @@ function accountOf(subject, { block, at }, step, races, mistakes) {
     sentences.push({ text: `This step is in the race on ${[...elements].join(" and ")}.`, isWrong: true });
   }
   if (!isBarrier(step)) {
+    if (mistakes.some((mistake) => mistake.kind === "hang" && isNow(mistake))) {
+      sentences.push({ text: "The kernel was still in this loop when the run was stopped.", isWrong: true });
+      culprits.push(...threadsOf(step, step.lanes));
+    }
     const faults = (step.accesses ?? []).filter(({ fault }) => fault);
     culprits.push(
       ...threadsOf(
         step,
-        faults.reduce((lanes, fault) => lanes | fault.lanes, step.undefinedLanes ?? 0),
+        faults.reduce((lanes, fault) => lanes | fault.lanes, (step.undefinedLanes ?? 0) | (step.wrongMaskLanes ?? 0)),
       ),
     );
   }

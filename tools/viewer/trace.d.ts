@@ -142,6 +142,8 @@ export interface LineStep {
   accesses?: Access[];
   /** These lanes used a value that nothing had written. */
   undefinedLanes?: LaneMask;
+  /** These lanes passed a `*_sync` call a mask that differs from the lanes that made the call. */
+  wrongMaskLanes?: LaneMask;
 }
 
 /** The block passes a barrier. With no parties, it ends: that is the last step of a block that finished. */

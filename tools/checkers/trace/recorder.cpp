@@ -61,7 +61,7 @@ LineStep* Recorder::step(uint64_t weight, bool insists) {
     }
     spent += weight;
     if (goesOn) return last;
-    return &std::get<LineStep>(block.steps.emplace_back(LineStep{warp_->index, site_.location(), lanes_, {}, 0}));
+    return &std::get<LineStep>(block.steps.emplace_back(LineStep{warp_->index, site_.location(), lanes_, {}, 0, 0}));
 }
 
 void Recorder::onStep(const machine::Warp& warp, machine::Site site) {
@@ -115,6 +115,25 @@ void Recorder::onFault(const machine::Fault& fault) {
 void Recorder::onUndefinedUse(machine::Site, machine::ThreadId thread, const machine::Origin&, machine::Use) {
     if (LineStep* line = step(1, isNewMistake(*current_)))
         line->undefinedLanes |= machine::laneBit(thread.thread % machine::warpSize);
+}
+
+// Lanes that wait for absent ones are found out only after others have run, so their step may not be the latest.
+void Recorder::onMaskMistake(const machine::MaskMistake& mistake) {
+    Running& running = running_.at(mistake.thread.block);
+    const bool isNew = isNewMistake(running);
+    const unsigned warp = mistake.thread.thread / machine::warpSize;
+    const machine::LaneMask lane = machine::laneBit(mistake.thread.thread % machine::warpSize);
+    auto& steps = running.block.steps;
+    if (std::ranges::count(running.block.cutWarps, warp) != 0) {
+        if (isNew) steps.emplace_back(LineStep{warp, mistake.site.location(), lane, {}, 0, lane});
+        return;
+    }
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+        LineStep* line = std::get_if<LineStep>(&*step);
+        if (line == nullptr || line->warp != warp || (line->lanes & lane) == 0) continue;
+        line->wrongMaskLanes |= mistake.kind == machine::MaskMistake::Kind::omitsCaller ? lane : line->lanes;
+        return;
+    }
 }
 
 void Recorder::addBarrier(const machine::Block& block, std::span<const machine::BarrierParty> parties) {

@@ -18,6 +18,7 @@ public:
     void onAccess(const machine::Access& access) override;
     void onFault(const machine::Fault& fault) override;
     void onUndefinedUse(machine::Site site, machine::ThreadId thread, const machine::Origin&, machine::Use) override;
+    void onMaskMistake(const machine::MaskMistake& mistake) override;
     void onBarrier(const machine::Block& block, std::span<const machine::BarrierParty> parties, bool) override;
 
     Launch finish();

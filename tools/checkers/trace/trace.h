@@ -29,6 +29,7 @@ struct LineStep {
     machine::LaneMask lanes = 0;
     std::vector<Access> accesses;
     machine::LaneMask undefinedLanes = 0;
+    machine::LaneMask wrongMaskLanes = 0;
 };
 
 struct BarrierStep {
