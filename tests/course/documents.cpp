@@ -59,7 +59,7 @@ void checkPage(const fs::path& file) {
     for (const Quotation& quotation : page.quotations) {
         INFO(installation().shown(file)
              << ":" << quotation.line
-             << ": a marker stands above a code block, and names a file relative to its page.");
+             << ": a marker stands above a code block or a table, and names a file relative to its page.");
         REQUIRE_FALSE(quotation.lines.empty());
         if (quotation.marker != "quote") continue;
 

@@ -52,10 +52,28 @@ std::optional<std::string> firstMisfit(const std::vector<std::string>& quoted, s
     return std::nullopt;
 }
 
+/// "**65,536**" is "65536".
+std::string figureIn(std::string cell) {
+    std::erase_if(cell, [](char c) { return c == '*' || c == ',' || c == ' '; });
+    return cell;
+}
+
+bool givesCostsOf(const Launch& launch, const std::vector<std::string>& columns, const std::string& row) {
+    const std::vector<std::string> cells = split(row, '|');
+    constexpr std::size_t firstFigure = 2; // after the opening bar and the row's name
+    if (cells.size() <= firstFigure + columns.size()) return false;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        const std::string figure = figureIn(cells[firstFigure + column]);
+        const auto count = launch.cost.find(columns[column]);
+        if (count == launch.cost.end() || (!figure.empty() && figure != std::to_string(count->second))) return false;
+    }
+    return true;
+}
+
 } // namespace
 
 Page::Page(std::string_view markdown) {
-    static const std::regex marker(R"(<!-- *(quote|output|report)(?:: *(.*?))? *-->)");
+    static const std::regex marker(R"(<!-- *(quote|output|report|costs)(?:: *(.*?))? *-->)");
     static const std::regex heading("#+ (.*)");
     bool inBlock = false;
     bool isQuoting = false;
@@ -72,6 +90,8 @@ Page::Page(std::string_view markdown) {
         } else if (std::regex_match(text, match, marker)) {
             quotations.push_back({number, match[1], match[2]});
             isQuoting = true;
+        } else if (isQuoting && quotations.back().marker == "costs" && text.starts_with('|')) {
+            quotations.back().lines.push_back(text);
         } else if (!text.empty()) {
             isQuoting = false;
             if (std::regex_match(text, match, heading)) anchors.push_back(anchorOf(match[1]));
@@ -94,6 +114,17 @@ std::optional<std::string> misquotedLine(const std::vector<std::string>& quoted,
             return trim(line) == trim(expected.text) || original.matches(expected, trimEnd(line));
         });
     });
+}
+
+std::optional<std::string> miscountedRow(const Quotation& table, const std::vector<Launch>& launches) {
+    constexpr std::size_t headingRows = 2;
+    const std::vector<std::string> columns = split(table.subject, ' ');
+    for (std::size_t index = headingRows; index < table.lines.size(); ++index) {
+        const std::string& row = table.lines[index];
+        const auto fits = [&](const Launch& launch) { return givesCostsOf(launch, columns, row); };
+        if (std::ranges::none_of(launches, fits)) return row;
+    }
+    return std::nullopt;
 }
 
 } // namespace warpwise::testing

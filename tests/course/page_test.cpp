@@ -40,3 +40,18 @@ TEST_CASE("Quoted output has real values where the expected output has fields") 
     CHECK_FALSE(misquotedLine({"took 1.5 ms", "y", "x"}, expected));
     CHECK(misquotedLine({"took ages"}, expected) == "took ages");
 }
+
+TEST_CASE("Each row of a table of costs gives the totals of one launch") {
+    std::vector<Launch> launches(2);
+    launches[0].cost = {{"barriers", 1024}, {"global_atomics", 0}};
+    launches[1].cost = {{"barriers", 8}, {"global_atomics", 5}};
+    const auto miscounted = [&](const std::string& columns, const std::string& row) {
+        const Page page("<!-- costs: " + columns + " -->\n| Kernel | A | B | Time |\n|---|---|---|---|\n" + row + "\n");
+        return miscountedRow(page.quotations.at(0), launches).has_value();
+    };
+    CHECK_FALSE(miscounted("barriers global_atomics", "| one | **1,024** | 0 | 2 ms |"));
+    CHECK_FALSE(miscounted("barriers global_atomics", "| a copy | | | 1 ms |"));
+    CHECK(miscounted("barriers global_atomics", "| mixed | 1,024 | 5 | 2 ms |"));
+    CHECK(miscounted("barriers global_atomics", "| short | 8 |"));
+    CHECK(miscounted("barriers atomics", "| misnamed | 8 | 5 | 2 ms |"));
+}

@@ -77,7 +77,7 @@ void checkPages(const Unit& unit) {
     }
     const fs::path page = unit.lessonFolder() / "README.md";
     for (const Quotation& quotation : Page(readFile(page)).quotations) {
-        if (quotation.marker == "quote") continue;
+        if (quotation.marker == "quote" || quotation.marker == "costs") continue;
         const auto variant = std::ranges::find(lesson.variants, quotation.subject, &Variant::name);
         INFO("The marker at line " << quotation.line
                                    << " must name a variant of lesson.toml, with an output to quote.");
@@ -138,6 +138,22 @@ void checkVariant(const Unit& unit, const Variant& variant) {
     for (const Quotation& quotation : quotationsOf(unit, "report", variant)) {
         checkQuotation(unit.lessonFolder() / "README.md", quotation, misquotedLine(quotation.lines, shown),
                        "that report");
+    }
+}
+
+void checkCosts(const Unit& unit) {
+    const fs::path page = unit.lessonFolder() / "README.md";
+    std::vector<Quotation> quotations = Page(readFile(page)).quotations;
+    std::erase_if(quotations, [](const Quotation& one) { return one.marker != "costs"; });
+    if (quotations.empty()) return;
+
+    const Report report = runLesson(installation(), unit, {.backend = Backend::sim, .countsCosts = true});
+    const std::string shown = renderRun(report, {});
+    INFO("make run-" << unit.number() << " COST=1 wrote:\n" << shown);
+    for (const Quotation& one : quotations) {
+        const bool isTable = !one.subject.empty();
+        checkQuotation(page, one, isTable ? miscountedRow(one, report.launches) : misquotedLine(one.lines, shown),
+                       "those costs");
     }
 }
 
@@ -239,7 +255,10 @@ void addTestsOf(const Unit& unit) {
         checkFolders(unit);
         checkNoGiveaway(unit);
     });
-    add("its pages match their files", [=] { checkPages(unit); });
+    add("its pages match their files", [=] {
+        checkPages(unit);
+        checkCosts(unit);
+    });
     add("it has three hints, and three to five questions", [=] { checkHintsAndQuestions(unit); });
     add("the skeleton compiles and fails", [=] { checkSkeleton(unit); });
     for (const Variant& variant : variantsOf(unit)) {
