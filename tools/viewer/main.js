@@ -4,12 +4,11 @@
 import { costView } from "viewer/cost_view.js";
 import { html } from "viewer/dom.js";
 import { findingList } from "viewer/findings.js";
-import { counted, launchText, volumeOf } from "viewer/model.js";
+import { counted, launchText, reachesEnd, volumeOf } from "viewer/model.js";
 import { firstSight, hasMistake } from "viewer/opening.js";
 import { stepper } from "viewer/stepper.js";
 import { threadMap } from "viewer/thread_map.js";
 import { timeline } from "viewer/timeline.js";
-import { reachesEnd } from "viewer/touches.js";
 
 const FORMAT = 1;
 

@@ -1,6 +1,6 @@
 // Reads a trace: lanes, threads, places and elements, and their names in a student's terms.
 
-/** @import { Access, BarrierStep, Dim3, LaneMask, Launch, Range, Step, TracedArray, Value } from "viewer/trace.js" */
+/** @import { Access, BarrierStep, Dim3, Finding, LaneMask, Launch, Place, Range, Step, TracedArray, Value } from "viewer/trace.js" */
 
 export const WARP_SIZE = 32;
 
@@ -27,6 +27,20 @@ export function touchesOf({ lanes, offsets, values }) {
  */
 export function isBarrier(step) {
   return "parties" in step;
+}
+
+/** @param {Step[]} steps */
+export function reachesEnd(steps) {
+  const last = steps.at(-1);
+  return last !== undefined && isBarrier(last) && last.parties.length === 0;
+}
+
+/**
+ * @param {Finding | undefined} finding
+ * @param {Place | null | undefined} place
+ */
+export function namesPlace(finding, place) {
+  return finding?.locations.some(({ file, line }) => file === place?.file && line === place.line) ?? false;
 }
 
 /** @param {Dim3} size */

@@ -1,7 +1,7 @@
 // Chooses the run, the launch and the tab that best show a finding.
 
 /** @import { Finding, Launch, Run, Trace } from "viewer/trace.js" */
-import { isBarrier } from "viewer/model.js";
+import { isBarrier, namesPlace } from "viewer/model.js";
 
 /** The kinds of finding that each tab shows best. Any other is best seen among the threads. */
 const KINDS_OF_TAB = {
@@ -45,12 +45,10 @@ export function hasMistake(launch) {
  * @param {Finding | undefined} finding
  */
 function launchFor({ launches, places }, finding) {
-  /** @param {import("viewer/trace.js").Place | null | undefined} place */
-  const isNamed = (place) => finding?.locations.some(({ file, line }) => file === place?.file && line === place.line);
   /** From the most telling. @type {((launch: Launch) => unknown)[]} */
   const signs = [
-    (launch) => placesOfMistakes(launch).some((place) => isNamed(places[place])),
-    (launch) => launch.lineCosts.some(({ place }) => isNamed(place)),
+    (launch) => placesOfMistakes(launch).some((place) => namesPlace(finding, places[place])),
+    (launch) => launch.lineCosts.some(({ place }) => namesPlace(finding, place)),
     hasMistake,
   ];
   return signs.map((sign) => launches.findIndex(sign)).find((index) => index >= 0) ?? 0;

@@ -2,7 +2,7 @@
 
 /** @import { Access, Launch, LineStep, PlaceId, TracedArray, TracedBlock, Value } from "viewer/trace.js" */
 
-import { isBarrier, lanesOf, touchesOf, volumeOf, WARP_SIZE } from "viewer/model.js";
+import { isBarrier, lanesOf, reachesEnd, touchesOf, volumeOf, WARP_SIZE } from "viewer/model.js";
 
 /** @typedef {"active" | "idle" | "waiting" | "finished" | "unrecorded"} LaneState */
 /** @typedef {{thread: number, place: PlaceId}} Visit */
@@ -36,8 +36,7 @@ export function warpsAt(launch, block, at) {
   const [, end] = phaseOf(block, at);
   const barrier = block.steps[end];
   const barrierPlaces = barrier && isBarrier(barrier) ? barrier.parties.map(({ place }) => place) : [];
-  const last = block.steps.at(-1);
-  const didEnd = last !== undefined && isBarrier(last) && last.parties.length === 0;
+  const didEnd = reachesEnd(block.steps);
 
   return Array.from({ length: Math.ceil(threads / WARP_SIZE) }, (_, warp) => {
     let [active, runsSoon, runsLater, atBarrier] = [0, 0, 0, 0];

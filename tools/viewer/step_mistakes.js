@@ -1,8 +1,8 @@
 // Finds the steps at which a launch went wrong.
 
-/** @import { BarrierStep, Launch, Place, Race, RaceSide, Run, Trace, TracedBlock } from "viewer/trace.js" */
+/** @import { BarrierStep, Launch, Race, RaceSide, Run, Trace, TracedBlock } from "viewer/trace.js" */
 
-import { isBarrier, touchesOf, volumeOf, WARP_SIZE } from "viewer/model.js";
+import { isBarrier, namesPlace, reachesEnd, touchesOf, volumeOf, WARP_SIZE } from "viewer/model.js";
 import { phaseOf } from "viewer/replay.js";
 
 /** @typedef {{block: TracedBlock, at: number}} Moment */
@@ -72,10 +72,9 @@ function isDivergent({ trace, run, launch }, { parties }) {
   if (parties.length === 1 && party.threads >= volumeOf(launch.block)) return false;
   const places = parties.map(({ place }) => run.places[place]);
   return trace.findings.some(
-    ({ kind, locations }) =>
-      kind === "barrier-divergence" &&
-      (parties.length > 1 ||
-        locations.some(({ file, line }) => places.some((p) => p?.file === file && p.line === line))),
+    (finding) =>
+      finding.kind === "barrier-divergence" &&
+      (parties.length > 1 || places.some((place) => namesPlace(finding, place))),
   );
 }
 
@@ -87,20 +86,12 @@ function isDivergent({ trace, run, launch }, { parties }) {
 function hangsOf({ trace, run, launch }) {
   const hang = trace.findings.find(({ kind, trial }) => kind === "hang" && (trial ?? "main") === run.title);
   if (!hang || launch !== run.launches.at(-1)) return [];
-  /** @param {Place | null | undefined} place */
-  const isNamed = (place) => hang.locations.some(({ file, line }) => file === place?.file && line === place.line);
   return launch.blocks
-    .filter((block) => !hasEnded(block))
+    .filter(({ steps }) => !reachesEnd(steps))
     .flatMap((block) => {
-      const at = block.steps.findLastIndex((step) => !isBarrier(step) && isNamed(run.places[step.place]));
+      const at = block.steps.findLastIndex((step) => !isBarrier(step) && namesPlace(hang, run.places[step.place]));
       return at < 0 ? [] : [{ block, at, kind: /** @type {const} */ ("hang") }];
     });
-}
-
-/** @param {TracedBlock} block */
-export function hasEnded({ steps }) {
-  const last = steps.at(-1);
-  return last !== undefined && isBarrier(last) && last.parties.length === 0;
 }
 
 /**

@@ -7,12 +7,12 @@
 import { player } from "viewer/controls.js";
 import { html } from "viewer/dom.js";
 import { laneLegend } from "viewer/lanes.js";
-import { counted, isBarrier, positionText, volumeOf } from "viewer/model.js";
+import { counted, isBarrier, positionText, reachesEnd, volumeOf } from "viewer/model.js";
 import { racedElement, racePanels } from "viewer/race_panel.js";
 import { threadsOf } from "viewer/replay.js";
 import { sharedView } from "viewer/shared_view.js";
 import { kernelLines, sourceView } from "viewer/source_view.js";
-import { hasEnded, locateRace, mistakesOf } from "viewer/step_mistakes.js";
+import { locateRace, mistakesOf } from "viewer/step_mistakes.js";
 import { sentencesOf } from "viewer/step_words.js";
 import { revealCurrent, warpRows } from "viewer/warp_rows.js";
 
@@ -66,15 +66,14 @@ function followingSource({ trace, run, launch }) {
  * @param {Subject} subject
  * @param {TracedBlock} block
  */
-function caveats({ launch }, block) {
-  const { cutWarps } = block;
+function caveats({ launch }, { steps, cutWarps }) {
   const [recorded, all] = [launch.blocks.length, volumeOf(launch.grid)];
   return [
     "This order is one of many legal ones: the simulator runs each warp in turn up to a barrier, and a GPU may mix them.",
     recorded < all && `Recorded: ${recorded} of ${counted(all, "block")}.`,
     cutWarps.length > 0 &&
       `${counted(cutWarps.length, "warp")} ran too long to record in full. Later steps are missing, and so is what they did to shared memory between barriers.`,
-    !hasEnded(block) && cutWarps.length === 0 && "The launch stopped before this block had finished.",
+    !reachesEnd(steps) && cutWarps.length === 0 && "The launch stopped before this block had finished.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -3,7 +3,7 @@
 /** @import { Run, Trace } from "viewer/trace.js" */
 
 import { html } from "viewer/dom.js";
-import { counted } from "viewer/model.js";
+import { counted, namesPlace } from "viewer/model.js";
 import { sourceView } from "viewer/source_view.js";
 import { laneDrawing, laneHeads, lanesFor, ROW_HEIGHT } from "viewer/timeline_lanes.js";
 import { hasFailed, isNeverAwaited, isTrials, livesOf, tellingCalls } from "viewer/timeline_model.js";
@@ -69,12 +69,9 @@ function notesOn(run, hiddenLanes) {
  * @param {number[]} shown
  */
 function firstPick({ findings }, run, troubled, shown) {
-  const locations = findings.find(({ trial = "main" }) => trial === run.title)?.locations ?? [];
+  const finding = findings.find(({ trial = "main" }) => trial === run.title);
   /** @param {number} index */
-  const isNamed = (index) => {
-    const place = run.places[run.calls[index]?.place ?? -1];
-    return locations.some(({ file, line }) => file === place?.file && line === place.line);
-  };
+  const isNamed = (index) => namesPlace(finding, run.places[run.calls[index]?.place ?? -1]);
   const launch = shown.find((index) => run.calls[index]?.kind === "launch");
   return [...troubled, ...shown].find(isNamed) ?? troubled[0] ?? launch ?? shown[0] ?? 0;
 }

@@ -1,7 +1,7 @@
 // Which thread touched which element, in the recorded blocks of a launch, and how far that can be trusted.
 
 /** @import { Launch, TracedArray, TracedBlock } from "viewer/trace.js" */
-import { isBarrier, lanesOf, touchesOf, volumeOf, WARP_SIZE } from "viewer/model.js";
+import { isBarrier, lanesOf, reachesEnd, touchesOf, volumeOf, WARP_SIZE } from "viewer/model.js";
 
 /** @typedef {{block: number, thread: number}} Thread */
 /**
@@ -31,12 +31,6 @@ export function toneOf(touches) {
   if (touches.some(({ fault }) => fault)) return "wrong";
   if (touches.every(({ kind }) => kind === "load")) return "read";
   return touches.every(({ kind }) => kind === "store") ? "write" : "both";
-}
-
-/** @param {TracedBlock["steps"]} steps */
-export function reachesEnd(steps) {
-  const last = steps.at(-1);
-  return last !== undefined && isBarrier(last) && last.parties.length === 0;
 }
 
 export class Touches {
