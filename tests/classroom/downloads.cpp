@@ -77,7 +77,7 @@ Taken::Taken(const std::vector<RawMember>& members, bool isZipped, const Assignm
 std::string Taken::summary() const {
     std::vector<std::string> students;
     for (const Handin& handin : intake.handins) {
-        students.push_back(handin.student.label + (handin.isInDoubt ? "?:" : ":"));
+        students.push_back(handin.student.label + (handin.doubts.empty() ? ":" : "?:"));
         for (const auto& [number, answer] : handin.answers)
             students.back() += " " + number + "=" + readFile(answer.file);
     }

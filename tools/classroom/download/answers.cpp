@@ -92,7 +92,7 @@ public:
     Collector(const Assignment& assignment, const Sender& sender)
         : assignment_(assignment), sent_(listSentFiles(sender.uploads)), remarks_(sender.remarks) {
         handin.student = sender.student;
-        handin.isInDoubt = sent_.isIncomplete;
+        isInDoubt_ = sent_.isIncomplete;
         remarks_.insert(remarks_.end(), sent_.problems.begin(), sent_.problems.end());
     }
 
@@ -105,7 +105,7 @@ public:
         const bool isClear = source && best.size() <= mostRivals && std::all_of(best.begin() + 1, best.end(), isSame);
         if (!isClear) {
             if (source) undecided(best, "could equally be the answer to " + exercise.unit.label());
-            handin.isInDoubt = true;
+            isInDoubt_ = true;
             return;
         }
         fs::create_directories(folder);
@@ -127,6 +127,10 @@ public:
             } else {
                 unused.push_back(file.entry.origin);
             }
+        }
+        for (const AssignedExercise& exercise : assignment_.exercises) {
+            if (!isInDoubt_ || handin.answers.contains(exercise.unit.number())) continue;
+            handin.doubts[exercise.unit.number()] = exercise.fileName + " could not be picked out of what was sent.";
         }
         if (remarks_.size() > mostListed) {
             const std::size_t more = remarks_.size() - mostListed;
@@ -218,7 +222,7 @@ private:
         const std::vector<const AssignedExercise*> exercises = exercisesFor(assignment_, file);
         if (exercises.empty()) return "";
         if (liesInCourseFolder(file) || exercises.size() > 1) {
-            handin.isInDoubt = true; // It may be the student's own answer, which must not become a 0.
+            isInDoubt_ = true; // It may be the student's own answer, which must not become a 0.
             return liesInCourseFolder(file) ? "nothing in a folder called .skeleton, lessons or solutions is"
                                             : "several exercises have a file of that name, and no folder says which";
         }
@@ -230,6 +234,7 @@ private:
     SentFiles sent_;
     std::vector<std::string> remarks_;
     std::set<const SentFile*> accountedFor_;
+    bool isInDoubt_ = false;
 };
 
 } // namespace

@@ -25,8 +25,9 @@ struct Answer {
 struct Handin {
     Identity student;
     std::map<std::string, Answer> answers; ///< By the exercise's number.
-    /// A missing answer may well have been sent: in a .rar or a damaged zip, or as one of several files that tie.
-    bool isInDoubt = false;
+    /// By the number of an exercise that has no answer, although one may well have been sent: why, in whole sentences.
+    /// Such an exercise is not graded. One that is in neither map is plainly absent.
+    std::map<std::string, std::string> doubts = {};
 };
 
 /// Something that a person should look at.

@@ -11,10 +11,10 @@ namespace warpwise {
 namespace {
 
 void enterAbsence(const Handin& handin, ScorecardRow& row) {
-    row.headline = "No file named " + row.exercise.fileName + " was found.";
-    if (handin.isInDoubt) {
-        row.headline += " It could not be picked out of what you sent. Not graded: send the file itself.";
+    if (const auto doubt = handin.doubts.find(row.exercise.unit.number()); doubt != handin.doubts.end()) {
+        row.headline = "Not graded: " + doubt->second + " Send the file itself, as " + row.exercise.fileName + ".";
     } else {
+        row.headline = "No file named " + row.exercise.fileName + " was found.";
         row.points = 0;
     }
 }

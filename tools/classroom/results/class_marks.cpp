@@ -148,7 +148,7 @@ private:
     std::string findEarned(Mark& mark, const Handin& handin, const AssignedExercise& exercise) {
         const auto answer = handin.answers.find(exercise.unit.number());
         if (answer == handin.answers.end()) {
-            if (handin.isInDoubt) return exercise.fileName + " could not be picked out of what was sent.";
+            if (handin.doubts.contains(exercise.unit.number())) return handin.doubts.at(exercise.unit.number());
             mark.earned = 0;
             mark.mistake = {"no file"};
             return "";
