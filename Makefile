@@ -49,8 +49,8 @@ reset-%: tools
 	@$(WARPWISE) reset $(call quote,$*)
 
 .PHONY: submit
-submit: submitter
-	@$(BUILD_DIR)/bin/warpwise-submit
+submit:
+	@bash tools/make/submit.sh $(BUILD_DIR)
 
 # For instructors: see docs/instructors.md.
 .PHONY: assign new-exercise grade gradescope classroom50 autograde

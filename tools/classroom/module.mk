@@ -7,16 +7,13 @@ PROGRAM_OBJECTS := $(call own_objects_of,tools/cli/program.cpp) $(GRADER_OBJECTS
 classroom: tools $(BUILD)/bin/warpwise-class
 
 $(BUILD)/bin/warpwise-class: $(call inputs,class,$(call objects_in,tools/cli/class) $(CLASSROOM_OBJECTS) $(PROGRAM_OBJECTS))
-	$(call link,$(MINIZ_LIBS))
+	$(call link,$(CLASSROOM_LIBS) $(MINIZ_LIBS))
 
 $(BUILD)/tests/classroom: $(call inputs,classroom-objects,$(CLASSROOM_OBJECTS))
-$(BUILD)/tests/classroom: SUITE_LIBS = $(MINIZ_LIBS)
+$(BUILD)/tests/classroom: SUITE_LIBS = $(CLASSROOM_LIBS) $(MINIZ_LIBS)
 
-# make submit is a student's command, so it takes only what it needs.
-ifndef MINIZ_LIBS
--include $(BUILD)/submitter.mk
-endif
-SUBMITTER_SOURCES := tools/cli/submit/main.cpp $(patsubst %,tools/classroom/assignment/%.cpp,answer_pack assignment moment zip_writer)
+# make submit is a student's command, so it links none of the instructor's libraries.
+SUBMITTER_SOURCES := tools/cli/submit/main.cpp $(patsubst %,tools/classroom/assignment/%.cpp,answer_pack location zip_writer)
 
 .PHONY: submitter
 submitter classroom: $(BUILD)/bin/warpwise-submit

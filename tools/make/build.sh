@@ -16,13 +16,12 @@ known=
     known=$(< "$build/records/fingerprint")
 if [[ $known != "$(fingerprint)" ]]; then
     bash tools/setup/configure.sh "$build"
-    rm -f "$build/classroom.mk" "$build/submitter.mk"
+    rm -f "$build/classroom.mk"
     fingerprint > "$build/records/fingerprint"
 fi
-for part in classroom submitter; do
-    [[ " $* " == *" $part "* && ! -f $build/classroom.mk && ! -f $build/$part.mk ]] || continue
-    bash tools/setup/classroom.sh "$build" "$part"
+if [[ " $* " == *" classroom "* && ! -f $build/classroom.mk ]]; then
+    bash tools/setup/classroom.sh "$build"
     fingerprint > "$build/records/fingerprint"
-done
+fi
 
 run_make "Building Warpwise's tools..." tools/make/compile.mk "$@"

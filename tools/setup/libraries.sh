@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2154 # A part of configure.sh, with which it shares variables.
-# Finds each C++ library, or fetches it. Sets include_folders, fmt_source and the arrays fmt_libs, catch2_libs and
-# backtrace_libs. A copy in .deps/ wins over an installed one, so that a choice once made stays.
+# Finds each C++ library, or fetches it. Sets include_folders, fmt_source, miniz_libs and the arrays fmt_libs,
+# catch2_libs and backtrace_libs. A copy in .deps/ wins over an installed one, so that a choice once made stays.
 
 # is_installed HEADER CONDITION [LIBRARY...]: the header is there, its version macros meet the condition, and the
 # libraries link.
@@ -51,11 +51,28 @@ choose_backtrace() {
             "It comes with g++ on Ubuntu and Debian. Elsewhere, install the package libbacktrace or libbacktrace-devel."
 }
 
+# copy_libraries FOLDER LIBRARY...: each with the links that name its versions. A program that is running keeps the old.
+copy_libraries() {
+    local library
+    mkdir -p "$1"
+    for library in "${@:2}"; do cp --no-dereference --remove-destination "$library.so"* "$1"; done
+}
+
+# Only make submit needs miniz, but that runs minutes before a deadline, when there may be no network.
+choose_miniz() {
+    miniz_libs=-lminiz
+    [[ $(uname -m) == x86_64 ]] && needs_pinned miniz miniz/miniz.h 1 -lminiz || return 0
+    use_pinned miniz
+    copy_libraries "$build/lib" .deps/miniz/lib/libminiz
+    miniz_libs="-L\$(BUILD)/lib -lminiz '-Wl,-rpath,\$\$ORIGIN/../lib'"
+}
+
 choose_libraries() {
     include_folders=()
     choose_backtrace
     choose_fmt
     choose_catch2
+    choose_miniz
     choose_header_library nlohmann_json nlohmann/json_fwd.hpp \
         'NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR >= 11'
     choose_header_library cli11 CLI/Version.hpp 'CLI11_VERSION_MAJOR == 2 && CLI11_VERSION_MINOR >= 1'

@@ -16,11 +16,9 @@ std::set<fs::path> filesBeside(const fs::path& answer) {
     return files;
 }
 
-void addAnswer(AnswerPack& pack, const AssignedExercise& assigned) {
-    const Exercise exercise = loadExercise(assigned.unit.exerciseFolder());
-    const auto pathOf = [&](const fs::path& file) {
-        return "exercises/" + assigned.unit.name + "/" + file.filename().string();
-    };
+void addAnswer(AnswerPack& pack, const Unit& unit) {
+    const Exercise exercise = loadExercise(unit.exerciseFolder());
+    const auto pathOf = [&](const fs::path& file) { return "exercises/" + unit.name + "/" + file.filename().string(); };
     const auto warn = [&](const fs::path& file, const std::string& problem) {
         pack.warnings.push_back(pathOf(file) + " " + problem + ".");
     };
@@ -37,27 +35,28 @@ void addAnswer(AnswerPack& pack, const AssignedExercise& assigned) {
     const std::set<fs::path> headerExtensions = {".h", ".cuh", ".hpp"};
     for (const fs::path& file : filesBeside(exercise.file)) {
         if (headerExtensions.contains(file.extension())) pack.members.push_back({pathOf(file), readFile(file)});
-        if (file.extension() == ".cu") warn(file, "is left out: the answer belongs in " + assigned.fileName);
+        if (file.extension() == ".cu")
+            warn(file, "is left out: the answer belongs in " + exercise.file.filename().string());
     }
 }
 
 } // namespace
 
-AnswerPack packAnswers(const Assignment& assignment) {
+AnswerPack packAnswers(const std::vector<Unit>& units) {
     AnswerPack pack;
-    for (const AssignedExercise& exercise : assignment.exercises) addAnswer(pack, exercise);
+    for (const Unit& unit : units) addAnswer(pack, unit);
     return pack;
 }
 
-std::string zipNameFor(const Assignment& assignment, const std::string& student) {
+std::string zipNameFor(const std::string& assignment, const std::string& student) {
     constexpr std::size_t longestName = 120;
     if (student.size() > longestName) throw std::runtime_error("NAME= is too long for a file's name.");
-    std::string words = student == assignment.name ? "" : student;
+    std::string words = student == assignment ? "" : student;
     for (char& c : words) {
         const auto byte = static_cast<unsigned char>(c);
         if (byte < 0x80 && std::isalnum(byte) == 0) c = ' ';
     }
-    return assignment.name + "-" + (trim(words).empty() ? "answers" : join(shellWords(words), "-")) + ".zip";
+    return assignment + "-" + (trim(words).empty() ? "answers" : join(shellWords(words), "-")) + ".zip";
 }
 
 } // namespace warpwise

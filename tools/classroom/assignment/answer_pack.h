@@ -1,8 +1,8 @@
 // A student's answers, as files for the zip that they hand in.
 #pragma once
 
-#include "classroom/assignment/assignment.h"
 #include "classroom/assignment/zip_writer.h"
+#include "course/course.h"
 
 namespace warpwise {
 
@@ -11,9 +11,9 @@ struct AnswerPack {
     std::vector<std::string> warnings;
 };
 
-AnswerPack packAnswers(const Assignment& assignment);
+AnswerPack packAnswers(const std::vector<Unit>& units);
 
 /// "week3-Jane-Doe.zip". It is never the bundle's own name.
-std::string zipNameFor(const Assignment& assignment, const std::string& student);
+std::string zipNameFor(const std::string& assignment, const std::string& student);
 
 } // namespace warpwise

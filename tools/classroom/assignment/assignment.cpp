@@ -1,7 +1,6 @@
 #include "classroom/assignment/assignment.h"
 
 #include <cmath>
-#include <cstdlib>
 #include <random>
 
 #include <fmt/format.h>
@@ -11,31 +10,6 @@
 
 namespace warpwise {
 namespace {
-
-constexpr const char* fileName = "assignment.toml";
-constexpr const char* nameRule = "up to 64 letters, digits, - _ and . with a letter or a digit first";
-
-bool isAssignmentName(const std::string& name) {
-    const auto isAlphanumeric = [](unsigned char c) { return std::isalnum(c) != 0; };
-    return !name.empty() && name.size() <= 64 && isAlphanumeric(name.front()) &&
-           std::ranges::all_of(name, [&](char c) { return isAlphanumeric(c) || c == '-' || c == '_' || c == '.'; });
-}
-
-fs::path assignmentsFolder(const Installation& installation) {
-    const char* moved = std::getenv("WARPWISE_ASSIGNMENTS");
-    return moved != nullptr && *moved != '\0' ? fs::absolute(moved) : installation.root / "assignments";
-}
-
-std::string knownAssignments(const Installation& installation) {
-    std::vector<std::string> names;
-    std::error_code absent;
-    for (const fs::directory_entry& entry : fs::directory_iterator(assignmentsFolder(installation), absent)) {
-        if (fs::exists(entry.path() / fileName)) names.push_back(entry.path().filename());
-    }
-    std::ranges::sort(names);
-    if (names.empty()) return "To write one: make assign NAME=week3 EXERCISES=\"08 09\"";
-    return "The assignments are: " + join(names, ", ");
-}
 
 /// A step that the table leaves out earns nothing.
 Credit creditOf(const Table& owner, Credit credit) {
@@ -57,20 +31,6 @@ LatePolicy latePolicyOf(const Table& table) {
     return {.percentPerDay = table.findWithin<double>("percent_per_day", 0, 100).value_or(0),
             .grace = std::chrono::minutes(table.findWithin<int>("grace_minutes", 0, minutesInAYear).value_or(0)),
             .lastDay = table.findWithin<int>("last_day", 0, 365)};
-}
-
-Unit unitOf(const Table& table, const Installation& installation, const fs::path& folder) {
-    fs::path root = installation.root;
-    if (const auto course = table.find<std::string>("course")) {
-        if (!fs::is_directory(folder / *course)) table.reject("course", "names " + *course + ", which is no folder");
-        root = fs::canonical(folder / *course);
-    }
-    const auto wanted = table.need<std::string>("exercise");
-    try {
-        return findUnit(root, wanted);
-    } catch (const std::runtime_error&) {
-        table.reject("exercise", "names " + wanted + ", which is not in " + (root / "exercises").string());
-    }
 }
 
 AssignedExercise exerciseOf(const Table& table, const Unit& unit, const Credit& credit) {
@@ -112,9 +72,7 @@ Assignment loadAssignment(const Installation& installation, const fs::path& file
 
     Assignment assignment;
     assignment.folder = fs::absolute(file).lexically_normal().parent_path();
-    const auto name = table.find<std::string>("name");
-    if (name && !isAssignmentName(*name)) table.reject("name", std::string("takes ") + nameRule);
-    assignment.name = name.value_or(assignment.folder.filename());
+    assignment.name = assignmentNameOf(table, assignment.folder);
     if (const auto due = table.find<std::string>("due")) {
         assignment.due = parseMoment(*due);
         if (!assignment.due) table.reject("due", "takes a date such as \"2027-01-15\" or \"2027-01-15 17:00 -05:00\"");
@@ -136,24 +94,9 @@ Assignment loadAssignment(const Installation& installation, const fs::path& file
     return assignment;
 }
 
-fs::path folderOfAssignment(const Installation& installation, const std::string& name) {
-    if (name.empty()) throw std::runtime_error("Name the assignment with NAME=. " + knownAssignments(installation));
-    if (!isAssignmentName(name)) throw std::runtime_error("NAME=" + name + " makes no sense: it takes " + nameRule);
-    return assignmentsFolder(installation) / name;
-}
-
-bool isBundle(const Installation& installation) {
-    return fs::exists(installation.root / fileName);
-}
-
 Assignment findAssignment(const Installation& installation, const std::string& name) {
-    if (isBundle(installation)) return loadAssignment(installation, installation.root / fileName);
-    const fs::path file = folderOfAssignment(installation, name) / fileName;
-    if (!fs::exists(file)) {
-        throw std::runtime_error("There is no assignment " + name + ". " + knownAssignments(installation));
-    }
-    Assignment assignment = loadAssignment(installation, file);
-    assignment.name = name; // A copied folder must not write over its original's results.
+    Assignment assignment = loadAssignment(installation, fileOfAssignment(installation, name));
+    if (!isBundle(installation)) assignment.name = name; // A copied folder must not write over its original's results.
     return assignment;
 }
 

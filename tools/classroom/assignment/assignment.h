@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "classroom/assignment/location.h"
 #include "classroom/assignment/moment.h"
 #include "course/course.h"
 #include "grader/installation.h"
@@ -54,12 +55,6 @@ struct Assignment {
 
 /// Throws std::runtime_error, with the file and line.
 Assignment loadAssignment(const Installation& installation, const fs::path& file);
-
-/// assignments/NAME, whether it exists or not. Throws std::runtime_error for a name that is unfit for a folder.
-fs::path folderOfAssignment(const Installation& installation, const std::string& name);
-
-/// Whether this checkout is one that `make assign` packed.
-bool isBundle(const Installation& installation);
 
 /// The one that `make assign NAME=name` wrote. In a bundle, the bundle's own, whatever the name.
 Assignment findAssignment(const Installation& installation, const std::string& name);

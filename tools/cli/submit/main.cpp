@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "classroom/assignment/answer_pack.h"
+#include "classroom/assignment/location.h"
 #include "cli/class/commands.h"
 #include "cli/program.h"
 #include "grader/terminal.h"
@@ -13,9 +14,9 @@ namespace warpwise {
 namespace {
 
 int submit(const Installation& installation) {
-    const Assignment assignment = findAssignment(installation, option("NAME"));
-    const std::string name = zipNameFor(assignment, option("NAME"));
-    const AnswerPack pack = packAnswers(assignment);
+    const AssignedUnits assigned = findAssignedUnits(installation, option("NAME"));
+    const std::string name = zipNameFor(assigned.assignment, option("NAME"));
+    const AnswerPack pack = packAnswers(assigned.units);
     if (pack.members.empty()) throw std::runtime_error("There is nothing to pack. " + join(pack.warnings, " "));
     writeZip(installation.root / name, pack.members);
 
