@@ -68,9 +68,9 @@ TEST_CASE("An assignment has defaults, and an exercise may have its own credit",
     CHECK(assignment.totalPoints() == 17.5);
     CHECK(assignment.shareAfter(9) == 1);
     CHECK(assignment.exercises[0].fileName == "scale_add.cu");
-    CHECK(assignment.exercises[0].credit.at(Stage::trials) == 40);
-    CHECK(assignment.exercises[1].credit.at(Stage::trials) == 100);
-    CHECK(assignment.exercises[1].credit.at(Stage::compiles) == 0);
+    CHECK(assignment.exercises[0].credit.at(Criterion::method) == 60);
+    CHECK(assignment.exercises[1].credit.at(Criterion::trials) == 100);
+    CHECK(assignment.exercises[1].credit.at(Criterion::compiles) == 0);
 }
 
 TEST_CASE("A mistake in an assignment is named, with its line", "[assign]") {
@@ -80,6 +80,7 @@ TEST_CASE("A mistake in an assignment is named, with its line", "[assign]") {
         {"due = \"Friday\"\n" + one, ":2: due takes a date"},
         {"name = \"../x\"\n" + one, ":2: name takes"},
         {"[credit]\ntrials = 90\n" + one, ":2: credit sums to 90"},
+        {"[credit]\ntrials = 40\nmethod = 60\n" + one, ":2: credit takes either"},
         {"[late]\npercent_per_day = 101\n" + one, ":3: percent_per_day must be from 0 to 100"},
         {one + "points = nan\n", ":4: points must be from 0"},
         {one + "pionts = 3\n", ":4: pionts is no key"},
@@ -110,8 +111,8 @@ TEST_CASE("An assignment reads back as it was written", "[assign]") {
         written.exercises[1].points = upTo(999) / 7.0;
         const int moved = upTo(10);
         Credit& credit = written.exercises[upTo(1)].credit;
-        credit[Stage::compiles] -= moved;
-        credit[Stage::clean] += moved;
+        credit[Criterion::tidy] -= moved;
+        credit[Criterion::correct] += moved;
 
         const Assignment read = loadAssignment(installation(), folder.write("a.toml", studentsFileOf(written)));
         CHECK(read.name == "week3");
@@ -126,18 +127,6 @@ TEST_CASE("An assignment reads back as it was written", "[assign]") {
             CHECK(read.exercises[i].credit == written.exercises[i].credit);
         }
     }
-}
-
-TEST_CASE("The seed is random, private and kept", "[assign]") {
-    const Folder folder;
-    const Folder other;
-    const Assignment assignment = loaded(folder, eight);
-    const std::string seed = privateSeedOf(assignment);
-    CHECK(seed == privateSeedOf(assignment));
-    CHECK(seed != privateSeedOf(loaded(other, eight)));
-    CHECK(fs::status(assignment.folder / "seed").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
-    folder.write("week3/seed", "\n");
-    CHECK_THROWS_WITH(privateSeedOf(assignment), ContainsSubstring("is empty"));
 }
 
 TEST_CASE("Overrides are read as an editor on Windows saves them, and mistakes are named", "[assign]") {

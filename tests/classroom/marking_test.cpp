@@ -18,11 +18,14 @@ namespace {
 
 /// Each step has a bit of its own, so a mark says which steps earned it.
 AssignedExercise exercise() {
-    return {
-        {},
-        "a.cu",
-        100,
-        {{Stage::compiles, 1}, {Stage::output, 2}, {Stage::trials, 4}, {Stage::clean, 8}, {Stage::requirements, 85}}};
+    return {{},
+            "a.cu",
+            100,
+            {{Criterion::compiles, 1},
+             {Criterion::output, 2},
+             {Criterion::trials, 4},
+             {Criterion::clean, 8},
+             {Criterion::requirements, 85}}};
 }
 
 Finding finding(const std::string& kind, const std::string& trial = "") {

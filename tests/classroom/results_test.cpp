@@ -46,9 +46,9 @@ public:
         const ClassPlan plan(installation(), request);
         for (const Task& task : plan.toDo()) {
             const std::string text = readFile(task.file);
-            Record record{level, "", {allStages.begin(), allStages.end()}, {}, "findings\n"};
+            Record record{level, "", Earned::everything(), {}, "findings\n"};
             if (text == "error") record = {level, "The simulator failed.", {}, {}, "findings\n"};
-            if (text == "wrong") record = {level, "", {Stage::compiles}, {"<b>oops", "<i>", "Try <<<1, n>>>."}, ""};
+            if (text == "wrong") record = {level, "", {{Criterion::tidy}}, {"<b>oops", "<i>", "Try <<<1, n>>>."}, ""};
             if (text != "lost") writeRecord(plan.recordFile(task.key), record);
         }
         return writeResults(plan);

@@ -1,26 +1,31 @@
 #include "classroom/assignment/assignment.h"
 
 #include <cmath>
-#include <random>
+#include <span>
 
 #include <fmt/format.h>
 
-#include "course/safe_files.h"
 #include "course/toml_table.h"
 
 namespace warpwise {
 namespace {
 
-/// A step that the table leaves out earns nothing.
-Credit creditOf(const Table& owner, Credit credit) {
-    std::vector<std::string> steps;
-    for (const auto& entry : credit) steps.push_back(nameOf(entry.first));
-    const auto table = owner.table("credit", steps);
-    if (!table) return credit;
+/// A criterion that the table leaves out earns nothing.
+Credit creditOf(const Table& owner, const Credit& usual) {
+    std::vector<std::string> keys;
+    for (const Criterion criterion : Earned::everything().criteria) keys.push_back(nameOf(criterion));
+    const auto table = owner.table("credit", keys);
+    if (!table) return usual;
+
+    const auto isGiven = [&](Criterion criterion) { return table->find<double>(nameOf(criterion)).has_value(); };
+    const bool namesSteps = std::ranges::any_of(bySteps, isGiven);
+    if (namesSteps && std::ranges::any_of(byLearning, isGiven)) {
+        owner.reject("credit", "takes either method, correct and tidy, or the steps of make check, but not both");
+    }
+    Credit credit;
     double sum = 0;
-    for (auto& [stage, percent] : credit) {
-        percent = table->findWithin<double>(nameOf(stage), 0, 100).value_or(0);
-        sum += percent;
+    for (const Criterion criterion : namesSteps ? std::span<const Criterion>(bySteps) : byLearning) {
+        sum += credit[criterion] = table->findWithin<double>(nameOf(criterion), 0, 100).value_or(0);
     }
     if (std::abs(sum - 100) > 1e-6) owner.reject("credit", fmt::format("sums to {:g}, and must sum to 100", sum));
     return credit;
@@ -42,11 +47,6 @@ AssignedExercise exerciseOf(const Table& table, const Unit& unit, const Credit& 
 }
 
 } // namespace
-
-Credit defaultCredit() {
-    return {
-        {Stage::compiles, 10}, {Stage::output, 20}, {Stage::trials, 40}, {Stage::clean, 15}, {Stage::requirements, 15}};
-}
 
 double Assignment::totalPoints() const {
     double total = 0;
@@ -98,25 +98,6 @@ Assignment findAssignment(const Installation& installation, const std::string& n
     Assignment assignment = loadAssignment(installation, fileOfAssignment(installation, name));
     if (!isBundle(installation)) assignment.name = name; // A copied folder must not write over its original's results.
     return assignment;
-}
-
-std::string privateSeedOf(const Assignment& assignment) {
-    const fs::path file = assignment.folder / "seed";
-    if (!fs::exists(file)) {
-        std::random_device random;
-        const fs::path draft = writeNumberedFile(assignment.folder / "seed.tmp", "");
-        fs::permissions(draft, fs::perms::owner_read | fs::perms::owner_write);
-        writeFile(draft, fmt::format("{:08x}{:08x}{:08x}{:08x}\n", random(), random(), random(), random()));
-        // Unlike a rename, a link never replaces: graders that start together all get the first one's seed.
-        std::error_code noLink;
-        fs::create_hard_link(draft, file, noLink);
-        if (!fs::exists(file)) fs::rename(draft, file); // Some file systems have no links.
-        fs::remove(draft);
-    }
-    const std::vector<std::string> lines = linesOf(readFile(file));
-    std::string seed = trim(join(lines, "\n"));
-    if (seed.empty()) throw std::runtime_error(file.string() + " is empty. Restore it, or delete it for a new seed.");
-    return seed;
 }
 
 } // namespace warpwise

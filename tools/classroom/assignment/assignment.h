@@ -10,15 +10,11 @@
 #include "classroom/assignment/location.h"
 #include "classroom/assignment/moment.h"
 #include "course/course.h"
+#include "grader/credit.h"
 #include "grader/installation.h"
 #include "grader/report.h"
 
 namespace warpwise {
-
-/// Each grading step's share of the points, in percent. They sum to 100.
-using Credit = std::map<Stage, double>;
-
-Credit defaultCredit();
 
 constexpr int mostPoints = 100000;
 
@@ -58,8 +54,5 @@ Assignment loadAssignment(const Installation& installation, const fs::path& file
 
 /// The one that `make assign NAME=name` wrote. In a bundle, the bundle's own, whatever the name.
 Assignment findAssignment(const Installation& installation, const std::string& name);
-
-/// The secret that trials' inputs are derived from. The first call records a random one.
-std::string privateSeedOf(const Assignment& assignment);
 
 } // namespace warpwise

@@ -23,15 +23,6 @@ std::string setting(const std::string& key, const std::optional<T>& value, const
     return fmt::format("{:<29} # {}\n", line, meaning);
 }
 
-std::string meaningOf(Stage stage) {
-    const std::map<Stage, std::string> meanings = {{Stage::compiles, "it compiles"},
-                                                   {Stage::output, "it prints what is expected"},
-                                                   {Stage::trials, "it is right on random inputs"},
-                                                   {Stage::clean, "no races, leaks or stray accesses"},
-                                                   {Stage::requirements, "it works in the way that the lesson asks"}};
-    return meanings.at(stage);
-}
-
 std::string policyOf(const Assignment& assignment) {
     const LatePolicy& late = assignment.late;
     const auto due = assignment.due ? std::optional(tomlString(textOf(*assignment.due))) : std::nullopt;
@@ -45,10 +36,10 @@ std::string policyOf(const Assignment& assignment) {
 /// Exercises under `home` go without their folder. With no home, they all do.
 std::string fileOf(const Assignment& assignment, const std::string& nameLine, const std::optional<fs::path>& home) {
     std::string text = "# docs/assignments.md explains each key.\nformat = 1\n" + nameLine + policyOf(assignment);
-    text += "\n# Each step's share of an exercise's points, in percent. They sum to 100.\n[credit]\n";
+    text += "\n# The shares of an exercise's points, in percent. They sum to 100.\n[credit]\n";
     const Credit& usual = assignment.exercises.front().credit;
-    for (const auto& [stage, percent] : usual) {
-        text += setting<double>(nameOf(stage), percent, "", meaningOf(stage).c_str());
+    for (const auto& [criterion, percent] : usual) {
+        text += setting<double>(nameOf(criterion), percent, "", meaningOf(criterion).c_str());
     }
     for (const AssignedExercise& exercise : assignment.exercises) {
         const Unit& unit = exercise.unit;
@@ -57,8 +48,8 @@ std::string fileOf(const Assignment& assignment, const std::string& nameLine, co
         if (exercise.credit == usual) continue;
         std::vector<std::string> shares;
         shares.reserve(exercise.credit.size());
-        for (const auto& [stage, percent] : exercise.credit) {
-            shares.push_back(fmt::format("{} = {}", nameOf(stage), percent));
+        for (const auto& [criterion, percent] : exercise.credit) {
+            shares.push_back(fmt::format("{} = {}", nameOf(criterion), percent));
         }
         text += "credit = { " + join(shares, ", ") + " }\n";
     }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "classroom/assignment/seed.h"
 #include "classroom/grading/digest.h"
 
 namespace warpwise {
@@ -55,7 +56,7 @@ ClassPlan::ClassPlan(const Installation& installation, ClassRequest given)
     if (!request.gradebook.empty()) gradebook.emplace(request.gradebook, request.column, assignment);
     intake = takeIn(assignment, request.submissions, staging_.path());
     if (roster) absent = roster->applyTo(intake);
-    secret = privateSeedOf(assignment);
+    secret = privateSeedOf(assignment, fs::exists(out.state() / "records"));
     listTasks();
     out.claim();
 }

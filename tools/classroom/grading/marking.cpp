@@ -14,14 +14,6 @@
 namespace warpwise {
 namespace {
 
-const std::map<Stage, std::string> stageTitles = {
-    {Stage::compiles, "compiles"},
-    {Stage::output, "prints the expected output, computed as the exercise asks"},
-    {Stage::trials, "passes the trials"},
-    {Stage::clean, "runs without a mistake (counts once the results are right)"},
-    {Stage::requirements, "meets the requirements (counts once the results are right)"},
-};
-
 unsigned seedFor(const AssignedExercise& exercise, const fs::path& file, const std::string& secret) {
     const std::string answer = digestsOfFolders({fs::absolute(file).parent_path()})[0];
     const std::string digest = digestsOfTexts({join({secret, exercise.unit.name, answer}, "\n")})[0];
@@ -94,9 +86,9 @@ Report gradeAnswer(const Installation& installation, const Assignment& assignmen
     return forStudent(std::move(report));
 }
 
-std::set<Stage> stagesEarned(const Report& report) {
+Earned stagesEarned(const Report& report) {
     const Verdict verdict = report.verdict();
-    if (verdict == Verdict::pass) return {allStages.begin(), allStages.end()};
+    if (verdict == Verdict::pass) return Earned::everything();
     if (verdict == Verdict::error || report.isUntouched || !passed(report, Stage::compiles)) return {};
 
     const bool isOnlyCostly = kindsOfError(report, true) == std::set<std::string>{"over-budget"};
@@ -105,12 +97,14 @@ std::set<Stage> stagesEarned(const Report& report) {
     // A failure that belongs to no step, such as too many launches, is a mistake of main's run.
     const bool clean = passed(report, Stage::clean) && !std::ranges::all_of(report.steps, &Step::passed);
 
-    std::set<Stage> earned = {Stage::compiles};
-    if (output) earned.insert(Stage::output);
-    if (trials) earned.insert(Stage::trials);
-    if (output && trials && clean) earned.insert(Stage::clean);
-    if (output && trials && passed(report, Stage::requirements) && !isOnlyCostly) earned.insert(Stage::requirements);
-    return earned;
+    std::set<Criterion> earned = {Criterion::compiles};
+    if (output) earned.insert(Criterion::output);
+    if (trials) earned.insert(Criterion::trials);
+    if (output && trials && clean) earned.insert(Criterion::clean);
+    if (output && trials && passed(report, Stage::requirements) && !isOnlyCostly)
+        earned.insert(Criterion::requirements);
+    if (trials) earned.insert(Criterion::method);
+    return {earned};
 }
 
 std::optional<double> pointsFor(const AssignedExercise& exercise, const Report& report) {
@@ -118,12 +112,12 @@ std::optional<double> pointsFor(const AssignedExercise& exercise, const Report& 
     return pointsFor(exercise, stagesEarned(report));
 }
 
-double pointsFor(const AssignedExercise& exercise, const std::set<Stage>& earned) {
+double pointsFor(const AssignedExercise& exercise, const Earned& earned) {
     double percent = 0;
     bool lostCredit = false;
     for (const auto& [stage, share] : exercise.credit) {
-        percent += earned.contains(stage) ? share : 0;
-        lostCredit = lostCredit || (share > 0 && !earned.contains(stage));
+        percent += earned.criteria.contains(stage) ? share : 0;
+        lostCredit = lostCredit || (share > 0 && !earned.criteria.contains(stage));
     }
     if (!lostCredit) return exercise.points;
     // Rounding must not make up for a lost step.
@@ -141,14 +135,14 @@ std::string findingsFor(const Report& report) {
     return renderCheck(forStudent(report), Style());
 }
 
-std::string creditTable(const AssignedExercise& exercise, const std::set<Stage>& earned) {
+std::string creditTable(const AssignedExercise& exercise, const Earned& earned) {
     const auto row = [](double points, double most, const std::string& title) {
         return fmt::format("  {:>6} of {:<5} {}\n", markText(points), markText(most), title);
     };
     std::string table = "  Credit:\n";
     for (const auto& [stage, share] : exercise.credit) {
         const double worth = exercise.points * share / 100;
-        if (share > 0) table += row(earned.contains(stage) ? worth : 0, worth, stageTitles.at(stage));
+        if (share > 0) table += row(earned.criteria.contains(stage) ? worth : 0, worth, meaningOf(stage));
     }
     return table + row(pointsFor(exercise, earned), exercise.points, "in all");
 }

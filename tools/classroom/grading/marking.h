@@ -18,11 +18,11 @@ Report gradeAnswer(const Installation& installation, const Assignment& assignmen
                    const fs::path& file, const std::string& secret, Settings settings);
 
 /// The steps whose credit the answer gets.
-std::set<Stage> stagesEarned(const Report& report);
+Earned stagesEarned(const Report& report);
 
 /// Before any late penalty. Nothing for the verdict `error`.
 std::optional<double> pointsFor(const AssignedExercise& exercise, const Report& report);
-double pointsFor(const AssignedExercise& exercise, const std::set<Stage>& earned);
+double pointsFor(const AssignedExercise& exercise, const Earned& earned);
 
 /// What the student may read of it, as plain text that is safe for a terminal: the two parts below.
 std::string feedbackOn(const AssignedExercise& exercise, const Report& report);
@@ -31,7 +31,7 @@ std::string feedbackOn(const AssignedExercise& exercise, const Report& report);
 std::string findingsFor(const Report& report);
 
 /// A line for each step that carries credit.
-std::string creditTable(const AssignedExercise& exercise, const std::set<Stage>& earned);
+std::string creditTable(const AssignedExercise& exercise, const Earned& earned);
 
 /// Marks have at most two decimals: "7.5", "10".
 double roundedMark(double points);

@@ -12,7 +12,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int format = 1;
+constexpr int format = 2;
 
 /// A record is read for every student, and a compiler can quote a whole minified file.
 std::string brief(const std::string& text) {
@@ -42,13 +42,16 @@ Record recordOf(const Report& report) {
 
 void writeRecord(const fs::path& file, const Record& record) {
     Json earned = Json::array();
-    for (const Stage stage : record.earned) earned.push_back(nameOf(stage));
+    for (const Criterion criterion : record.earned.criteria) earned.push_back(nameOf(criterion));
+    Json reasons = Json::object();
+    for (const auto& [criterion, reason] : record.earned.reasons) reasons[nameOf(criterion)] = reason;
     const Mistake& mistake = record.mistake;
     const Json json = {
         {"format", format},
         {"confinement", nameOf(record.confinement)},
         {"error", record.error},
         {"earned", earned},
+        {"reasons", reasons},
         {"mistake", {{"title", mistake.title}, {"message", mistake.message}, {"advice", mistake.advice}}},
         {"findings", record.findings},
     };
@@ -68,8 +71,10 @@ std::optional<Record> readRecord(const fs::path& file) {
                       {mistake.at("title"), mistake.at("message"), mistake.at("advice")},
                       json.at("findings")};
         const auto earned = json.at("earned").get<std::set<std::string>>();
-        for (const Stage stage : allStages) {
-            if (earned.contains(nameOf(stage))) record.earned.insert(stage);
+        for (const Criterion criterion : Earned::everything().criteria) {
+            const std::string name = nameOf(criterion);
+            if (earned.contains(name)) record.earned.criteria.insert(criterion);
+            if (json.at("reasons").contains(name)) record.earned.reasons[criterion] = json.at("reasons").at(name);
         }
         return record;
     } catch (const Json::exception&) {

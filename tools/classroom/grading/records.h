@@ -2,9 +2,9 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 
+#include "grader/credit.h"
 #include "grader/report.h"
 
 namespace warpwise {
@@ -21,7 +21,7 @@ struct Record {
 
     Level confinement = Level::none;
     std::string error; ///< Why there is no verdict. Such an answer is tried again by the next run.
-    std::set<Stage> earned;
+    Earned earned;
     Mistake mistake;
     std::string findings; ///< For the student.
 };

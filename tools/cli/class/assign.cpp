@@ -9,6 +9,7 @@
 #include "classroom/assignment/assignment_text.h"
 #include "classroom/assignment/bundle.h"
 #include "classroom/assignment/overrides.h"
+#include "classroom/assignment/seed.h"
 #include "cli/class/commands.h"
 #include "course/safe_files.h"
 #include "grader/terminal.h"
@@ -136,8 +137,10 @@ int assignCommand(const Installation& installation) {
     std::vector<ZipMember> bundle = bundleOf(installation, assignment);
     for (ZipMember& member : bundle) member.path = assignment.name + "/" + member.path;
 
-    if (isNew) saveFile(installation, assignment);
+    if (!option("SEED").empty() && option("SEED") != "new") reject("SEED", "only the word new");
+    if (option("SEED") == "new" || !fs::exists(assignment.folder / "assignment.toml")) makeSeed(assignment);
     privateSeedOf(assignment);
+    if (isNew) saveFile(installation, assignment);
     if (!fs::exists(overridesFileOf(assignment))) replaceFile(overridesFileOf(assignment), overridesExample);
     const fs::path zip = assignment.folder / (assignment.name + ".zip");
     writeZip(zip, bundle);

@@ -7,6 +7,7 @@
 
 #include <fmt/chrono.h>
 
+#include "classroom/assignment/seed.h"
 #include "classroom/grading/choose_confinement.h"
 #include "classroom/platforms/github_output.h"
 #include "classroom/platforms/platform_json.h"

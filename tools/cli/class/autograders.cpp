@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "classroom/assignment/bundle.h"
+#include "classroom/assignment/seed.h"
 #include "classroom/grading/marking.h"
 #include "cli/class/commands.h"
 #include "course/safe_files.h"
