@@ -61,7 +61,7 @@ Lesson loadLesson(const fs::path& folder) {
     const toml::table document = parseToml(file, "manifests");
     const Table table(
         document, file,
-        {"format", "title", "program", "managed_memory", "shows", "exit_code", "gpu", "output", "variants"});
+        {"format", "title", "program", "managed_memory", "shows", "exit_code", "gpu", "output", "variants", "files"});
 
     Lesson lesson{.title = table.need<std::string>("title"),
                   .program = table.existingFile("program"),
@@ -84,7 +84,7 @@ Lesson loadLesson(const fs::path& folder) {
 Exercise loadExercise(const fs::path& folder) {
     const fs::path file = folder / "exercise.toml";
     const toml::table document = parseToml(file, "manifests");
-    const Table table(document, file, {"format", "file", "functions", "output", "require"});
+    const Table table(document, file, {"format", "file", "functions", "output", "require", "files"});
 
     Exercise exercise;
     exercise.file = folder / table.need<std::string>("file"); // A student may have deleted it.
