@@ -7,12 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "classroom/grading/slurm_text.h"
 #include "grader/installation.h"
 
 namespace warpwise {
-
-/// The most tasks that an array may have, from the text of `scontrol show config`. 0 where arrays are turned off.
-std::size_t arrayLimitIn(std::string_view configuration);
 
 /// Enough answers in each to be worth a task's start, unless the instructor named a number. Never over the limit.
 std::size_t sharesFor(std::size_t answers, std::optional<unsigned> wanted, std::size_t arrayLimit);
@@ -20,13 +18,7 @@ std::size_t sharesFor(std::size_t answers, std::optional<unsigned> wanted, std::
 struct SlurmRequest {
     std::size_t answers = 0;
     std::optional<unsigned> shares{};
-    std::vector<std::string> sbatchOptions{};
     std::map<std::string, std::string> variables{}; ///< Make's, for the jobs' commands.
-};
-
-struct QueuedJob {
-    bool isPending = false;
-    std::string reason;
 };
 
 struct JobEnding {
@@ -39,7 +31,7 @@ struct JobEnding {
 class SlurmJobs {
 public:
     /// Throws if Slurm's commands are not installed.
-    SlurmJobs(const Installation& installation, const fs::path& logs);
+    SlurmJobs(const Installation& installation, const fs::path& logs, std::vector<std::string> sbatchOptions);
 
     std::vector<QueuedJob> queued() const;
 
@@ -49,15 +41,27 @@ public:
     std::vector<JobEnding> shareEndings() const;
     JobEnding collectorEnding() const { return endingOf("collect"); }
 
+    /// "scancel --name=...", on the jobs' cluster.
+    std::vector<std::string> cancelCommand() const;
+
     const std::string& name() const { return name_; }
     const fs::path& logs() const { return logs_; }
 
 private:
+    /// Where the last jobs went, or else where the next would go. Empty for the login node's own cluster.
+    std::string clusters() const;
+    std::string askQueue(const std::string& clusters, const std::string& format) const;
+    std::size_t arrayLimit() const;
+
+    /// The job that sbatch has just submitted, given what it printed. Its id is empty if nothing tells.
+    SlurmJobId identify(std::string_view output) const;
+
     JobEnding endingOf(const std::string& job) const;
 
     const Installation& installation_;
     fs::path logs_;
     std::string name_;
+    std::vector<std::string> sbatchOptions_;
 };
 
 } // namespace warpwise

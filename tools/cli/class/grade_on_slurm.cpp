@@ -98,7 +98,7 @@ int showEndings(const SlurmJobs& jobs) {
 } // namespace
 
 int gradeOnSlurm(const ClassPlan& plan) {
-    const SlurmJobs jobs(plan.installation, plan.out.state() / "slurm");
+    const SlurmJobs jobs(plan.installation, plan.out.state() / "slurm", shellWords(option("SBATCH")));
     bool isSubmitted = false;
     // The lock is the collecting job's to take while there are jobs. Without any, it keeps two makes from submitting.
     if (jobs.queued().empty()) {
@@ -107,8 +107,7 @@ int gradeOnSlurm(const ClassPlan& plan) {
         if (answers == 0) return finishGrading(plan);
         isSubmitted = jobs.queued().empty();
         if (isSubmitted) {
-            const std::size_t shares =
-                jobs.submit({answers, plan.request.jobs, shellWords(option("SBATCH")), variablesForJobs()});
+            const std::size_t shares = jobs.submit({answers, plan.request.jobs, variablesForJobs()});
             std::cout << fmt::format("Submitted {} as {} and a collecting job, named {}.\n",
                                      counted(static_cast<long long>(answers), "answer"),
                                      counted(static_cast<long long>(shares), "Slurm task"), jobs.name());
@@ -121,7 +120,7 @@ int gradeOnSlurm(const ClassPlan& plan) {
         awaitJobs(jobs, plan);
     } catch (const Interrupted&) {
         std::cout << "\nThe jobs go on, and will write the results. Run this again to wait for them.\n"
-                  << "To stop them: scancel --name=" << jobs.name() << '\n'
+                  << "To stop them: " << join(jobs.cancelCommand(), " ") << '\n'
                   << std::flush;
         throw;
     }
