@@ -15,7 +15,7 @@ test_the_book_and_the_viewer_in_a_browser() {
     succeeds bash "$WARPWISE_ROOT/tests/book/node.sh" --test --test-concurrency=2 "$WARPWISE_ROOT"/tests/book/*.test.js
 }
 
-test_solutions_0_leaves_them_out_of_a_new_lessons_book() {
+test_a_private_courses_book_has_solutions_only_when_asked() {
     mkdir course
     succeeds make -C "$WARPWISE_ROOT" new-exercise "BUILD=$WARPWISE_BUILD" NAME=40-sample "COURSE=$PWD/course"
     echo 'The answer is quetzal.' >> course/solutions/40-sample/README.md
@@ -26,7 +26,7 @@ test_solutions_0_leaves_them_out_of_a_new_lessons_book() {
     printf '\nAfter a pass, read [the toucan](../../solutions/40-sample/ladder/README.md), and run it.\n' \
         >> course/lessons/40-sample/README.md
 
-    succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site"
+    succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site" SOLUTIONS=1
     succeeds grep --recursive --files-with-matches quetzal site
     expect_contains "$out" site/lessons/40-sample/index.html
     expect_contains "$out" site/files/solutions/40-sample/
@@ -34,8 +34,16 @@ test_solutions_0_leaves_them_out_of_a_new_lessons_book() {
     expect_contains "$out" site/searchindex
     expect_lacks "$out" site/files/exercises/
 
+    # Copies of the answer beside the page: one that it links to, and one that it only seems to.
+    local lesson=course/lessons/40-sample
+    cp course/solutions/40-sample/sample.cu $lesson/copy.cu
+    ln -s ../../solutions/40-sample/README.md $lesson/notes.md
+    echo '// quetzal' > $lesson/draft.cu
+    printf '\n%s\n' '[a](copy.cu) [b](notes.md)' '<!-- [c](draft.cu) -->' '\[d](draft.cu)' '    [e](draft.cu)' >> $lesson/README.md
+
     # Into the same folder, which must keep nothing of the first book.
-    succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site" SOLUTIONS=0
+    succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site"
+    expect_contains "$err" SOLUTIONS=1
     fails grep --recursive --files-with-matches --extended-regexp 'quetzal|solutions/40-sample|toucan' site
     succeeds grep --quiet 'Hint 3' site/lessons/40-sample/index.html
 

@@ -3,7 +3,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { locate, readLessons, titleOf } from "./course.js";
+import { isSolution, locate, readLessons, titleOf } from "./course.js";
 import { Links, sitePath } from "./links.js";
 import { filePage, lessonPage, welcomePage, withKnownLanguages } from "./pages.js";
 import { item, settings, studentsDocs, summaryOf } from "./summary.js";
@@ -81,7 +81,15 @@ function bundle(/** @type {string[]} */ entries, /** @type {string} */ from, /**
  * @param {string} [options.lesson] only the lessons whose names start with this, and no docs
  * @param {string[]} [options.widgets] only the widgets with these names
  */
-export async function buildBook({ build, out, course = root, solutions = true, jobs = 2, lesson: only = "", widgets }) {
+export async function buildBook({
+  build,
+  out,
+  course = root,
+  solutions = course === root,
+  jobs = 2,
+  lesson: only = "",
+  widgets,
+}) {
   refuseOthersFiles(out);
   const lessons = readLessons(course).filter(({ name }) => name.startsWith(only));
   const names = lessons.map(({ name }) => name);
@@ -89,7 +97,7 @@ export async function buildBook({ build, out, course = root, solutions = true, j
   for (const path of studentsDocs) if (!only && locate(course, path)) links.wanted.set(path, "page");
 
   const showsSolution = (/** @type {import("./traces.js").Request} */ { file }) =>
-    [...withIncludes(file)].some((path) => path.startsWith(join(course, "solutions/")));
+    [...withIncludes(file)].some((path) => isSolution(course, path));
   /** @param {import("./widgets.js").Placed} placed */
   const isWanted = ({ name, requests }) =>
     (widgets?.includes(name) ?? true) && (solutions || !requests.some(showsSolution));

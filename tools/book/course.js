@@ -1,6 +1,6 @@
 // Finds the lessons, and the parts that the README sorts them into.
 
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { BookError, list, readText, root } from "./system.js";
 
@@ -48,4 +48,14 @@ export function readLessons(course) {
 export function locate(/** @type {string} */ course, /** @type {string} */ path) {
   const places = /^(lessons|exercises|solutions)(\/|$)/.test(path) ? [course] : [course, root];
   return places.map((place) => join(place, path)).find(existsSync);
+}
+
+/** A file under solutions/, a symbolic link to one, or a copy of an answer there. */
+export function isSolution(/** @type {string} */ course, /** @type {string} */ file) {
+  const folder = join(course, "solutions");
+  if (!existsSync(folder)) return false;
+  if (realpathSync(file).startsWith(`${realpathSync(folder)}/`)) return true;
+  if (!file.endsWith(".cu")) return false;
+  const answers = list(folder).flatMap((unit) => (statSync(unit).isDirectory() ? list(unit) : []));
+  return answers.some((answer) => answer.endsWith(".cu") && readText(answer) === readText(file));
 }

@@ -2,7 +2,7 @@
 
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
-import { locate } from "./course.js";
+import { isSolution, locate } from "./course.js";
 import { editProse } from "./markdown.js";
 import { BookError, root } from "./system.js";
 
@@ -49,6 +49,7 @@ export class Links {
     // The docs link to Warpwise's own lessons, which a course in another folder does not have.
     if (!file && locate(root, path)) return undefined;
     if (!file) throw new BookError(`${from} links to ${path}, which is not in the course.`);
+    if (!this.solutions && isSolution(this.course, file)) return undefined;
     if (path === "README.md") return "index.md";
     if (path === `${top}/${unit}/README.md` && ["lessons", "solutions"].includes(top)) {
       if (!this.lessons.includes(unit)) return undefined;
@@ -68,10 +69,14 @@ export class Links {
    * @param {string} shownIn the path of the page that it becomes part of
    */
   rewrite(markdown, from, shownIn = from) {
-    const link = /(!?)\[((?:[^[\]]|\[[^[\]]*\])*)\]\(([^()\s]+)( "[^"]*")?\)/g;
+    // What only looks like a link is matched first, and left alone: a comment, an escaped bracket, indented code.
+    const noLink = /<!--[\s\S]*?-->|\\[\\[]|(?<=(?:^|\n\n)(?![-*+ ]|\d+[.)] )(?:.+\n)+\n)(?:(?: {4}|\t).*(?:\n+|$))+/;
+    const inline = /(!?)\[((?:[^[\]]|\[[^[\]]*\])*)\]\(([^()\s]+)( "[^"]*")?\)/;
+    const link = new RegExp(`${noLink.source}|${inline.source}`, "g");
     /** @type {(prose: string) => string} */
     const edit = (prose) =>
       prose.replace(link, (whole, bang, label, target, title = "") => {
+        if (target === undefined) return whole;
         const words = edit(label);
         if (/^([a-z]+:|\/\/)/i.test(target)) {
           if (bang) throw new BookError(`${from} shows ${target}, but the book loads nothing from the network.`);
