@@ -22,8 +22,7 @@ int resetCommand(const Installation& installation, const Options& options) {
     } else {
         const std::string skeleton = readFile(exercise.skeleton);
         if (fs::exists(exercise.file)) {
-            const fs::path folder = student.progress().folder() / "kept" / unit.name;
-            const fs::path copy = writeNumberedFile(folder / exercise.file.filename(), readFile(exercise.file));
+            const fs::path copy = student.keepCopy(unit, exercise.file);
             fmt::print("Your version is kept as {}\n", installation.shown(copy));
         }
         replaceFile(exercise.file, skeleton);

@@ -4,7 +4,10 @@
 #include <cstdlib>
 #include <set>
 #include <stdexcept>
+#include <system_error>
 
+#include "course/git_guard.h"
+#include "course/safe_files.h"
 #include "grader/check.h"
 #include "grader/terminal.h"
 
@@ -21,6 +24,18 @@ ProgressFile::Warn warnOnce(const Installation& installation, Screen& screen) {
         if (!said.insert(warning).second) return;
         screen.write(Stream::err, paragraph("Note: " + replaceAll(warning, installation.root.string() + "/", "")));
     };
+}
+
+/// Earlier versions, and a bundle that was not yet in a repository, made no second copy of what reset and update keep.
+void backUpKeptCopies(const fs::path& folder) {
+    if (!fs::is_directory(folder)) return;
+    std::optional<GitBackup> backup;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        const std::string path = entry.path().lexically_relative(folder);
+        if (!entry.is_regular_file() || !(path.starts_with("kept/") || path.starts_with("before-update-"))) continue;
+        if (!backup) backup.emplace(folder);
+        backup->keep(path);
+    }
 }
 
 RecordedFinding firstFindingOf(const Report& report) {
@@ -45,7 +60,20 @@ std::optional<Unit> firstUnsolved(const Standings& standings) {
 }
 
 Student::Student(const Installation& installation, Screen& screen)
-    : installation_(installation), progress_(progressFolder(installation), warnOnce(installation, screen)) {}
+    : installation_(installation), progress_(progressFolder(installation), warnOnce(installation, screen)) {
+    try {
+        backUpKeptCopies(progress_.folder());
+    } catch (const std::system_error& problem) {
+        warnOnce(installation, screen)(problem.what() + std::string(". Until that is mended, git clean -x would delete "
+                                                                    "the kept copies of your answers."));
+    }
+}
+
+fs::path Student::keepCopy(const Unit& unit, const fs::path& file) const {
+    const fs::path& folder = progress_.folder();
+    const fs::path copy = writeNumberedFile(folder / "kept" / unit.name / file.filename(), readFile(file));
+    return GitBackup(folder).keep(copy.lexically_relative(folder)).value_or(copy);
+}
 
 Standings Student::standings() const {
     const Records records = progress_.read();

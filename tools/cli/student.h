@@ -37,6 +37,9 @@ public:
     /// The unit with this number, or without one the first that is unsolved.
     Unit unitFor(const std::string& lesson) const;
 
+    /// Returns the copy that is hardest to lose. Throws if it cannot be made.
+    fs::path keepCopy(const Unit& unit, const fs::path& file) const;
+
     /// Grades, and records the verdict if it is the whole verdict on the exercise's own file.
     Report check(const Unit& unit, const std::optional<fs::path>& file, const Settings& settings) const;
 
