@@ -13,7 +13,7 @@
 #   make reset-08            the skeleton again; a copy of your file is kept
 #   make run FILE=any.cu     build and run any CUDA program (ARGS=, NVCCFLAGS=, COST=1)
 #   make submit NAME=        pack your answers to an assignment into a zip
-#   make book                the course as a web site, in build/book (SOLUTIONS=0 leaves the answers out)
+#   make book                the course as a web site, in build/book (SOLUTIONS=0 or 1: without or with the answers)
 #   make doctor              say what was found on this machine, and what to do about it
 #   make update              take a newer version of the course, and keep your answers
 #
@@ -22,30 +22,35 @@
 include tools/build.mk
 
 .DEFAULT_GOAL := status
+# The tools, and each answer under the name that its exercise has now.
+.PHONY: course
+course: tools
+	@bash tools/make/carry_answers.sh
+
 .PHONY: status next progress watch run check see hint quiz solution reset doctor
 
-status next progress watch run check see hint quiz solution reset doctor: tools
+status next progress watch run check see hint quiz solution reset doctor: course
 	@$(WARPWISE) $@
 
-run-%: tools
+run-%: course
 	@$(WARPWISE) run $(call quote,$*)
 
-check-%: tools
+check-%: course
 	@$(WARPWISE) check $(call quote,$*)
 
-see-%: tools
+see-%: course
 	@$(WARPWISE) see $(call quote,$*)
 
-hint-%: tools
+hint-%: course
 	@$(WARPWISE) hint $(call quote,$*)
 
-quiz-%: tools
+quiz-%: course
 	@$(WARPWISE) quiz $(call quote,$*)
 
-solution-%: tools
+solution-%: course
 	@$(WARPWISE) solution $(call quote,$*)
 
-reset-%: tools
+reset-%: course
 	@$(WARPWISE) reset $(call quote,$*)
 
 .PHONY: submit

@@ -15,12 +15,16 @@ set_skeletons() {
     commit
 }
 
-# Leaves the current folder a student's clone, with work in it, of a course that has since moved on.
-fall_behind() {
+create_course() {
     git init --quiet course
     mkdir course/tools
     cp -R "$WARPWISE_ROOT"/tools/{build.mk,make,setup} course/tools
     cp "$WARPWISE_ROOT"/{Makefile,.gitattributes,.gitignore} course
+}
+
+# Leaves the current folder a student's clone, with work in it, of a course that has since moved on.
+fall_behind() {
+    create_course
     (cd course && set_skeletons old)
     git clone --quiet course student
     (cd course && set_skeletons new)
@@ -45,4 +49,112 @@ test_update_changes_nothing_when_it_clashes() {
     fails make update
     expect_contains "$err" "page.md"
     expect_equal "$(cat exercises/{committed,edited,untouched}/a.cu page.md)" $'mine\nmine too\nold\nmy notes'
+}
+
+test_update_keeps_its_copies_out_of_reach_of_git_clean() {
+    fall_behind
+    succeeds make update
+    git clean --quiet -xffd
+    local kept=${err#*kept in }
+    expect_equal "$(< "${kept%%.$'\n'*}/exercises/edited/a.cu")" "mine too"
+}
+
+# add_exercise FOLDER FILE: its skeleton is like no other.
+add_exercise() {
+    mkdir -p "exercises/$1/.skeleton"
+    seq --format "$1 %g" 20 | tee "exercises/$1/$2" > "exercises/$1/.skeleton/$2"
+}
+
+# rename_exercise FOLDER/FILE FOLDER/FILE
+rename_exercise() {
+    [[ ${1%/*} == "${2%/*}" ]] || mv "exercises/${1%/*}" "exercises/${2%/*}"
+    [[ ${1#*/} != "${2#*/}" ]] || return 0
+    mv "exercises/${2%/*}/${1#*/}" "exercises/$2"
+    mv "exercises/${2%/*}/.skeleton/"{"${1#*/}","${2#*/}"}
+}
+
+# Leaves the current folder a clone with an answer to each exercise, of a course that has since renamed them.
+fall_behind_renames() {
+    create_course
+    local name
+    (cd course && for name in 01-file 02-folder 03-both 04-number; do add_exercise $name "${name#*-}.cu"; done && commit)
+    git clone --quiet course student
+    cd course || exit
+    rename_exercise 01-file/file.cu 01-file/renamed.cu
+    rename_exercise 02-folder/folder.cu 02-other/folder.cu
+    rename_exercise 03-both/both.cu 03-all/all.cu
+    rename_exercise 04-number/number.cu 05-number/number.cu
+    add_exercise 04-new new.cu
+    commit
+    cd ../student || exit
+    for name in exercises/*/*.cu; do echo "my ${name##*/}" > "$name"; done
+    echo "my header" > exercises/02-folder/mine.cuh
+    echo "my draft" > exercises/01-file/draft.cu
+}
+
+expect_answers_carried() {
+    expect_equal "$(cd exercises && grep --recursive my . | sort)" "./01-file/draft.cu:my draft
+./01-file/renamed.cu:my file.cu
+./02-other/folder.cu:my folder.cu
+./02-other/mine.cuh:my header
+./03-all/all.cu:my both.cu
+./05-number/number.cu:my number.cu"
+    expect_equal "$(echo exercises/*)" "$(echo exercises/{01-file,02-other,03-all,04-new,05-number})"
+    expect_contains "$err" "exercises/01-file/file.cu is now exercises/01-file/renamed.cu"
+}
+
+test_update_carries_answers_to_their_new_names() {
+    fall_behind_renames
+    succeeds make update
+    expect_answers_carried
+    expect_contains "$err" "up to date"
+}
+
+test_update_carries_committed_answers_too() {
+    fall_behind_renames
+    commit
+    succeeds make update
+    expect_answers_carried
+    git merge-base --is-ancestor '@{upstream}' HEAD
+}
+
+test_the_next_command_carries_what_an_older_update_left_behind() {
+    fall_behind_renames
+    # As the older one did: set the answers aside, merge, and put them back.
+    cp -R exercises ../answers
+    git checkout --quiet .
+    git pull --quiet
+    (cd ../answers && cp --parents -- */*.cu ../student/exercises)
+    succeeds make --old-file tools course
+    expect_answers_carried
+    succeeds make --old-file tools course
+    expect_equal "$err" ''
+}
+
+test_the_next_command_mends_a_skeleton_that_a_plain_merge_put_an_answer_into() {
+    fall_behind_renames
+    rm exercises/02-folder/mine.cuh
+    commit
+    cp -R exercises ../answers
+    git -c merge.keep-answer.driver=true -c user.name=Test -c user.email=test@localhost pull --quiet --no-rebase --no-edit
+    (cd ../answers && cp --parents -- */*.cu ../student/exercises)
+    succeeds make --old-file tools course
+    expect_equal "$(cat exercises/{02-other/folder,03-all/all}.cu)" $'my folder.cu\nmy both.cu'
+    expect_equal "$(git diff --name-only '@{upstream}' HEAD -- '*/.skeleton/*')" ''
+    fails grep --recursive my exercises/*/.skeleton
+}
+
+test_update_overwrites_nothing_and_says_where_a_stranded_answer_is() {
+    fall_behind_renames
+    (cd ../course && rm -r exercises/05-number && echo theirs > exercises/02-other/mine.cuh && commit)
+    echo "my other try" > exercises/01-file/renamed.cu
+    commit
+    succeeds make update
+    expect_lacks "$err" "up to date"
+    expect_equal "$(cat exercises/01-file/{file,renamed}.cu)" $'my file.cu\nmy other try'
+    expect_contains "$err" "It is still exercises/01-file/file.cu"
+    expect_contains "$err" earlier-answers/04-number/number.cu
+    expect_equal "$(cat earlier-answers/{04-number/number.cu,02-folder/mine.cuh} exercises/02-other/mine.cuh)" \
+        $'my number.cu\nmy header\ntheirs'
+    cmp exercises/04-new/{,.skeleton/}new.cu
 }
