@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "classroom/assignment/private_files.h"
 #include "classroom/assignment/seed.h"
 #include "classroom/grading/digest.h"
 
@@ -59,6 +60,7 @@ ClassPlan::ClassPlan(const Installation& installation, ClassRequest given)
     secret = privateSeedOf(assignment, fs::exists(out.state() / "records"));
     listTasks();
     out.claim();
+    if (!isBundle(installation)) guardPrivateFiles(assignment.folder);
 }
 
 void ClassPlan::listTasks() {

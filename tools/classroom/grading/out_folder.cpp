@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "classroom/grading/digest.h"
+#include "course/git_guard.h"
 
 namespace warpwise {
 namespace {
@@ -83,6 +84,7 @@ void OutFolder::claim() const {
     fs::create_directories(state(), failure);
     if (failure) throw std::system_error(failure, "Could not make the folder " + path_.string());
     if (!fs::exists(marker())) replaceFile(marker(), fmt::format("{}\n{}\n", formatLine, assignment_));
+    hideFromGit(path_);
 }
 
 OpenFile OutFolder::lock() const {

@@ -7,9 +7,10 @@
 #include <fmt/format.h>
 
 #include "classroom/assignment/assignment_text.h"
-#include "classroom/assignment/bundle.h"
 #include "classroom/assignment/overrides.h"
+#include "classroom/assignment/private_files.h"
 #include "classroom/assignment/seed.h"
+#include "classroom/bundle/bundle.h"
 #include "cli/class/commands.h"
 #include "course/safe_files.h"
 #include "grader/terminal.h"
@@ -134,18 +135,20 @@ int assignCommand(const Installation& installation) {
     if (isBundle(installation)) throw std::runtime_error("This is a student's bundle. Assign from the full course.");
     const bool isNew = !option("EXERCISES").empty();
     const Assignment assignment = isNew ? assignmentFromOptions(installation) : assignmentFromFile(installation);
-    std::vector<ZipMember> bundle = bundleOf(installation, assignment);
-    for (ZipMember& member : bundle) member.path = assignment.name + "/" + member.path;
+    Bundle bundle = bundleOf(installation, assignment);
+    for (ZipMember& member : bundle.members) member.path = assignment.name + "/" + member.path;
 
     if (!option("SEED").empty() && option("SEED") != "new") reject("SEED", "only the word new");
     if (option("SEED") == "new" || !fs::exists(assignment.folder / "assignment.toml")) makeSeed(assignment);
     privateSeedOf(assignment);
     if (isNew) saveFile(installation, assignment);
     if (!fs::exists(overridesFileOf(assignment))) replaceFile(overridesFileOf(assignment), overridesExample);
+    guardPrivateFiles(assignment.folder);
     const fs::path zip = assignment.folder / (assignment.name + ".zip");
-    writeZip(zip, bundle);
+    writeZip(zip, bundle.members);
 
     describe(installation, assignment);
+    for (const std::string& note : bundle.notes) fmt::print("\n{}", paragraph(note, 0));
     fmt::print("\n  hand out   {}\n  to change  edit {}, then: make assign NAME={}\n", installation.shown(zip),
                installation.shown(assignment.folder / "assignment.toml"), assignment.name);
     return 0;

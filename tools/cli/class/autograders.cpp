@@ -5,18 +5,27 @@
 
 #include <fmt/format.h>
 
-#include "classroom/assignment/bundle.h"
+#include "classroom/assignment/private_files.h"
 #include "classroom/assignment/seed.h"
+#include "classroom/bundle/bundle.h"
 #include "classroom/grading/marking.h"
 #include "cli/class/commands.h"
 #include "course/safe_files.h"
 #include "grader/check.h"
+#include "grader/terminal.h"
 
 namespace warpwise {
 namespace {
 
 std::string readTemplate(const Installation& installation, const fs::path& name) {
     return readFile(installation.root / "tools/classroom/platforms" / name);
+}
+
+std::vector<ZipMember> packCourse(const Installation& installation, const Assignment& assignment) {
+    const Bundle bundle = bundleOf(installation, assignment);
+    for (const std::string& note : bundle.notes) std::cout << paragraph(note, 0) << '\n';
+    if (!isBundle(installation)) guardPrivateFiles(assignment.folder);
+    return bundle.members;
 }
 
 void requireWholePoints(const Assignment& assignment) {
@@ -33,7 +42,7 @@ void requireWholePoints(const Assignment& assignment) {
 
 int gradescopeCommand(const Installation& installation) {
     const Assignment assignment = findAssignment(installation, option("NAME"));
-    std::vector<ZipMember> members = bundleOf(installation, assignment);
+    std::vector<ZipMember> members = packCourse(installation, assignment);
     members.push_back({"seed", privateSeedOf(assignment) + "\n"});
     for (ZipMember& member : members) member.path = "course/" + member.path;
     for (const std::string script : {"setup.sh", "run_autograder"}) {
@@ -52,7 +61,7 @@ int gradescopeCommand(const Installation& installation) {
 int classroom50Command(const Installation& installation) {
     const Assignment assignment = findAssignment(installation, option("NAME"));
     requireWholePoints(assignment);
-    const std::vector<ZipMember> bundle = bundleOf(installation, assignment);
+    const std::vector<ZipMember> bundle = packCourse(installation, assignment);
     const fs::path folder = assignment.folder / "classroom50";
     replaceFile(folder / "autograder.py", readTemplate(installation, "classroom50/autograder.py"));
     writeZip(folder / "course.zip", bundle);

@@ -1,0 +1,12 @@
+// An assignment's folder holds students' names and marks, the seed, and bundles of private exercises.
+#pragma once
+
+#include "course/text.h"
+
+namespace warpwise {
+
+/// Has git ignore all but the assignment itself. Since `git clean -x` deletes what git ignores, the seed and the
+/// overrides, which nothing can make again, get a second copy inside .git/.
+void guardPrivateFiles(const fs::path& assignmentFolder);
+
+} // namespace warpwise

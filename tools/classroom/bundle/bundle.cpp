@@ -1,0 +1,50 @@
+// Everything here is let in by a rule, and nothing by default: an instructor's folders gather drafts of answers.
+#include "classroom/bundle/bundle.h"
+
+#include "classroom/assignment/assignment_text.h"
+#include "classroom/bundle/markdown_links.h"
+#include "classroom/bundle/tool_files.h"
+#include "classroom/bundle/unit_files.h"
+
+namespace warpwise {
+namespace {
+
+/// A link to what the bundle leaves out keeps only its words. A line that sends the reader to a solution goes.
+std::string withoutDeadLinks(std::string page, const fs::path& pagePath, const Contents& contents) {
+    const std::vector<MarkdownLink> links = localLinksIn(page);
+    std::size_t editedFrom = page.size();
+    for (auto link = links.rbegin(); link != links.rend(); ++link) {
+        const std::string path = (pagePath.parent_path() / link->target).lexically_normal();
+        if (!link->words || link->end > editedFrom || contents.contains(path)) continue;
+        const std::size_t line = page.rfind('\n', link->begin) + 1;
+        if (path.starts_with("solutions/") && std::string_view(page).substr(line).starts_with("After a pass")) {
+            page.erase(line, page.find('\n', link->end) - line);
+            editedFrom = line;
+        } else {
+            page.replace(link->begin, link->end - link->begin, *link->words);
+            editedFrom = link->begin;
+        }
+    }
+    return page;
+}
+
+} // namespace
+
+Bundle bundleOf(const Installation& installation, const Assignment& assignment) {
+    Bundle bundle;
+    Contents contents = toolFilesOf(installation.root);
+    for (const AssignedExercise& exercise : assignment.exercises) {
+        for (std::string& note : addUnit(contents, installation, exercise.unit))
+            bundle.notes.push_back(std::move(note));
+    }
+    contents["assignment.toml"] = {"assignment.toml", studentsFileOf(assignment)};
+    contents["README.md"] = {"README.md", frontPageOf(assignment)};
+
+    for (auto [path, member] : contents) {
+        if (path.ends_with(".md")) member.bytes = withoutDeadLinks(member.bytes, path, contents);
+        bundle.members.push_back(std::move(member));
+    }
+    return bundle;
+}
+
+} // namespace warpwise
