@@ -24,41 +24,7 @@ Assignment loaded(const Folder& folder, const std::string& text) {
     return loadAssignment(installation(), folder.write("week3/assignment.toml", "format = 1\n" + text));
 }
 
-Moment at(const std::string& text) {
-    return parseMoment(text).value_or(Moment{});
-}
-
 } // namespace
-
-TEST_CASE("Times are read in ISO 8601's forms, and nothing else is", "[assign]") {
-    CHECK(at("1970-01-02 01:02:03").clock.time_since_epoch() == 25h + 2min + 3s);
-    CHECK(textOf(at("2027-01-15")) == "2027-01-15 23:59:59");
-    CHECK(textOf(at(" 2028-02-29T17:00Z ")) == "2028-02-29 17:00 +00:00");
-    CHECK(textOf(at("2018-07-01T14:22:32.365935-07:00")) == "2018-07-01 14:22:32 -07:00");
-    CHECK(textOf(at("2027-01-15 17:00 -0030")) == "2027-01-15 17:00 -00:30");
-    for (const char* bad : {"", "2027-02-29", "15/01/2027", "2027-1-5", "2027-01-15 24:00", "2027-01-15 5pm",
-                            "2027-01-15 17:00 EST", "2027-01-15 17:00+05:", "2027-01-15 17:00:00."}) {
-        INFO(bad);
-        CHECK_FALSE(parseMoment(bad).has_value());
-    }
-}
-
-TEST_CASE("Lateness counts days begun after the grace", "[assign]") {
-    const Folder folder;
-    const Assignment assignment =
-        loaded(folder, std::string("due = \"2027-01-15 17:00 -05:00\"\n[late]\n"
-                                   "percent_per_day = 25\ngrace_minutes = 10\nlast_day = 2\n") +
-                           eight);
-    CHECK(assignment.daysLate(at("2027-01-01 00:00")) == 0);
-    CHECK(assignment.daysLate(at("2027-01-15 17:10:00")) == 0);
-    CHECK(assignment.daysLate(at("2027-01-15 17:10:01")) == 1);
-    CHECK(assignment.daysLate(at("2027-01-16 17:10:01")) == 2);
-    CHECK(assignment.daysLate(at("2027-01-15 22:10Z")) == 0);
-    CHECK(assignment.daysLate(at("2027-01-15 14:11 -08:00")) == 1);
-    CHECK(assignment.shareAfter(0) == 1);
-    CHECK(assignment.shareAfter(2) == 0.5);
-    CHECK(assignment.shareAfter(3) == 0);
-}
 
 TEST_CASE("An assignment has defaults, and an exercise may have its own credit", "[assign]") {
     const Folder folder;
@@ -78,6 +44,10 @@ TEST_CASE("A mistake in an assignment is named, with its line", "[assign]") {
     const auto [text, message] = GENERATE_COPY(table<std::string, std::string>({
         {"", "exercises is missing"},
         {"due = \"Friday\"\n" + one, ":2: due takes a date"},
+        {"due = 01/02/2027\n" + one, ":2: due takes a date, but \"01/02/2027\" could be 2027-01-02 or 2027-02-01"},
+        {"time_zone = \"Eastern\"\n" + one, ":2: time_zone takes a zone's name"},
+        {"due = \"2027-01-15\n" + one, ":2: "},
+        {one + "points = 1,000\n", ":4: points takes a number"},
         {"name = \"../x\"\n" + one, ":2: name takes"},
         {"[credit]\ntrials = 90\n" + one, ":2: credit sums to 90"},
         {"[credit]\ntrials = 40\nmethod = 60\n" + one, ":2: credit takes either"},
@@ -106,6 +76,7 @@ TEST_CASE("An assignment reads back as it was written", "[assign]") {
         Assignment written = loaded(folder, std::string(eight) + "[[exercises]]\nexercise = \"09\"\n");
         const Moment due{std::chrono::local_seconds(std::chrono::seconds(upTo(2000000000))), upTo(1400) * 1min - 12h};
         written.due = due;
+        written.timeZone = "Europe/Paris";
         written.seconds = 1 + upTo(300) / 7.0;
         written.late = {upTo(300) / 3.0, upTo(90) * 1min, upTo(5)};
         written.exercises[1].points = upTo(999) / 7.0;
@@ -118,6 +89,7 @@ TEST_CASE("An assignment reads back as it was written", "[assign]") {
         CHECK(read.name == "week3");
         CHECK(read.due.value_or(Moment{}).clock == due.clock);
         CHECK((read.due.value_or(Moment{}).offsetFromUtc == due.offsetFromUtc));
+        CHECK(read.timeZone == "Europe/Paris");
         CHECK(read.seconds == written.seconds);
         CHECK(read.late.percentPerDay == written.late.percentPerDay);
         CHECK(read.late.grace == written.late.grace);
@@ -150,4 +122,48 @@ TEST_CASE("Overrides are read as an editor on Windows saves them, and mistakes a
     CHECK_THROWS_WITH(read(""), ContainsSubstring("is missing"));
     CHECK_THROWS_WITH(read("points = -1\n"), ContainsSubstring(":4: points must be from 0"));
     CHECK_THROWS_WITH(read("exercise = \"09\"\npoints = 1\n"), ContainsSubstring("the assignment has 08"));
+}
+
+TEST_CASE("An assignment is read as people type it", "[assign]") {
+    const Folder folder;
+    for (const std::string due : {"2027-01-15T17:00:00", "2027-01-15 17:00", "Jan 15 2027 5pm # Friday",
+                                  "“15 January 2027 17:00”", "\u00A0'2027/01/15 17:00'"}) {
+        INFO(due);
+        const Assignment assignment =
+            loaded(folder, "due = " + due + "\n[[exercises]]\nexercise = 08\npoints = \"7,5\"\n");
+        CHECK(textOf(assignment.due.value_or(Moment{})) == "2027-01-15 17:00");
+        CHECK(assignment.totalPoints() == 7.5);
+    }
+    const auto dueOf = [&](const std::string& due) {
+        return textOf(loaded(folder, "due = " + due + "\n[[exercises]]\nexercise = 8\n").due.value_or(Moment{}));
+    };
+    CHECK(dueOf("2027-01-15") == "2027-01-15 23:59:59");
+    CHECK(dueOf("2027-01-15T17:00:00-05:00") == "2027-01-15 17:00 -05:00");
+}
+
+TEST_CASE("Overrides are read with curly quotes, without quotes, and in UTF-16", "[assign]") {
+    const Folder folder;
+    const Assignment assignment = loaded(folder, eight);
+    const auto read = [&](const std::string& bytes) {
+        folder.write("week3/overrides.toml", bytes);
+        const Override entry = loadOverrides(assignment).at(0);
+        return entry.student + "|" + entry.exercise + "|" + entry.comment;
+    };
+    const std::string top = "format = 1\n[[override]]\npoints = 1\n";
+    CHECK(read(top + "student = 4021\nexercise = 8\n") == "4021|08|");
+    CHECK(read(top + "student = 00417\nexercise = 08 # Vectors\n") == "00417|08|");
+    CHECK(read(top + "student = “O’Neil, Jo”\ncomment = \"It’s “fine”.\"\n") == "O’Neil, Jo||It’s “fine”.");
+    CHECK(read(top + "student = „Jo\"\ncomment = ‘See #3’ # mine\n") == "Jo||See #3");
+    CHECK(read(top + "student\u00A0= Jane Doe\n") == "Jane Doe||");
+    CHECK(read("format = 1\noverride = [{student = “Jo”, exercise = 08, points = 1}]\n") == "Jo|08|");
+    CHECK_THROWS_WITH(read(top + "student = “Jo” comment = “x”\n"), ContainsSubstring(":4: "));
+
+    const std::string latin = replaceAll(top + "student = \"Zo\xEB\"\n", "\n", "\r\n");
+    std::string little = "\xFF\xFE";
+    std::string big = "\xFE\xFF";
+    for (const char c : latin) {
+        little += {c, '\0'};
+        big += {'\0', c};
+    }
+    for (const std::string& bytes : {latin, little, big, little.substr(2)}) CHECK(read(bytes) == "Zoë||");
 }

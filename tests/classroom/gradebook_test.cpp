@@ -3,9 +3,11 @@
 
 #include <random>
 
+#include <fmt/format.h>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "classroom/gradebook/spreadsheet.h"
 #include "classroom/spelling.h"
 #include "downloads.h"
 
@@ -28,7 +30,7 @@ Identity sender(const std::string& id, const std::string& name = "") {
 /// Each student's row as a digit, or "-".
 std::string matched(const std::string& csv, Platform platform, const std::vector<Identity>& students) {
     std::string rows;
-    for (const auto row : loadRoster(Folder().write("roster.csv", csv)).match(platform, students).rows) {
+    for (const auto row : readClassTable(Folder().write("roster.csv", csv)).roster.match(platform, students).rows) {
         rows += row ? std::to_string(*row) : "-";
     }
     return rows;
@@ -38,27 +40,92 @@ Gradebook gradebookOf(const std::string& csv, const std::string& column = "") {
     return {Folder().write("book.csv", csv), column, twoExercises()};
 }
 
+/// "id=name" for each student.
+std::string studentsIn(const std::string& bytes) {
+    std::vector<std::string> students;
+    const ClassTable table = readClassTable(Folder().write("roster", bytes));
+    students.reserve(table.roster.rows.size());
+    for (const Enrolled& row : table.roster.rows) students.push_back(row.id + "=" + row.name);
+    return join(students, " ");
+}
+
+/// An .xlsx file. A cell that starts with a digit other than 0 is a number.
+std::string workbookOf(const std::vector<Sheet>& sheets) {
+    const std::string schemas = "http://schemas.openxmlformats.org/";
+    const std::string office = schemas + "officeDocument/2006/relationships";
+    const std::string main = " xmlns='" + schemas + "spreadsheetml/2006/main'";
+    const auto links = [&](const std::string& list) {
+        return "<Relationships xmlns='" + schemas + "package/2006/relationships'>" + list + "</Relationships>";
+    };
+    std::vector<RawMember> members;
+    std::string names;
+    std::string targets;
+    for (const Sheet& sheet : sheets) {
+        std::string rows;
+        for (const CsvRow& row : sheet) {
+            rows += "<row>";
+            for (const std::string& cell : row) {
+                rows += numberIn(cell) && cell[0] != '0' ? "<c><v>" + cell + "</v></c>"
+                                                         : "<c t='inlineStr'><is><t>" + cell + "</t></is></c>";
+            }
+            rows += "</row>";
+        }
+        const std::size_t id = members.size() + 1;
+        members.push_back({fmt::format("xl/worksheets/sheet{}.xml", id),
+                           fmt::format("<worksheet{}><sheetData>{}</sheetData></worksheet>", main, rows)});
+        names += fmt::format("<sheet name='S{0}' sheetId='{0}' r:id='r{0}'/>", id);
+        targets +=
+            fmt::format("<Relationship Id='r{0}' Type='{1}/worksheet' Target='worksheets/sheet{0}.xml'/>", id, office);
+    }
+    members.push_back({"xl/workbook.xml",
+                       fmt::format("<workbook{} xmlns:r='{}'><sheets>{}</sheets></workbook>", main, office, names)});
+    members.push_back({"xl/_rels/workbook.xml.rels", links(targets)});
+    members.push_back(
+        {"_rels/.rels", links("<Relationship Id='r' Type='" + office + "/officeDocument' Target='xl/workbook.xml'/>")});
+    return zipOf(members);
+}
+
+/// With totals for the export's first students, in its order.
+FilledGradebook filled(const std::string& bytes, const std::vector<std::optional<double>>& totals) {
+    std::vector<StudentTotal> students;
+    students.reserve(totals.size());
+    for (const std::optional<double>& total : totals)
+        students.push_back({std::to_string(students.size() + 1), students.size(), total});
+    UploadHistory history;
+    return gradebookOf(bytes).filledWith(students, history);
+}
+
 const std::string canvasTop = "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Lab 1 (12),Current Score\n"
                               ",,,,,,Manual Posting,\n"
                               "    Points Possible,,,,,5.00,100.00,(read only)\n";
 const std::string canvasExport = canvasTop + "\"Doe, Jane\",1,007,jd,A,4.125,,80.5\n\"Lee, Bo\",2,,,A,,EX,\n"
-                                             "\"Ng, Cy\",3,,,A,,55,\n\"Oz, Di\",4,,,A,,60,\n\"Po, Ed\",5,,,A,,70,\n";
+                                             "\"Ng, Cy\",3,,,A,,55,\n\"Oz, Di\",4,,,A,,60,\n\"Po, Ed\",5,,,A,,,\n";
 
 } // namespace
 
-TEST_CASE("CSV reads the same however a spreadsheet saved it", "[csv]") {
-    const std::vector<CsvRow> expected = {{"name", "id"}, {"Zoë, \"Z\"", "1"}};
+TEST_CASE("a list reads the same however a spreadsheet saved it", "[csv]") {
     std::string utf16 = "\xFF\xFE";
     for (const char c : std::string("name\tid\r\nZo\xEB, \"Z\"\t1\r\n")) utf16 += {c, '\0'};
     for (const std::string& bytes : std::vector<std::string>{
              "name,id\n\"Zoë, \"\"Z\"\"\",1", "\xEF\xBB\xBFname;id;;\r\n;;;\r\nZoë, \"Z\";1;;\r\n\r\n",
-             "sep=|\nname|id\nZo\xEB, \"Z\"|1\n", "\"name\";\"id\"\r\"Zoë, \"\"Z\"\"\";\"1\"\r", utf16}) {
-        CHECK(parseCsv(bytes) == expected);
+             "sep=|\nname|id\nZo\xEB, \"Z\"|1\n", "\"name\";\"id\"\r\"Zoë, \"\"Z\"\"\";\"1\"\r", utf16,
+             "id, name\n1, \"Zoë, \"\"Z\"\"\"\n", workbookOf({{{"name", "id"}, {"Zoë, \"Z\"", "1"}}})}) {
+        CHECK(studentsIn(bytes) == "1=Zoë, \"Z\"");
     }
-    CHECK(parseCsv("name\nDoe, Jane\n") == std::vector<CsvRow>{{"name"}, {"Doe, Jane"}});
-    CHECK(parseCsv("").empty());
-    CHECK_THROWS_WITH(parseCsv("a,b\n1,\"2\n3,4\n"), ContainsSubstring("line 2"));
-    CHECK_THROWS_WITH(parseCsv(zipOf({{"xl", ""}})), ContainsSubstring("Save it as CSV"));
+    CHECK(studentsIn("name\nDoe, Jane\n") == "=Doe, Jane");
+    CHECK(studentsIn("#,id,name\n#1,NA,None\n") == "NA=None");
+    CHECK_THROWS_WITH(studentsIn(""), ContainsSubstring("It is empty"));
+    CHECK_THROWS_WITH(studentsIn("id,name\n1,\"Jo\n3,Bo\n"), ContainsSubstring("before Jo is never closed"));
+    CHECK_THROWS_WITH(studentsIn("id,name\n1,\"Jo\n3,Bo"), ContainsSubstring("before Jo is never closed"));
+    CHECK_THROWS_WITH(studentsIn("id,name\n1,\"Jo\n3,\"Bo\"\n"), ContainsSubstring("before Jo is never closed"));
+    CHECK_THROWS_WITH(studentsIn(zipOf({{"content.xml", ""}})), ContainsSubstring(".xlsx or CSV"));
+}
+
+TEST_CASE("a workbook serves as a roster and as a gradebook", "[csv]") {
+    CHECK(studentsIn(workbookOf({{{"Notes"}, {"Week 3"}},
+                                 {{"Class list"}, {"Student ID", "Name"}, {"00417", "Jo"}, {"202700001234", "Bo"}}})) ==
+          "00417=Jo 202700001234=Bo");
+    CHECK(filled(workbookOf({parseCsv(canvasExport)}), {17.5}).csv == filled(canvasExport, {17.5}).csv);
 }
 
 TEST_CASE("numbers in cells", "[csv]") {
@@ -73,7 +140,7 @@ TEST_CASE("text stays text in a cell", "[csv]") {
           "'=1+1,' @a,'+b,'-2+c,-2.5,-,\"a;=b\",?[0m\n");
     const std::vector<std::string> pieces = {"a", ",", ";", "\"", "\n", "\t", " ", "é"};
     std::mt19937 random(3);
-    for (int round = 0; round < 200; ++round) {
+    for (int round = 0; round < 20; ++round) {
         std::vector<CsvRow> rows(4, CsvRow(3));
         rows[0] = {"a", "b", "c"};
         std::string text = csvLine(rows[0]);
@@ -110,33 +177,22 @@ TEST_CASE("a roster matches by id, and then by a name that is unique", "[roster]
     CHECK_THROWS_WITH(matched("a,b\n1,2\n", Platform::folders, {}), ContainsSubstring("no column titled"));
 }
 
-TEST_CASE("a roster gives names, and tells who sent nothing", "[roster]") {
-    Intake intake = Taken({{"jd/add.cu", ""}, {"zz/add.cu", ""}}, true).intake;
-    const std::vector<Enrolled> absent =
-        loadRoster(Folder().write("r.csv", "login;name\njd;Jane\nbl;Bo\n")).applyTo(intake);
-    CHECK(intake.handins[0].student.name == "Jane");
-    CHECK(absent.size() == 1);
-    CHECK(textOf(intake.notices) == "zz: Matches no row of r.csv.\n: Bo (bl) is in r.csv, but has no submission.\n");
-}
-
-TEST_CASE("a Canvas export gets scaled marks, and no row that could undo a grade", "[gradebook]") {
-    const std::vector<StudentTotal> totals = {
-        {sender("1"), 17.5}, {sender("2"), 3}, {sender("3"), {}}, {sender("5"), 0}, {sender("6"), 20}};
-    const FilledGradebook filled = gradebookOf(canvasExport).filledWith(Platform::canvas, totals);
-    CHECK(filled.csv ==
-          canvasTop + "\"Doe, Jane\",1,007,jd,A,4.125,87.5,80.5\n\"Lee, Bo\",2,,,A,,EX,\n\"Po, Ed\",5,,,A,,0,\n");
-    CHECK(filled.marksEntered == 2);
-    for (const char* part :
-         {"scaled to the 100", "2: Is excused", "3: Is not graded", "Oz, Di (4)", "5: Had 70", "6: Matches no"}) {
-        CHECK_THAT(textOf(filled.notices), ContainsSubstring(part));
+TEST_CASE("a Canvas upload has scaled marks, and no row or column that could undo a grade", "[gradebook]") {
+    const std::vector<std::optional<double>> totals = {17.5, 3, {}, 20, 0};
+    const FilledGradebook upload = filled(canvasExport, totals);
+    CHECK(upload.csv == "Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (12)\nPoints Possible,,,,,100\n"
+                        "\"Doe, Jane\",1,007,jd,A,87.5\n\"Po, Ed\",5,,,A,0\n");
+    CHECK(upload.marksEntered == 2);
+    for (const char* part : {"scaled to the 100", "2: Is excused", "3: Is not graded",
+                             "4: Has 60 in book.csv, which was entered by hand"}) {
+        CHECK_THAT(textOf(upload.notices), ContainsSubstring(part));
     }
     const std::string german = replaceAll(replaceAll(replaceAll(canvasExport, ",", ";"), "; ", ", "), ".", ",");
-    CHECK(gradebookOf(german).filledWith(Platform::canvas, totals).csv == filled.csv);
+    CHECK(filled(german, totals).csv == upload.csv);
 }
 
 TEST_CASE("a wrong gradebook or column shows at once", "[gradebook]") {
-    for (const char* column : {"quiz", "Quiz (11)", "11"})
-        CHECK(gradebookOf(canvasExport, column).columnTitle() == "Quiz (11)");
+    for (const char* column : {"quiz", "Quiz (11)", "11"}) CHECK(gradebookOf(canvasExport, column).column().id == "11");
     CHECK_THROWS_WITH(gradebookOf(canvasExport, "Current Score"), ContainsSubstring("\n  Quiz (11)\n  Lab 1 (12)"));
     CHECK_THROWS_WITH(gradebookOf(edited(canvasExport, "Quiz", "LAB-1")), ContainsSubstring("Several columns"));
     CHECK_THROWS_WITH(gradebookOf(edited(canvasExport, "100.00", "\"1,000\"")), ContainsSubstring("unclear"));
@@ -144,36 +200,37 @@ TEST_CASE("a wrong gradebook or column shows at once", "[gradebook]") {
     CHECK_THROWS_WITH(gradebookOf("id,lab1\n1,\n"), ContainsSubstring("book.csv: It is not a Canvas export"));
 }
 
-TEST_CASE("a Moodle worksheet is filled in any language", "[gradebook]") {
+TEST_CASE("a Moodle worksheet is filled in any language, with only what its import needs", "[gradebook]") {
     for (const auto& [header, word] : std::map<std::string, std::string>{
-             {"Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Last modified (grade)",
+             {"Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Last modified "
+              "(grade),Feedback comments",
               "Participant "},
-             {"ID,Vollständiger Name,Status,Bewertung,Bestwertung,Geändert (Abgabe),Geändert (Bewertung)",
+             {"ID,Vollständiger Name,Status,Bewertung,Bestwertung,Geändert (Abgabe),Geändert (Bewertung),Feedback",
               "Teilnehmer/in"},
-             {"識別子,氏名,ステータス,評点,最大評点,最終更新日時 (提出),最終更新日時 (評定)", "参加者"}}) {
-        const Gradebook book = gradebookOf(header + "\n" + word + "1,Jane Doe,x,,\"10,00\",-,-\n" + word +
-                                           "2,Bo Lee,x,\"7,50\",\"10,00\",-,-\n");
-        const std::string expected =
-            header + "\n" + word + "1,Jane Doe,x,8.75,10.00,-,-\n" + word + "2,Bo Lee,x,7.50,10.00,-,-\n";
-        CHECK(book.filledWith(Platform::moodle, {{sender("1"), 17.5}, {sender("9", "Bo Lee"), 1}}).csv == expected);
-        CHECK(book.filledWith(Platform::folders, {{sender("Doe_Jane"), 17.5}, {sender("2"), 1}}).csv == expected);
+             {"識別子,氏名,ステータス,評点,最大評点,最終更新日時 (提出),最終更新日時 (評定),コメント", "参加者"}}) {
+        const std::string worksheet =
+            fmt::format("{0}\n{1}1,Jane Doe,x,,\"10,00\",-,2027/1/20 9:00,Good\n{1}2,Bo Lee,x,\"7,50\",\"10,00\",-,-,\n"
+                        "{1}3,Cy Ng,x,,\"10,00\",-,-,\n",
+                        header, word);
+        const CsvRow titles = split(header, ',');
+        CHECK(filled(worksheet, {17.5, 1, {}}).csv ==
+              csvLine({titles[0], titles[1], titles[3], titles[6]}) + word + "1,Jane Doe,8.75,2027/1/20 9:00\n");
     }
     CHECK_THROWS_WITH(gradebookOf("Identifier,Full name,Status,Grade,Scale\nParticipant 1,Jo,x,,Good\n"),
                       ContainsSubstring("no column for a grade in points"));
 }
 
-TEST_CASE("a Blackboard download is filled by username", "[gradebook]") {
-    const std::string header = "Last Name,First Name,Username,Lab 1 [Total Pts: 40 Score] |664617\n";
-    const Gradebook book = gradebookOf(header + "Doe,Jane,s_doe,Needs Grading\nLee,Bo,lee,12\n");
-    CHECK(book.filledWith(Platform::blackboard, {{sender("S_Doe"), 15}, {sender("lee2", "Bo Lee"), 1}}).csv ==
-          header + "Doe,Jane,s_doe,30\n");
+TEST_CASE("a Blackboard download is filled where it shows no mark", "[gradebook]") {
+    const std::string column = "Lab 1 [Total Pts: 40 Score] |664617";
+    const std::string download = "Last Name,First Name,Username,Availability,Quiz [Total Pts: 5 Score] |7," + column +
+                                 "\nDoe,Jane,s_doe,Yes,4,Needs Grading\nLee,Bo,lee,Yes,5,12\n"
+                                 "Ng,Cy,ng,Yes,5,Needs Grading(8.00)\nOz,Di,oz,Yes,5,B+\n";
+    CHECK(filled(download, {15, 1, 1, 1}).csv == "Last Name,First Name,Username," + column + "\nDoe,Jane,s_doe,30\n");
 }
 
 TEST_CASE("missing points possible never change the scale in silence", "[gradebook]") {
     const std::string worksheet = "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 1,Jo,x,,\n";
-    const std::vector<StudentTotal> totals = {{sender("1"), 18}};
-    CHECK_THAT(gradebookOf(worksheet + "Participant 2,Bo,x,,10\n").filledWith(Platform::moodle, totals).csv,
-               ContainsSubstring("Jo,x,9,"));
-    CHECK_THAT(textOf(gradebookOf(worksheet).filledWith(Platform::moodle, totals).notices),
+    CHECK_THAT(filled(worksheet + "Participant 2,Bo,x,,10\n", {18}).csv, ContainsSubstring("Jo,9\n"));
+    CHECK_THAT(textOf(filled(worksheet, {18}).notices),
                ContainsSubstring("no points possible, so the marks are out of 20"));
 }

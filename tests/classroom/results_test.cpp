@@ -1,67 +1,14 @@
-// From records to results. The records are written here, so nothing is compiled.
+// From records to results.
 #include "classroom/results/results.h"
-
-#include <cstdlib>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "classroom/grading/marking.h"
-#include "support/workbench.h"
+#include "class_fixture.h"
 
 using namespace warpwise;
 using namespace warpwise::testing;
 using Catch::Matchers::ContainsSubstring;
-
-namespace {
-
-constexpr const char* lab = R"(format = 1
-due = "2027-01-15 12:00"
-[late]
-percent_per_day = 10
-[[exercises]]
-exercise = "08"
-points = 10
-)";
-
-/// A class whose answers' text says what the grader found in them.
-class Class {
-public:
-    Class() {
-        setenv("WARPWISE_ASSIGNMENTS", (folder / "assignments").c_str(), 1);
-        folder.write("assignments/lab/assignment.toml", lab);
-    }
-    Class(const Class&) = delete;
-    Class& operator=(const Class&) = delete;
-    ~Class() { unsetenv("WARPWISE_ASSIGNMENTS"); }
-
-    void send(const std::string& path, std::string_view text) const { folder.write("sent/" + path, text); }
-    void correct(const std::string& toml) const {
-        folder.write("assignments/lab/overrides.toml", "format = 1\n" + toml);
-    }
-    std::string result(const char* name) const { return replaceAll(readFile(folder / "out" / name), "\r", ""); }
-    std::size_t toDo() const { return ClassPlan(installation(), request).toDo().size(); }
-
-    Results grade(Level level = Level::landlock) const {
-        const ClassPlan plan(installation(), request);
-        for (const Task& task : plan.toDo()) {
-            const std::string text = readFile(task.file);
-            Record record{level, "", Earned::everything(), {}, "findings\n"};
-            if (text == "error") record = {level, "The simulator failed.", {}, {}, "findings\n"};
-            if (text == "wrong") record = {level, "", {{Criterion::tidy}}, {"<b>oops", "<i>", "Try <<<1, n>>>."}, ""};
-            if (text != "lost") writeRecord(plan.recordFile(task.key), record);
-        }
-        return writeResults(plan);
-    }
-
-    Folder folder;
-    ClassRequest request{.name = "lab",
-                         .submissions = folder / "sent",
-                         .out = folder / "out",
-                         .levels = {Level::bubblewrap, Level::landlock}};
-};
-
-} // namespace
 
 TEST_CASE_METHOD(Class, "what could not be graded is never 0, and is tried again", "[marks]") {
     send("ann/scale_add.cu", "error");
@@ -86,23 +33,22 @@ TEST_CASE_METHOD(Class, "lateness and overrides change marks, and cost no gradin
     request.gradebook =
         folder.write("book.csv", "Student,ID,Section,lab (7)\nPoints Possible,,,10\nAnn,1,A,\nCy,3,A,\n");
     grade();
-    CHECK(result("grades.csv") == "student,08,total\nann_1,9,9\nbob_2,9,9\ncy_3,not graded,not graded\ndi_4,1,1\n");
-    CHECK_THAT(result("attention.txt"), ContainsSubstring("ann_1: 08 is late"));
-    CHECK_THAT(result("gradebook.csv"), ContainsSubstring("Ann,1,A,9\n") && !ContainsSubstring("Cy,3,A,0"));
+    CHECK(result("grades.csv") == "student,08,total\nann_1,not graded,not graded\nbob_2,not graded,not "
+                                  "graded\ncy_3,not graded,not graded\ndi_4,1,1\n");
+    CHECK_THAT(result("attention.txt"), ContainsSubstring("Canvas does not say by how much"));
+    CHECK(upload() == "Points Possible,,,10\n");
 
     correct(R"(override = [
         {student = "ann_1", days_late = 0, comment = "Extension agreed."},
         {student = "2", exercise = "8", days_late = 3},
         {student = "cy_3", exercise = "08", points = 6.5},
         {student = "di_4", points = 4},
-        {student = "zed", points = 1},
     ])");
     CHECK(toDo() == 1);
     const Results results = grade();
     CHECK(result("grades.csv") == "student,08,total\nann_1,10,10\nbob_2,7,7\ncy_3,6.5,6.5\ndi_4,1,4\n");
     CHECK(results.changes.size() == 4);
     CHECK(results.changes.back() == "di_4: total from 1 to 4");
-    CHECK_THAT(result("attention.txt"), ContainsSubstring("\"zed\" matches nobody"));
     CHECK_THAT(result("feedback/ann_1.txt"), ContainsSubstring("Extension agreed."));
 }
 

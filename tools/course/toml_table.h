@@ -14,6 +14,16 @@ namespace warpwise {
 /// Throws std::runtime_error for bad syntax, and for any format but the current one. `kind` is a plural: "manifests".
 toml::table parseToml(const fs::path& file, const std::string& kind);
 
+/// The two refusals of parseToml.
+[[noreturn]] void rejectSyntax(const fs::path& file, const toml::parse_error& error);
+void checkFormat(const toml::table& table, const fs::path& file, const std::string& kind);
+
+/// Whether a value may have quotes that it does not need, or lack those that it does: points = "8", student = 4021.
+enum class Quoting { strict, free };
+
+/// A whole number or a date as text, or text as a number. Empty if the value is neither.
+toml::array requoted(const toml::node& node);
+
 template <typename T>
 constexpr const char* typeName = std::is_same_v<T, bool>          ? "true or false"
                                  : std::is_same_v<T, std::string> ? "text in quotes"
@@ -23,8 +33,9 @@ constexpr const char* typeName = std::is_same_v<T, bool>          ? "true or fal
 /// A TOML table whose keys are all known, and whose values are checked as they are read.
 class Table {
 public:
-    Table(const toml::table& table, fs::path file, const std::vector<std::string>& keys)
-        : table_(table), file_(std::move(file)) {
+    Table(const toml::table& table, fs::path file, const std::vector<std::string>& keys,
+          Quoting quoting = Quoting::strict)
+        : table_(table), file_(std::move(file)), quoting_(quoting) {
         for (const auto& entry : table) {
             const std::string key(entry.first.str());
             if (std::ranges::find(keys, key) == keys.end()) reject(key, "is no key here. Use: " + join(keys, ", "));
@@ -88,14 +99,17 @@ public:
 private:
     template <typename T>
     T valueOf(const toml::node& node, const std::string& key) const {
-        const std::optional<T> value = node.value<T>();
+        std::optional<T> value = node.value<T>();
+        if (!value && quoting_ == Quoting::free) {
+            for (const toml::node& other : requoted(node)) value = other.value<T>();
+        }
         if (!value || node.is_boolean() != std::is_same_v<T, bool>) reject(key, std::string("takes ") + typeName<T>);
         return *value;
     }
 
     Table tableOf(const toml::node& node, const std::string& key, const std::vector<std::string>& keys) const {
         if (!node.is_table()) reject(key, "must be a table");
-        return {*node.as_table(), file_, keys};
+        return {*node.as_table(), file_, keys, quoting_};
     }
 
     std::vector<const toml::node*> elements(const std::string& key) const {
@@ -109,6 +123,7 @@ private:
 
     const toml::table& table_;
     fs::path file_;
+    Quoting quoting_;
 };
 
 } // namespace warpwise

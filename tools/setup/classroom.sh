@@ -52,6 +52,14 @@ if prefers_pinned archive.h -larchive; then
     # What libarchive loads. Their headers stay out of sight, since one of them would hide the system's iconv.h.
     take_pinned libarchive-rt libarchive-dev bz2 crypto iconv lz4 lzma xml2 z zstd
 fi
+# It reads rosters and gradebooks.
+mkdir -p "$build/$libraries_folder"
+if [[ $(uname -m) == x86_64 ]] || ! have csvtk; then
+    fetch_x86_64 csvtk "Install the program csvtk, then run make again."
+    cp --remove-destination .deps/csvtk/bin/csvtk "$build/$libraries_folder"
+else
+    ln --symbolic --force "$(command -v csvtk)" "$build/$libraries_folder"
+fi
 # Landlock stands in where there is no bubblewrap to be had.
 if ! have bwrap && [[ $(uname -m) == x86_64 ]]; then fetch bubblewrap; fi
 

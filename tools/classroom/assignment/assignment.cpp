@@ -5,7 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "course/toml_table.h"
+#include "classroom/assignment/typed_toml.h"
+#include "classroom/time/time_zone.h"
 
 namespace warpwise {
 namespace {
@@ -38,6 +39,19 @@ LatePolicy latePolicyOf(const Table& table) {
             .lastDay = table.findWithin<int>("last_day", 0, 365)};
 }
 
+void readDates(const Table& table, Assignment& assignment) {
+    if (const auto name = table.find<std::string>("time_zone")) {
+        assignment.timeZone = zoneWithId(*name).value_or("");
+        if (assignment.timeZone.empty()) table.reject("time_zone", "takes a zone's name, such as \"America/New_York\"");
+    }
+    const auto due = table.find<std::string>("due");
+    try {
+        if (due) assignment.due = readMoment(*due);
+    } catch (const UnclearDate& reason) {
+        table.reject("due", fmt::format("takes a date, but \"{}\" {}", due.value_or(""), reason.what()));
+    }
+}
+
 AssignedExercise exerciseOf(const Table& table, const Unit& unit, const Credit& credit) {
     AssignedExercise exercise{.unit = unit,
                               .fileName = loadExercise(unit.exerciseFolder()).file.filename(),
@@ -54,29 +68,21 @@ double Assignment::totalPoints() const {
     return total;
 }
 
-int Assignment::daysLate(const Moment& submitted) const {
-    if (!due) return 0;
-    std::chrono::seconds delay = submitted.clock - due->clock - late.grace;
-    if (submitted.offsetFromUtc && due->offsetFromUtc) delay -= *submitted.offsetFromUtc - *due->offsetFromUtc;
-    return std::max(0, static_cast<int>(std::chrono::ceil<std::chrono::days>(delay).count()));
-}
-
 double Assignment::shareAfter(int daysLate) const {
     if (late.lastDay && daysLate > *late.lastDay) return 0;
     return std::clamp((100 - late.percentPerDay * daysLate) / 100, 0.0, 1.0);
 }
 
 Assignment loadAssignment(const Installation& installation, const fs::path& file) {
-    const toml::table document = parseToml(file, "assignments");
-    const Table table(document, file, {"format", "name", "due", "time_limit", "late", "credit", "exercises"});
+    const toml::table document = parseTypedToml(file, "assignments");
+    const Table table(document, file,
+                      {"format", "name", "due", "time_zone", "time_limit", "late", "credit", "exercises"},
+                      Quoting::free);
 
     Assignment assignment;
     assignment.folder = fs::absolute(file).lexically_normal().parent_path();
     assignment.name = assignmentNameOf(table, assignment.folder);
-    if (const auto due = table.find<std::string>("due")) {
-        assignment.due = parseMoment(*due);
-        if (!assignment.due) table.reject("due", "takes a date such as \"2027-01-15\" or \"2027-01-15 17:00 -05:00\"");
-    }
+    readDates(table, assignment);
     assignment.seconds = table.findWithin<double>("time_limit", 1, 3600);
     if (const auto late = table.table("late", {"percent_per_day", "grace_minutes", "last_day"})) {
         assignment.late = latePolicyOf(*late);

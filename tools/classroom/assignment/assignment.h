@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "classroom/assignment/location.h"
-#include "classroom/assignment/moment.h"
+#include "classroom/time/moment.h"
 #include "course/course.h"
 #include "grader/credit.h"
 #include "grader/installation.h"
@@ -34,10 +34,6 @@ struct LatePolicy {
 struct Assignment {
     double totalPoints() const;
 
-    /// Days begun since the due date and its grace; 0 without a due date. Unless both times have an offset, their
-    /// clocks are compared.
-    int daysLate(const Moment& submitted) const;
-
     /// What is left of a mark, from 0 to 1.
     double shareAfter(int daysLate) const;
 
@@ -45,6 +41,7 @@ struct Assignment {
     fs::path folder; ///< Holds assignment.toml, and beside it the seed, the overrides and the bundles.
     std::vector<AssignedExercise> exercises;
     std::optional<Moment> due;
+    std::string timeZone; ///< That of every time which names none. Empty if the file does not say.
     LatePolicy late;
     std::optional<double> seconds; ///< The time limit for each process, in place of check's own.
 };

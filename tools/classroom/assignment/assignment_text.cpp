@@ -26,7 +26,9 @@ std::string setting(const std::string& key, const std::optional<T>& value, const
 std::string policyOf(const Assignment& assignment) {
     const LatePolicy& late = assignment.late;
     const auto due = assignment.due ? std::optional(tomlString(textOf(*assignment.due))) : std::nullopt;
+    const auto zone = assignment.timeZone.empty() ? std::nullopt : std::optional(tomlString(assignment.timeZone));
     return setting("due", due, "\"2027-01-15 17:00\"", "a bare date means the end of that day") +
+           setting("time_zone", zone, "\"Asia/Tokyo\"", "of any time that names none") +
            setting("time_limit", assignment.seconds, "30", "seconds for each run of an answer") + "\n[late]\n" +
            setting<double>("percent_per_day", late.percentPerDay, "", "taken from the mark for each day begun") +
            setting<long>("grace_minutes", late.grace.count(), "", "added to the due date") +
@@ -60,7 +62,8 @@ std::string deadlineOf(const Assignment& assignment) {
     const LatePolicy& late = assignment.late;
     std::string text;
     if (assignment.due) {
-        text += " Due **" + textOf(*assignment.due) + "**";
+        const std::string zone = assignment.due->offsetFromUtc ? "" : assignment.timeZone;
+        text += " Due **" + trim(textOf(*assignment.due) + " " + zone) + "**";
         text += late.grace.count() > 0 ? ", with " + counted(late.grace.count(), "minute") + " of grace." : ".";
     }
     if (late.percentPerDay > 0) {

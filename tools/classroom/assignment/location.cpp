@@ -35,7 +35,7 @@ std::string knownAssignments(const Installation& installation) {
 Table withAnyKeys(const toml::table& table, const fs::path& file) {
     std::vector<std::string> keys;
     for (const auto& entry : table) keys.emplace_back(entry.first.str());
-    return {table, file, keys};
+    return {table, file, keys, Quoting::free};
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "classroom/assignment/overrides.h"
 
-#include "course/toml_table.h"
+#include "classroom/assignment/typed_toml.h"
 
 namespace warpwise {
 namespace {
@@ -17,13 +17,17 @@ std::string exerciseOf(const Table& table, const Assignment& assignment) {
 }
 
 Override overrideOf(const Table& table, const Assignment& assignment) {
-    Override entry{.student = trim(table.need<std::string>("student")),
+    const bool isForGroup = table.find<std::string>("group").has_value();
+    if (isForGroup && table.find<std::string>("student")) table.reject("group", "takes the place of student. Give one");
+    const std::string key = isForGroup ? "group" : "student";
+    Override entry{.student = trim(replaceAll(table.need<std::string>(key), "\u00A0", " ")),
                    .exercise = exerciseOf(table, assignment),
                    .points = table.findWithin<double>("points", 0, mostPoints),
                    .daysLate = table.findWithin<int>("days_late", 0, 365),
                    .comment = table.find<std::string>("comment").value_or(""),
-                   .line = table.line()};
-    if (entry.student.empty()) table.reject("student", "is empty");
+                   .line = table.line(),
+                   .isForGroup = isForGroup};
+    if (entry.student.empty()) table.reject(key, "is empty");
     if (!entry.points && !entry.daysLate && entry.comment.empty()) {
         table.reject("points", "or days_late or comment is missing");
     }
@@ -40,9 +44,10 @@ std::vector<Override> loadOverrides(const Assignment& assignment) {
     const fs::path file = overridesFileOf(assignment);
     std::vector<Override> overrides;
     if (!fs::exists(file)) return overrides;
-    const toml::table document = parseToml(file, "overrides");
-    const Table table(document, file, {"format", "override"});
-    for (const Table& entry : table.tables("override", {"student", "exercise", "points", "days_late", "comment"})) {
+    const toml::table document = parseTypedToml(file, "overrides");
+    const Table table(document, file, {"format", "override"}, Quoting::free);
+    for (const Table& entry :
+         table.tables("override", {"student", "group", "exercise", "points", "days_late", "comment"})) {
         overrides.push_back(overrideOf(entry, assignment));
     }
     return overrides;

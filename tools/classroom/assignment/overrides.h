@@ -6,12 +6,13 @@
 namespace warpwise {
 
 struct Override {
-    std::string student;  ///< A label, an id or a name.
+    std::string student;  ///< A label, an id or a name, or a group's name.
     std::string exercise; ///< An assigned exercise's number, "08", however it was typed. Empty for the whole.
     std::optional<double> points;
     std::optional<int> daysLate;
     std::string comment;
     int line = 0;
+    bool isForGroup = false; ///< It says so, which settles a name that a student has too.
 };
 
 fs::path overridesFileOf(const Assignment& assignment);

@@ -107,7 +107,8 @@ SortedUploads asCanvas(const std::vector<Entry>& entries) {
     return sorted;
 }
 
-/// NAME_PARTICIPANT_assignsubmission_file, which is a folder or is followed by _FILE.
+/// NAME_NUMBER_assignsubmission_file, which is a folder or is followed by _FILE. The name and the number are a
+/// participant's or a group's. The default group, of those who are in no other, has no number.
 SortedUploads asMoodle(const std::vector<Entry>& entries) {
     constexpr std::string_view anchor = "_assignsubmission_";
     SortedUploads sorted;
@@ -116,14 +117,14 @@ SortedUploads asMoodle(const std::vector<Entry>& entries) {
         const std::size_t end = entry.name.find(anchor);
         const std::string label = entry.name.substr(0, end);
         const std::size_t cut = label.rfind('_');
-        if (end == nowhere || cut == nowhere || !isDigits(label.substr(cut + 1))) {
+        if (end == nowhere || label.empty() || (cut != nowhere && !isDigits(label.substr(cut + 1)))) {
             sorted.strays.push_back(entry.origin);
             continue;
         }
         const std::string rest = entry.name.substr(end + anchor.size());
         const std::size_t file = rest.find('_');
-        Upload& upload = addUpload(sorted, {label, label.substr(cut + 1), label.substr(0, cut)}, entry,
-                                   file == nowhere ? "" : rest.substr(file + 1));
+        Upload& upload = addUpload(sorted, {label, cut == nowhere ? "" : label.substr(cut + 1), label.substr(0, cut)},
+                                   entry, file == nowhere ? "" : rest.substr(file + 1));
         upload.isTyped = rest.starts_with("onlinetext");
     }
     return sorted;
@@ -160,6 +161,7 @@ struct Receipt {
     std::string name;
     std::string username;
     bool hasTypedText = false;
+    std::optional<Moment> submitted;
 };
 
 Receipt readReceipt(const Entry& entry) {
@@ -176,7 +178,11 @@ Receipt readReceipt(const Entry& entry) {
     if (colon < bracket && bracket != nowhere && first.ends_with(')')) {
         receipt.name = trim(first.substr(colon + 1, bracket - colon - 1));
         receipt.username = first.substr(bracket + 1, first.size() - bracket - 2);
+    } else if (colon != nowhere) {
+        receipt.username = trim(first.substr(colon + 1)); // A group has only a name, which stands in its files' names.
     }
+    // "Date Submitted: Friday, January 15, 2027 5:00:00 PM EST"
+    if (lines.size() > 2) receipt.submitted = parseMoment(lines[2].substr(lines[2].find(':') + 1));
     for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
         const std::string& next = lines[i + 1];
         if ((trim(lines[i]) == "Submission Field:" || trim(lines[i]) == "Comments:") && !trim(next).empty() &&
@@ -203,11 +209,18 @@ SortedUploads asBlackboard(const std::vector<Entry>& entries) {
     // Both the title and a username may hold underscores. A receipt tells them apart; failing that, the title is
     // what all names begin with.
     std::map<std::string, Identity> students;
+    std::map<std::pair<std::string, std::string>, Moment> zonedTimes;
     std::string title = readings[0].head;
     for (const BlackboardName& reading : readings) {
         title.erase(std::ranges::mismatch(title, reading.head).in1, title.end());
         if (!reading.file.empty()) continue;
         const Receipt receipt = readReceipt(*reading.entry);
+        // Only the receipt names the zone.
+        if (receipt.submitted && reading.submitted &&
+            std::chrono::abs(receipt.submitted->clock - reading.submitted->clock) < std::chrono::minutes(1)) {
+            Moment& time = zonedTimes[{reading.head, reading.time}] = *receipt.submitted;
+            time.clock = reading.submitted->clock;
+        }
         if (!receipt.username.empty() && reading.head.ends_with("_" + receipt.username)) {
             students[reading.head] = {receipt.username, receipt.username, receipt.name};
         }
@@ -227,7 +240,8 @@ SortedUploads asBlackboard(const std::vector<Entry>& entries) {
         Upload& upload = addUpload(sorted, student, *reading.entry, reading.file);
         upload.isTyped = reading.file.empty();
         upload.attempt = std::stoull(reading.time);
-        upload.submitted = reading.submitted;
+        const auto zoned = zonedTimes.find({reading.head, reading.time});
+        upload.submitted = zoned == zonedTimes.end() ? reading.submitted : zoned->second;
     }
     return sorted;
 }

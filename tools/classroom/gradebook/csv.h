@@ -1,4 +1,4 @@
-// CSV as platforms export it and as spreadsheets save it.
+// The cells of a table: the numbers in them, and how to write them as CSV.
 #pragma once
 
 #include <optional>
@@ -10,13 +10,6 @@
 namespace warpwise {
 
 using CsvRow = std::vector<std::string>;
-
-/// Takes UTF-8, UTF-16 and Windows-1252, and commas, semicolons or tabs. The rows are UTF-8 and equally long, without
-/// blank rows or empty columns at the end. Throws std::runtime_error.
-std::vector<CsvRow> parseCsv(std::string_view bytes);
-
-/// The same, and its errors name the file.
-std::vector<CsvRow> readCsv(const fs::path& file);
 
 /// One row with its line end. A cell that a spreadsheet would run as a formula gets a leading apostrophe, and control
 /// characters other than tabs and line ends are replaced.

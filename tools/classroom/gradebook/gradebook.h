@@ -1,12 +1,13 @@
-// The instructor's own export from Canvas, Moodle or Blackboard, filled in for upload.
+// The instructor's own export from Canvas, Moodle or Blackboard, cut down to one column and filled in for upload.
 #pragma once
 
-#include "classroom/gradebook/class_table.h"
+#include "classroom/gradebook/upload_history.h"
 
 namespace warpwise {
 
 struct StudentTotal {
-    Identity student;
+    std::string label;
+    std::size_t row;             ///< Among the export's students.
     std::optional<double> total; ///< Out of the assignment's points. Nothing if the student is not graded.
 };
 
@@ -21,18 +22,18 @@ public:
     /// `column` is COLUMN=, or empty for the one titled like the assignment. Throws std::runtime_error.
     Gradebook(const fs::path& file, const std::string& column, const Assignment& assignment);
 
-    /// `download` is where the students' ids come from: Intake::platform.
-    FilledGradebook filledWith(Platform download, const std::vector<StudentTotal>& totals) const;
+    /// Only those who get a mark have a row. The history gains their marks.
+    FilledGradebook filledWith(const std::vector<StudentTotal>& totals, UploadHistory& history) const;
 
-    Platform platform() const { return table_.platform; }
-    const std::string& columnTitle() const { return table_.header()[column_]; }
-
-    /// Its students, which can stand in for ROSTER=.
-    const Roster& roster() const { return table_.roster; }
+    const ClassTable& table() const { return table_; }
+    const GradeColumn& column() const { return column_; }
 
 private:
+    std::string lineOf(const CsvRow& row, const std::string& mark) const;
+    std::string top() const;
+
     ClassTable table_;
-    std::size_t column_ = 0;
+    GradeColumn column_{};
     double assignmentPoints_ = 0;
     std::optional<double> pointsPossible_;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "classroom/gradebook/class_table.h"
+#include "classroom/gradebook/names.h"
 #include "classroom/spelling.h"
 
 namespace warpwise {
@@ -13,10 +13,6 @@ using Rows = std::set<std::size_t>;
 
 /// From the surest way to tell a student to the least sure.
 enum Evidence { sameId, sameIdButForZeros, sameMailbox, sameName, kindsOfEvidence };
-
-std::string withoutLeadingZeros(const std::string& id) {
-    return isDigits(id) ? id.substr(std::min(id.find_first_not_of('0'), id.size() - 1)) : id;
-}
 
 /// The ids in the row that are of the kind which the download uses, as far as its title tells.
 std::vector<std::string> idsFor(Platform platform, const Enrolled& row) {
@@ -34,25 +30,25 @@ std::string nameOf(Platform platform, const Identity& student) {
 class Index {
 public:
     Index(const Roster& roster, Platform platform) : platform_(platform) {
+        const bool hasCanvasIds =
+            platform == Platform::canvas &&
+            std::ranges::any_of(roster.rows, [](const Enrolled& row) { return !row.canvasId.empty(); });
         for (std::size_t i = 0; i < roster.rows.size(); ++i) {
             const Enrolled& row = roster.rows[i];
-            for (const std::string& id : idsFor(platform, row)) {
+            for (const std::string& id : hasCanvasIds ? CsvRow{row.canvasId} : idsFor(platform, row)) {
                 add(sameId, asciiLower(id), i);
-                add(sameIdButForZeros, withoutLeadingZeros(id), i);
+                add(sameIdButForZeros, plainId(id), i);
                 add(sameMailbox, asciiLower(id.substr(0, id.find('@'))), i);
             }
-            // Each rotation, since the family name may come first or last, and may be several words.
-            std::vector<std::string> words = foldedWords(row.name.substr(0, 200));
-            for (std::size_t turn = 0; turn < words.size(); ++turn) {
-                add(sameName, join(words, ""), i);
-                std::ranges::rotate(words, words.begin() + 1);
+            for (const std::string& name : row.names) {
+                for (const std::string& rotation : rotationsOf(name)) add(sameName, rotation, i);
             }
         }
     }
 
     Rows find(Evidence evidence, const Identity& student) const {
         const std::string key = evidence == sameName            ? nameOf(platform_, student)
-                                : evidence == sameIdButForZeros ? withoutLeadingZeros(student.id)
+                                : evidence == sameIdButForZeros ? plainId(student.id)
                                                                 : asciiLower(student.id);
         const auto found = rows_.find({evidence, key});
         return found == rows_.end() ? Rows{} : found->second;
@@ -93,7 +89,43 @@ std::string shown(const Roster& roster, const Rows& rows) {
     return listed(names);
 }
 
+/// Moodle numbers groups and participants apart, so a group's number may well be some participant's too. The name tells
+/// which it is. Under blind marking, all have one name.
+bool isParticipant(const Identity& sender, const Enrolled& row, const std::vector<Identity>& senders) {
+    const std::string name = folded(sender.name);
+    const bool isBlind = contains(name, "particip") || contains(name, "teilnehm") ||
+                         (senders.size() > 1 && std::ranges::all_of(senders, [&](const Identity& other) {
+                              return other.name == sender.name;
+                          }));
+    return name.empty() || isBlind || row.canBeCalled(sender.name);
+}
+
+/// The ways in which two lists can show the same person, the surest first.
+std::vector<CsvRow> linksOf(const Enrolled& row) {
+    std::vector<CsvRow> links(4);
+    if (!row.canvasId.empty()) links[0].push_back("canvas " + row.canvasId);
+    if (!row.participantId.empty()) links[0].push_back("moodle " + row.participantId);
+    for (const std::string& key : row.keys) {
+        links[1].push_back(plainId(key));
+        links[2].push_back(mailboxOf(key));
+    }
+    links[3] = rotationsOf(row.name);
+    return links;
+}
+
+/// Two lists' numbers may be of different kinds, and equal by chance.
+bool canBeOnePerson(const Enrolled& one, const Enrolled& other, const std::string& link) {
+    const auto differ = [](const std::string& a, const std::string& b) { return !a.empty() && !b.empty() && a != b; };
+    if (differ(one.canvasId, other.canvasId) || differ(one.participantId, other.participantId)) return false;
+    return !isDigits(link) || one.name.empty() || other.name.empty() || looksLike(one.name, other.name);
+}
+
 } // namespace
+
+bool Enrolled::canBeCalled(const std::string& sent) const {
+    return names.empty() ||
+           std::ranges::any_of(names, [&](const std::string& listed) { return canBeNameOf(sent, listed); });
+}
 
 std::string Enrolled::shown() const {
     return name.empty() || id.empty() ? name + id : name + " (" + id + ")";
@@ -125,12 +157,18 @@ Matching Roster::match(Platform platform, const std::vector<Identity>& students)
             claim.objection = "Matches no row of " + fileName + ": " + shown(*this, claim.rows) +
                               " has the same name, but another id";
             claim.rows.clear();
+        } else if (platform == Platform::moodle && claim.evidence != sameName &&
+                   !isParticipant(students[i], rows[*claim.rows.begin()], students)) {
+            claim.objection = "Matches no row of " + fileName + ": " + shown(*this, claim.rows) +
+                              " has the same number, but another name";
+            claim.rows.clear();
         } else {
             ++claimsOnRow[{*claim.rows.begin(), claim.evidence}];
         }
     }
 
     Matching matching;
+    matching.comparesIds = comparesIds;
     Rows claimed;
     for (std::size_t i = 0; i < students.size(); ++i) {
         Claim& claim = claims[i];
@@ -149,31 +187,39 @@ Matching Roster::match(Platform platform, const std::vector<Identity>& students)
         matching.notices.push_back({"", "The ids in " + fileName + " are not the download's, so names were compared."});
     }
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        if (claimed.contains(row)) continue;
-        matching.absent.push_back(row);
-        matching.notices.push_back({"", rows[row].shown() + " is in " + fileName + ", but has no submission."});
+        if (!claimed.contains(row)) matching.absent.push_back(row);
     }
     return matching;
 }
 
-std::vector<Enrolled> Roster::applyTo(Intake& intake) const {
-    std::vector<Identity> students;
-    students.reserve(intake.handins.size());
-    for (const Handin& handin : intake.handins) students.push_back(handin.student);
-    const Matching matching = match(intake.platform, students);
-    for (std::size_t i = 0; i < students.size(); ++i) {
-        const std::optional<std::size_t> row = matching.rows[i];
-        if (row && !rows[*row].name.empty()) intake.handins[i].student.name = rows[*row].name;
+std::vector<std::optional<std::size_t>> Roster::rowsFor(const Roster& other) const {
+    std::map<std::pair<std::size_t, std::string>, Rows> index;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        const std::vector<CsvRow> links = linksOf(rows[row]);
+        for (std::size_t kind = 0; kind < links.size(); ++kind) {
+            for (const std::string& link : links[kind]) index[{kind, link}].insert(row);
+        }
     }
-    intake.notices.insert(intake.notices.end(), matching.notices.begin(), matching.notices.end());
-    std::vector<Enrolled> absent;
-    absent.reserve(matching.absent.size());
-    for (const std::size_t row : matching.absent) absent.push_back(rows[row]);
-    return absent;
-}
-
-Roster loadRoster(const fs::path& file) {
-    return readClassTable(file).roster;
+    // For each row, those who fit only it, by the kind of their link.
+    std::map<std::size_t, std::map<std::size_t, Rows>> claims;
+    for (std::size_t i = 0; i < other.rows.size(); ++i) {
+        const std::vector<CsvRow> links = linksOf(other.rows[i]);
+        Rows found;
+        for (std::size_t kind = 0; kind < links.size() && found.empty(); ++kind) {
+            for (const std::string& link : links[kind]) {
+                for (const std::size_t row : index[{kind, link}]) {
+                    if (canBeOnePerson(rows[row], other.rows[i], link)) found.insert(row);
+                }
+            }
+            if (found.size() == 1) claims[*found.begin()][kind].insert(i);
+        }
+    }
+    std::vector<std::optional<std::size_t>> same(other.rows.size());
+    for (const auto& [row, byKind] : claims) {
+        const Rows& surest = byKind.begin()->second;
+        if (surest.size() == 1) same[*surest.begin()] = row;
+    }
+    return same;
 }
 
 } // namespace warpwise

@@ -12,7 +12,7 @@ namespace warpwise {
 namespace {
 
 std::vector<fs::path> inputsOf(const ClassRequest& request) {
-    std::vector<fs::path> inputs = {request.submissions, request.roster, request.gradebook};
+    std::vector<fs::path> inputs = {request.submissions, request.roster, request.gradebook, request.times};
     std::erase(inputs, fs::path());
     return inputs;
 }
@@ -52,11 +52,11 @@ ClassPlan::ClassPlan(const Installation& installation, ClassRequest given)
       assignment(findAssignment(installation, request.name)),
       out(request.out, assignment.name, inputsOf(request)),
       overrides(loadOverrides(assignment)) {
-    std::optional<Roster> roster;
-    if (!request.roster.empty()) roster = loadRoster(request.roster);
-    if (!request.gradebook.empty()) gradebook.emplace(request.gradebook, request.column, assignment);
+    if (!request.roster.empty()) lists.roster = readClassTable(request.roster);
+    if (!request.gradebook.empty()) lists.gradebook.emplace(request.gradebook, request.column, assignment);
+    if (!request.times.empty()) lists.times = readClassTable(request.times);
     intake = takeIn(assignment, request.submissions, staging_.path());
-    if (roster) absent = roster->applyTo(intake);
+    people = classListOf(lists, assignment, intake);
     secret = privateSeedOf(assignment, fs::exists(out.state() / "records"));
     listTasks();
     out.claim();

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "classroom/assignment/overrides.h"
-#include "classroom/gradebook/gradebook.h"
 #include "classroom/grading/out_folder.h"
 #include "classroom/grading/records.h"
+#include "classroom/people/class_list.h"
 #include "sandbox/scratch.h"
 
 namespace warpwise {
@@ -17,6 +17,7 @@ struct ClassRequest {
     fs::path roster{};
     fs::path gradebook{};
     std::string column{};
+    fs::path times{};
     std::vector<Level> levels{}; ///< The confinement that will do.
     std::optional<unsigned> jobs{};
     std::optional<double> seconds{};
@@ -57,9 +58,9 @@ public:
     const Assignment assignment;
     const OutFolder out;
     const std::vector<Override> overrides;
-    std::optional<Gradebook> gradebook;
+    ClassLists lists;
     Intake intake;
-    std::vector<Enrolled> absent; ///< Those on the roster who sent nothing.
+    ClassList people;
     std::string secret;
     std::vector<Task> tasks; ///< In the order of their keys.
 

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "classroom/assignment/lateness.h"
 #include "classroom/grading/marking.h"
 #include "grader/terminal.h"
 
@@ -60,14 +61,13 @@ Json gradescopeTest(const ScorecardRow& row) {
 
 } // namespace
 
-Lateness latenessOnGradescope(Assignment assignment, std::string_view metadata) {
+Lateness latenessOnGradescope(const Assignment& assignment, std::string_view metadata) {
     try {
         const Json json = Json::parse(metadata);
         const Moment submitted = momentIn(json.at("created_at"));
         std::vector<int> days;
         for (const Moment& due : dueDatesIn(json)) {
-            assignment.due = due;
-            days.push_back(assignment.daysLate(submitted));
+            days.push_back(daysLate(assignment, due, submitted).least);
         }
         const int fewest = std::ranges::min(days);
         return {fewest, assignment.shareAfter(fewest)};

@@ -12,7 +12,7 @@ struct Lateness {
 
 /// By the times in Gradescope's submission_metadata.json, and the assignment's late policy. The clock plays no part,
 /// so that a regrade gives the same. Throws std::runtime_error if the times cannot be read.
-Lateness latenessOnGradescope(Assignment assignment, std::string_view metadata);
+Lateness latenessOnGradescope(const Assignment& assignment, std::string_view metadata);
 
 /// results.json. A card without a total gives a file without a score.
 std::string gradescopeResults(const Scorecard& card, const Lateness& lateness);

@@ -1,6 +1,7 @@
 // A class's marks: the records, with the assignment's points, its late policy and the overrides applied.
 #pragma once
 
+#include "classroom/assignment/lateness.h"
 #include "classroom/grading/class_plan.h"
 
 namespace warpwise {
@@ -10,7 +11,7 @@ struct Mark {
     std::optional<double> earned; ///< What the grader gave, before lateness and overrides.
     const Answer* answer = nullptr;
     Mistake mistake;
-    int daysLate = 0;
+    DaysLate daysLate;
     bool isOverridden = false;
     std::string comment; ///< The instructor's, for the student.
 };
@@ -22,6 +23,8 @@ struct StudentMarks {
     std::optional<double> total;
     bool isTotalOverridden = false;
     std::string comment;
+    const Member* member = nullptr;
+    std::string sourcesName; ///< Of their folder under sources/. A group has one for all its members.
 };
 
 struct ClassMarks {
@@ -31,10 +34,14 @@ struct ClassMarks {
     std::vector<StudentMarks> students; ///< In the order of their labels.
     std::vector<Notice> notices;        ///< What stands in the way of a mark comes first.
     std::optional<Level> confinement;   ///< The weakest under which any of the answers ran.
+    bool hasStrayOverride = false;      ///< It matches nobody, so no mark is known to be final.
 };
 
 /// It points into the plan.
 ClassMarks marksOf(const ClassPlan& plan);
+
+/// "2 days late, so it counts 80%.", or as much of that as is known.
+std::string latenessText(const Assignment& assignment, const DaysLate& days);
 
 /// The number, or "not graded".
 std::string markOrNotGraded(const std::optional<double>& points);

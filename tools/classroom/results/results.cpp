@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "classroom/gradebook/spreadsheet.h"
 #include "classroom/grading/digest.h"
 #include "classroom/grading/marking.h"
 #include "grader/terminal.h"
@@ -32,14 +33,14 @@ std::string feedbackSection(const ClassPlan& plan, const AssignedExercise& exerc
     const std::optional<Record> record = mark.answer ? plan.recordFor(plan.keyOf(*mark.answer)) : std::nullopt;
     text += record ? record->findings : printable(exercise.unit.label()) + "\n";
     if (record && record->isGraded()) text += "\n" + creditTable(exercise, record->earned);
-    if (!mark.answer) text += "\n" + paragraph("No file " + exercise.fileName + " was found in what you sent.");
+    if (!mark.answer && mark.earned)
+        text += "\n" + paragraph("No file " + exercise.fileName + " was found in what you sent.");
     if (!mark.points) text += "\n" + paragraph("This has not been graded yet. That is not a mark of 0.");
 
     if (mark.isOverridden) {
         text += "\n" + paragraph("Your instructor set this mark.");
-    } else if (mark.daysLate > 0) {
-        text += "\n" + paragraph(fmt::format("{} late, so it counts {}%.", counted(mark.daysLate, "day"),
-                                             markText(100 * plan.assignment.shareAfter(mark.daysLate))));
+    } else if (mark.points && mark.daysLate.least > 0) {
+        text += "\n" + paragraph("This came " + latenessText(plan.assignment, mark.daysLate));
     }
     if (!mark.comment.empty()) text += "\n" + paragraph("From your instructor: " + mark.comment);
     return text + "\n  Mark: " + outOf(mark.points, exercise.points) + "\n";
@@ -50,6 +51,8 @@ void writeFeedback(const ClassPlan& plan, const StudentMarks& student, const fs:
     std::string text = fmt::format("{}: feedback for {}\nTotal: {}\n", printable(plan.assignment.name),
                                    printable(who.name.empty() ? who.label : who.name),
                                    outOf(student.total, plan.assignment.totalPoints()));
+    if (!student.member->group.empty())
+        text += "This is the work of your group, " + printable(student.member->group) + ".\n";
     if (student.isTotalOverridden) text += "Your instructor set this total.\n";
     if (!student.comment.empty()) text += "\n" + paragraph("From your instructor: " + student.comment, 0);
     for (std::size_t i = 0; i < student.marks.size(); ++i) {
@@ -72,17 +75,19 @@ void writeSources(const Assignment& assignment, const ClassMarks& marks, const f
             if (student.marks[i].answer == nullptr) continue;
             const fs::path sent = student.marks[i].answer->file.parent_path();
             for (const fs::path& file : filesUnder(sent)) {
-                copyTo(folder / number / student.fileName / file.lexically_relative(sent), file);
+                copyTo(folder / number / student.sourcesName / file.lexically_relative(sent), file);
             }
         }
     }
 }
 
-FilledGradebook fillGradebook(const ClassPlan& plan, const ClassMarks& marks) {
+FilledGradebook fillGradebook(const Gradebook& gradebook, const ClassMarks& marks, UploadHistory& history) {
     std::vector<StudentTotal> totals;
-    totals.reserve(marks.students.size());
-    for (const StudentMarks& student : marks.students) totals.push_back({student.student, student.total});
-    return plan.gradebook->filledWith(plan.intake.platform, totals);
+    for (const StudentMarks& student : marks.students) {
+        const std::optional<std::size_t> row = student.member->gradebookRow;
+        if (row && !marks.hasStrayOverride) totals.push_back({student.student.label, *row, student.total});
+    }
+    return gradebook.filledWith(totals, history);
 }
 
 std::string attentionText(const std::vector<Notice>& notices) {
@@ -125,8 +130,14 @@ Results writeResults(const ClassPlan& plan) {
     Results results;
     ClassMarks& marks = results.marks = marksOf(plan);
     const fs::path draft = plan.out.freshDraft();
-    if (plan.gradebook) {
-        const FilledGradebook filled = fillGradebook(plan, marks);
+    const fs::path lastGrades = plan.out.state() / "last-grades.csv";
+    const fs::path historyFile = plan.out.state() / "uploads.json";
+    UploadHistory history =
+        fs::exists(historyFile)
+            ? UploadHistory::load(historyFile)
+            : UploadHistory::ofLastRun(plan.out.path() / "gradebook.csv", lastGrades, plan.assignment.totalPoints());
+    if (plan.lists.gradebook) {
+        const FilledGradebook filled = fillGradebook(*plan.lists.gradebook, marks, history);
         writeFile(draft / "gradebook.csv", filled.csv);
         marks.notices.insert(marks.notices.end(), filled.notices.begin(), filled.notices.end());
         results.gradebookMarks = filled.marksEntered;
@@ -140,9 +151,9 @@ Results writeResults(const ClassPlan& plan) {
     for (const StudentMarks& student : marks.students) writeFeedback(plan, student, draft / "feedback");
     writeSources(plan.assignment, marks, draft / "sources");
 
-    const fs::path lastGrades = plan.out.state() / "last-grades.csv";
     results.isFirstRun = !fs::exists(lastGrades);
     if (!results.isFirstRun) results.changes = changesBetween(readFile(lastGrades), grades);
+    replaceFile(historyFile, history.text());
     results.keptCopies = plan.out.publishDraft();
     replaceFile(lastGrades, grades);
     return results;

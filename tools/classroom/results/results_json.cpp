@@ -12,12 +12,13 @@ Json orNull(const std::optional<double>& points) {
 }
 
 Json jsonOf(const Mark& mark) {
-    return {{"points", orNull(mark.points)},
-            {"earned", orNull(mark.earned)},
-            {"days_late", mark.daysLate},
-            {"overridden", mark.isOverridden},
-            {"file", mark.answer ? Json(mark.answer->origin) : Json()},
-            {"mistake", mark.mistake.title.empty() ? Json() : Json(mark.mistake.title)}};
+    return {
+        {"points", orNull(mark.points)},
+        {"earned", orNull(mark.earned)},
+        {"days_late", mark.points || mark.daysLate.least == mark.daysLate.most ? Json(mark.daysLate.least) : Json()},
+        {"overridden", mark.isOverridden},
+        {"file", mark.answer ? Json(mark.answer->origin) : Json()},
+        {"mistake", mark.mistake.title.empty() ? Json() : Json(mark.mistake.title)}};
 }
 
 Json jsonOf(const StudentMarks& student, const Assignment& assignment) {
@@ -28,6 +29,7 @@ Json jsonOf(const StudentMarks& student, const Assignment& assignment) {
     return {{"student", student.student.label},
             {"id", student.student.id},
             {"name", student.student.name},
+            {"group", student.member->group.empty() ? Json() : Json(student.member->group)},
             {"feedback", "feedback/" + student.fileName + ".txt"},
             {"total", orNull(student.total)},
             {"overridden", student.isTotalOverridden},
@@ -40,6 +42,7 @@ std::string resultsJson(const Assignment& assignment, const ClassMarks& marks) {
     Json json = {{"format", 1},
                  {"assignment", assignment.name},
                  {"confinement", marks.confinement ? Json(nameOf(*marks.confinement)) : Json()},
+                 {"final", marks.notGraded() == 0 && !marks.hasStrayOverride},
                  {"exercises", Json::array()},
                  {"students", Json::array()},
                  {"notices", Json::array()}};

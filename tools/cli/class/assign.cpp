@@ -23,7 +23,7 @@ constexpr const char* overridesExample =
 format = 1
 
 # [[override]]
-# student = "doejane_4021"      # a label, an id or a name, as in grades.csv
+# student = "doejane_4021"      # as in grades.csv, or an id, a name or a group
 # exercise = "08"               # without this line, the whole assignment
 # points = 8
 # days_late = 0                 # in place of what the platform says
@@ -75,9 +75,10 @@ Assignment assignmentFromOptions(const Installation& installation) {
     assignment.name = option("NAME");
     assignment.folder = folderOfAssignment(installation, assignment.name);
     assignment.exercises = chosenExercises(installation);
-    if (!option("DUE").empty()) {
-        assignment.due = parseMoment(option("DUE"));
-        if (!assignment.due) reject("DUE", "a date such as 2027-01-15, or \"2027-01-15 17:00\"");
+    try {
+        if (!option("DUE").empty()) assignment.due = readMoment(option("DUE"));
+    } catch (const UnclearDate& reason) {
+        throw std::runtime_error(fmt::format("DUE={} makes no sense: it {}.", option("DUE"), reason.what()));
     }
     if (const std::string late = option("LATE"); !late.empty()) {
         const std::optional<double> percent =

@@ -99,11 +99,15 @@ void showResults(const ClassPlan& plan, const Results& results) {
         std::cout << fmt::format("  {:<10} {}\n", title, printable(text));
     };
     row("Marks", place("grades.csv"));
-    if (plan.gradebook) row("To upload", place("gradebook.csv") + ", with " + counted(results.gradebookMarks, "mark"));
+    if (plan.lists.gradebook)
+        row("To upload", place("gradebook.csv") + ", with " + counted(results.gradebookMarks, "mark"));
     row("Feedback", place("feedback"));
     row("Overview", place("overview.html"));
-    if (marks.notGraded() > 0)
-        std::cout << "\nRun this again to retry what is not graded, or set those marks in overrides.toml.\n";
+    if (marks.hasStrayOverride) {
+        std::cout << "\nThese marks are not final, since an override matches nobody. Mend it, and run this again.\n";
+    } else if (marks.notGraded() > 0) {
+        std::cout << "\nSettle what the notices name, or set those marks in overrides.toml. Then run this again.\n";
+    }
 }
 
 } // namespace
@@ -123,6 +127,7 @@ ClassRequest classRequestFromOptions() {
             .roster = inputOption("ROSTER"),
             .gradebook = inputOption("GRADEBOOK"),
             .column = option("COLUMN"),
+            .times = inputOption("TIMES"),
             .levels = levelsFor(option("SANDBOX")),
             .jobs = numberOption("JOBS", 1U, 1024U),
             .seconds = numberOption("TIMEOUT", 0.1, 86400.0)};
@@ -131,7 +136,7 @@ ClassRequest classRequestFromOptions() {
 int finishGrading(const ClassPlan& plan) {
     const Results results = writeResults(plan);
     showResults(plan, results);
-    return results.marks.notGraded() == 0 ? 0 : 1;
+    return results.marks.notGraded() == 0 && !results.marks.hasStrayOverride ? 0 : 1;
 }
 
 int gradeCommand(const Installation& installation) {

@@ -23,7 +23,7 @@ using namespace std::chrono_literals;
 std::map<std::string, std::string> variablesForJobs() {
     std::map<std::string, std::string> variables;
     for (const std::string name :
-         {"NAME", "SUBMISSIONS", "OUT", "ROSTER", "GRADEBOOK", "COLUMN", "SANDBOX", "TIMEOUT", "COURSE"}) {
+         {"NAME", "SUBMISSIONS", "OUT", "ROSTER", "GRADEBOOK", "COLUMN", "TIMES", "SANDBOX", "TIMEOUT", "COURSE"}) {
         variables["WARPWISE_OPT_" + name] = option(name);
     }
     if (const char* folder = std::getenv("WARPWISE_ASSIGNMENTS")) variables["WARPWISE_ASSIGNMENTS"] = folder;
