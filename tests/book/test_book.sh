@@ -34,11 +34,12 @@ test_a_private_courses_book_has_solutions_only_when_asked() {
     expect_contains "$out" site/searchindex
     expect_lacks "$out" site/files/exercises/
 
-    # Copies of the answer beside the page: one that it links to, and one that it only seems to.
+    # Copies of the answer beside the page: some that it links to, and one that it only seems to.
     local lesson=course/lessons/40-sample
     cp course/solutions/40-sample/sample.cu $lesson/copy.cu
     ln -s ../../solutions/40-sample/README.md $lesson/notes.md
-    echo '// quetzal' > $lesson/draft.cu
+    echo '// quetzal' | tee course/exercises/40-sample/reference.cu > $lesson/draft.cu
+    echo '[f](../../exercises/40-sample/reference.cu)' >> $lesson/README.md
     printf '\n%s\n' '[a](copy.cu) [b](notes.md)' '<!-- [c](draft.cu) -->' '\[d](draft.cu)' '    [e](draft.cu)' >> $lesson/README.md
 
     # Into the same folder, which must keep nothing of the first book.

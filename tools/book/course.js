@@ -50,8 +50,9 @@ export function locate(/** @type {string} */ course, /** @type {string} */ path)
   return places.map((place) => join(place, path)).find(existsSync);
 }
 
-/** A file under solutions/, a symbolic link to one, or a copy of an answer there. */
+/** A file under solutions/, a symbolic link to one, a copy of an answer there, or a try in an exercise's folder. */
 export function isSolution(/** @type {string} */ course, /** @type {string} */ file) {
+  if (file.startsWith(join(course, "exercises/")) && file.endsWith(".cu")) return !file.includes("/.skeleton/");
   const folder = join(course, "solutions");
   if (!existsSync(folder)) return false;
   if (realpathSync(file).startsWith(`${realpathSync(folder)}/`)) return true;

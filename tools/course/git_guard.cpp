@@ -36,13 +36,13 @@ GitBackup::GitBackup(const fs::path& folder) : folder_(folder), backup_(backupFo
 std::optional<fs::path> GitBackup::keep(const fs::path& path) const {
     if (!backup_) return std::nullopt;
     const std::string bytes = readFile(folder_ / path);
-    const fs::path copy = *backup_ / path;
+    fs::path copy = *backup_ / path;
     fs::create_directories(copy.parent_path());
     for (const fs::directory_entry& earlier : fs::directory_iterator(copy.parent_path())) {
         const bool isNamesake = earlier.path().filename().string().starts_with(copy.stem().string());
         if (isNamesake && earlier.is_regular_file() && readFile(earlier.path()) == bytes) return earlier.path();
     }
-    const fs::path numbered = writeNumberedFile(copy, bytes);
+    fs::path numbered = writeNumberedFile(copy, bytes);
     std::error_code noModes;
     fs::permissions(numbered, fs::status(folder_ / path).permissions(), noModes);
     if (fs::exists(copy)) return numbered;
