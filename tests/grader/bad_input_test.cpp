@@ -5,6 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "course/source_text.h"
 #include "grader/check.h"
 #include "support/workbench.h"
 
@@ -46,6 +47,13 @@ void expectPass(const Report& report) {
     CHECK(report.verdict() == Verdict::pass);
 }
 
+/// `text` is in Latin-1.
+std::string inUtf16(const std::string& text, bool isBigEndian) {
+    std::string bytes;
+    for (const char c : text) bytes += isBigEndian ? std::string{0, c} : std::string{c, 0};
+    return bytes;
+}
+
 std::string withMainStarting(const std::string& code) {
     return "#include <unistd.h>\n" + edited(solution(), startOfMain, startOfMain + code);
 }
@@ -61,7 +69,7 @@ TEST_CASE("A file that is missing, empty, binary, huge or no file fails") {
     expectFailure(checkText(""), "compile-error", "is empty");
     expectFailure(checkText("\xEF\xBB\xBF \r\n"), "compile-error", "is empty");
     expectFailure(checkText(std::string("\177ELF\0\0", 6)), "compile-error", "binary");
-    expectFailure(checkText(std::string("\xFF\xFEi\0", 4)), "compile-error", "UTF-16");
+    expectFailure(checkText("\xFF\xFE"), "compile-error", "is empty");
     expectFailure(checkText(solution() + std::string(2 * mebibyte, '\n')), "limit", "larger than");
 }
 
@@ -101,6 +109,38 @@ TEST_CASE("CRLF, a byte order mark and non-ASCII comments change nothing") {
           checkText(unguarded).findings.at(0).locations);
     CHECK(checkText(asFromWindows(readFile(installation().root / "exercises/08-vector-add/.skeleton/scale_add.cu")))
               .isUntouched);
+}
+
+TEST_CASE("A source is the same text however it was saved", "[encodings]") {
+    const std::string clean = "// größe\nint x;\n";
+    const std::string latin = "// gr\xF6\xDF"
+                              "e\r\nint x;\r\n";
+    for (const std::string& bytes : {clean, "\xEF\xBB\xBF" + clean, replaceAll(clean, "\n", "\r"), latin,
+                                     replaceAll(clean, "\n", "\r\r\n"), inUtf16(latin, false), inUtf16(latin, true),
+                                     "\xFF\xFE" + inUtf16(latin, false), "\xFE\xFF" + inUtf16(latin, true)}) {
+        CHECK(sourceText(bytes) == clean);
+    }
+    CHECK(sourceText("\x93quoted\x94") == "“quoted”");
+
+    const Exercise exercise = loadExercise(installation().root / "exercises/08-vector-add");
+    const std::string skeleton = readFile(exercise.skeleton);
+    CHECK(isUntouched(exercise, inUtf16(replaceAll(skeleton, "\n", " \r") + "\r", false)));
+    CHECK_FALSE(isUntouched(exercise, inUtf16(skeleton + "// Mine.", false)));
+}
+
+TEST_CASE("An answer and what it includes may be UTF-16", "[encodings]") {
+    const Folder folder;
+    const std::string text = "#include \"parts/kernel.cu\"\n" + edited(solution(), "= 2 * a[i]", "= twice(a[i])");
+    const fs::path answer = folder.write("08/answer.cu", "\xFF\xFE" + inUtf16(text, false));
+    folder.write("08/parts/kernel.cu", "#include \"../../two.h\"\n__device__ int twice(int x) { return two * x; }\n");
+    folder.write("two.h", inUtf16("constexpr int two = 2;\r\n", true));
+    expectPass(checkFile(answer));
+}
+
+TEST_CASE("An include that is not there is named", "[encodings]") {
+    const Report report = checkText("#include \"kernel.cu\"\n" + solution());
+    expectFailure(report, "compile-error", "handed in");
+    CHECK(report.findings.at(0).message.starts_with("kernel.cu: No such file"));
 }
 
 TEST_CASE("An endless kernel is a hang") {

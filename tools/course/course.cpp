@@ -4,6 +4,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "course/source_text.h"
+
 namespace warpwise {
 namespace {
 
@@ -14,6 +16,13 @@ bool isUnitName(const std::string& name) {
 
 std::string withoutLeadingZeros(const std::string& number) {
     return number.substr(std::min(number.find_first_not_of('0'), number.size()));
+}
+
+std::vector<std::string> filledLines(std::string_view bytes) {
+    std::vector<std::string> lines = linesOf(sourceText(bytes));
+    for (std::string& line : lines) line = trim(line);
+    std::erase(lines, "");
+    return lines;
 }
 
 } // namespace
@@ -71,7 +80,7 @@ std::vector<Todo> todosIn(std::string_view source) {
 }
 
 bool isUntouched(const Exercise& exercise, std::string_view source) {
-    return linesOf(source) == linesOf(readFile(exercise.skeleton));
+    return filledLines(source) == filledLines(readFile(exercise.skeleton));
 }
 
 bool isUntouched(const Exercise& exercise) {

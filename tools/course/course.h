@@ -38,7 +38,7 @@ struct Todo {
 
 std::vector<Todo> todosIn(std::string_view source);
 
-/// Whether the source is still the skeleton, whatever an editor did to its line ends.
+/// Whether the source is still the skeleton, whatever an editor did to its encoding, line ends and margins.
 bool isUntouched(const Exercise& exercise, std::string_view source);
 bool isUntouched(const Exercise& exercise);
 

@@ -27,7 +27,8 @@ const std::vector<Explanation> explanations = {
      "This header belongs to one of NVIDIA's libraries, which this toolkit lacks. It takes the full CUDA toolkit.",
      "unsupported"},
     {{"No such file or directory"},
-     "Is the header's name spelt right? Your own go beside your file, and the course's is \"check.h\"."},
+     "Is the header's name spelt right? Your own go beside your file and must be handed in with it. The course's is "
+     "\"check.h\"."},
     {{"__global__ function call must be configured"},
      "A kernel is launched, not called. How many blocks and threads should run it? Write kernel<<<blocks, "
      "threads>>>(...)."},

@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include "course/source_text.h"
 #include "grader/settings.h"
+#include "grader/source_set.h"
 
 namespace warpwise {
 namespace {
@@ -28,22 +30,13 @@ std::string lineAt(const std::vector<std::string>& lines, int number) {
 std::vector<std::string> linesOfHeader(const fs::path& file) {
     std::error_code unreadable;
     const std::uintmax_t size = fs::file_size(file, unreadable);
-    return unreadable || size > sourceLimit ? std::vector<std::string>{} : linesOf(readFile(file));
+    return unreadable || size > sourceLimit ? std::vector<std::string>{} : linesOf(sourceText(readFile(file)));
 }
 
-void linkFolder(const fs::path& from, const fs::path& to) {
-    fs::create_directory_symlink(from, to);
-}
-
-/// A confined compiler could not follow a link out of the scratch folder.
 void copyHeaders(const fs::path& from, const fs::path& to) {
     fs::create_directory(to);
     for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
-        const std::string extension = entry.path().extension();
-        const bool isHeader = extension == ".h" || extension == ".cuh" || extension == ".hpp";
-        if (isHeader && fs::is_regular_file(entry.symlink_status()) && entry.file_size() <= sourceLimit) {
-            writeFile(to / entry.path().filename(), readFile(entry.path()));
-        }
+        if (isHeader(entry.path().filename())) writeFile(to / entry.path().filename(), readFile(entry.path()));
     }
 }
 
@@ -55,11 +48,23 @@ Submission::Submission(const Installation& installation, const fs::path& file, c
       copy_(scratch_ / source.inScratch / safeNameFor(file)) {
     problem_ = load(file, installation.shown(file));
     if (problem_) return;
+
+    // A confined compiler could not follow a link out of the scratch folder, so it gets copies, and only of what lies
+    // in the file's own folder.
+    const fs::path home = fs::absolute(file).parent_path();
+    const fs::path commonHome = installation.root / "common";
+    const SourceSet sources = gatherSources(
+        file, text_, commonHome, [&](const fs::path& included) { return !cell_.confines() || liesIn(included, home); });
+    const bool copies = cell_.confines() || (sources.hasUnusualEncoding && sources.excess.empty());
     fs::create_directory(copy_.parent_path());
-    writeFile(copy_, text_);
-    const auto bring = cell_.confines() ? copyHeaders : linkFolder;
-    bring(fs::absolute(file).parent_path(), (scratch_ / beside.inScratch).parent_path());
-    bring(installation.root / "common", (scratch_ / common.inScratch).parent_path());
+    writeFile(copy_, copies ? sources.source : text_);
+    if (copies) {
+        sources.writeIncluded(scratch_ / beside.inScratch);
+        copyHeaders(commonHome, scratch_ / common.inScratch);
+    } else {
+        fs::create_directory_symlink(home, (scratch_ / beside.inScratch).parent_path());
+        fs::create_directory_symlink(commonHome, (scratch_ / common.inScratch).parent_path());
+    }
 }
 
 std::optional<Finding> Submission::load(const fs::path& file, const std::string& shown) {
@@ -77,10 +82,7 @@ std::optional<Finding> Submission::load(const fs::path& file, const std::string&
         return Finding{"limit", "file too large", shown + " is larger than 1 MiB.", "Is this really the source file?"};
     }
 
-    text_ = readFile(file);
-    if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
-        return refusal("wrong encoding", "is saved as UTF-16, which nvcc cannot read.", "Save it as UTF-8.");
-    }
+    text_ = sourceText(readFile(file));
     if (text_.find('\0') != std::string::npos) {
         return refusal("not source code", "is a binary file, not text.", "Is it a compiled program, or an archive?");
     }
@@ -98,11 +100,11 @@ std::vector<std::string> Submission::includeFlags() const {
 }
 
 std::optional<Location> Submission::locate(const std::string& named, int line) const {
-    const std::string path = withoutAlias(named);
+    std::string path = withoutAlias(named);
     // With CUDA 12, ld and nm give the student's line, but the name of the file that nvcc made from theirs.
     if (path == copy_ || path.ends_with(".cudafe1.cpp")) return Location{name_, line, lineAt(lines_, line)};
     // A #line directive can name any path, and its text would be quoted to the student.
-    if (cell_.confines() && contains(path, "..")) return std::nullopt;
+    if (cell_.confines()) path = fs::path(path).lexically_normal();
     for (const Folder& folder : {source, beside, common}) {
         if (path.starts_with((scratch_ / folder.inScratch).string())) {
             return Location{inOwnTerms(path), line, lineAt(linesOfHeader(path), line)};

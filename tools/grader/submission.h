@@ -1,5 +1,5 @@
-// A student's file, copied to a scratch folder. nvcc hands paths to a shell, so it sees only this copy and links to
-// the folders that it needs. The original is read once, and never written.
+// A student's file, copied to a scratch folder. nvcc hands paths to a shell, so it sees only this copy, in UTF-8,
+// and links to the folders that it needs or copies of them. The original is read once, and never written.
 #pragma once
 
 #include <optional>
