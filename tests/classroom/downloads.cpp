@@ -1,8 +1,12 @@
 #include "downloads.h"
 
+#include <sys/stat.h>
+
 #include <memory>
 #include <set>
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <miniz/miniz.h>
 
 namespace warpwise::testing {
@@ -27,6 +31,12 @@ std::string deflated(const RawMember& member) {
     }
     tdefl_compress_buffer(compressor.get(), "", 0, TDEFL_FINISH);
     return packed;
+}
+
+/// What programWith() was given, or else the whole text.
+std::string bodyOf(const std::string& text) {
+    const std::size_t start = text.find("(int n) {");
+    return start == std::string::npos ? text : trim(text.substr(start + 9, text.find('}', start) - start - 9));
 }
 
 } // namespace
@@ -54,10 +64,65 @@ std::string zipOf(const std::vector<RawMember>& members) {
            littleEndian(0, 2);
 }
 
+std::string archiveOf(const std::string& name, const std::vector<RawMember>& members) {
+    const Folder folder;
+    const std::unique_ptr<archive, int (*)(archive*)> writer(archive_write_new(), archive_write_free);
+    if (name.ends_with(".cu.gz")) {
+        archive_write_set_format_raw(writer.get());
+        archive_write_add_filter_gzip(writer.get());
+    } else if (archive_write_set_format_filter_by_ext(writer.get(), name.c_str()) != ARCHIVE_OK) {
+        throw std::runtime_error("libarchive cannot write " + name);
+    }
+    archive_write_open_filename(writer.get(), (folder / name).c_str());
+    for (const RawMember& member : members) {
+        const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(), archive_entry_free);
+        archive_entry_set_pathname(entry.get(), member.path.c_str());
+        archive_entry_set_mode(entry.get(), member.mode);
+        if (S_ISLNK(member.mode)) archive_entry_set_symlink(entry.get(), member.bytes.c_str());
+        archive_entry_set_size(entry.get(), S_ISREG(member.mode) ? std::ssize(member.bytes) * member.repeats : 0);
+        archive_write_header(writer.get(), entry.get());
+        for (unsigned i = 0; i < member.repeats; ++i) {
+            archive_write_data(writer.get(), member.bytes.data(), member.bytes.size());
+        }
+    }
+    archive_write_close(writer.get());
+    return readFile(folder / name);
+}
+
+std::string rarOf(const std::string& path, const std::string& bytes) {
+    const auto crcOf = [](const std::string& text) {
+        return mz_crc32(0, reinterpret_cast<const unsigned char*>(text.data()), text.size());
+    };
+    const auto block = [&](char type, unsigned flags, const std::string& fields) {
+        const std::string header = type + littleEndian(flags, 2) + littleEndian(7 + fields.size(), 2) + fields;
+        return littleEndian(crcOf(header), 2) + header;
+    };
+    const std::string file = littleEndian(bytes.size(), 4) + littleEndian(bytes.size(), 4) + "\3" +
+                             littleEndian(crcOf(bytes), 4) + littleEndian(0, 4) + "\x14\x30" +
+                             littleEndian(path.size(), 2) + littleEndian(0100644, 4) + path;
+    return std::string("Rar!\x1A\x07\0", 7) + block(0x73, 0, littleEndian(0, 6)) + block(0x74, 0x8000, file) + bytes +
+           block(0x7B, 0, "");
+}
+
+std::string programWith(const std::string& function, const std::string& body) {
+    return "#include <cstdio>\nvoid " + function + "(int n) {" + body + "}\nint main() {}\n";
+}
+
 Assignment twoExercises() {
+    static const Folder course;
     Assignment assignment;
     assignment.name = "lab1";
-    assignment.exercises = {{{"", "08-vector-add"}, "add.cu", 10, {}}, {{"", "09-scale"}, "scale.cu", 10, {}}};
+    for (const auto& [name, stem] : {std::pair{"08-vector-add", "add"}, std::pair{"09-scale", "scale"}}) {
+        const std::string folder = std::string("exercises/") + name;
+        const std::string file = std::string(stem) + ".cu";
+        const std::string function = std::string(stem) + "All";
+        course.write(folder + "/.skeleton/" + file, programWith(function, " // TODO\n"));
+        course.write(folder + "/expected.txt", "");
+        course.write(folder + "/trials.cpp", "");
+        course.write(folder + "/exercise.toml", "format = 1\nfile = '" + file + "'\nfunctions = ['void " + function +
+                                                    "(int n)']\n[output]\nfile = 'expected.txt'\n");
+        assignment.exercises.push_back({{course.path(), name}, file, 10, {}});
+    }
     return assignment;
 }
 
@@ -77,9 +142,11 @@ Taken::Taken(const std::vector<RawMember>& members, bool isZipped, const Assignm
 std::string Taken::summary() const {
     std::vector<std::string> students;
     for (const Handin& handin : intake.handins) {
-        students.push_back(handin.student.label + (handin.doubts.empty() ? ":" : "?:"));
-        for (const auto& [number, answer] : handin.answers)
-            students.back() += " " + number + "=" + readFile(answer.file);
+        std::map<std::string, std::string> parts;
+        for (const auto& [number, answer] : handin.answers) parts[number] = "=" + bodyOf(readFile(answer.file));
+        for (const auto& [number, doubt] : handin.doubts) parts[number] += "?";
+        students.push_back(handin.student.label + ":");
+        for (const auto& [number, part] : parts) students.back() += " " + number + part;
     }
     return join(students, " | ");
 }
@@ -92,8 +159,10 @@ std::string Taken::noticesFor(const std::string& label) const {
 
 std::string Taken::filesBeside(const std::string& number) const {
     std::set<std::string> files;
-    for (const auto& file : fs::directory_iterator(intake.handins.at(0).answers.at(number).file.parent_path())) {
-        files.insert(file.path().filename().string() + "=" + readFile(file));
+    const fs::path folder = intake.handins.at(0).answers.at(number).file.parent_path();
+    for (const auto& file : fs::recursive_directory_iterator(folder)) {
+        if (file.is_regular_file())
+            files.insert(file.path().lexically_relative(folder).string() + "=" + readFile(file));
     }
     return join({files.begin(), files.end()}, " ");
 }

@@ -18,7 +18,17 @@ struct RawMember {
 
 std::string zipOf(const std::vector<RawMember>& members);
 
-/// "lab1", of 20 points: 08-vector-add/add.cu and 09-scale/scale.cu.
+/// In the format that the name's extension stands for.
+std::string archiveOf(const std::string& name, const std::vector<RawMember>& members);
+
+/// A RAR 4 archive with one stored file. libarchive writes none.
+std::string rarOf(const std::string& path, const std::string& bytes);
+
+/// A whole program that defines the function. Taken::summary shows only its body.
+std::string programWith(const std::string& function, const std::string& body);
+
+/// "lab1", of 20 points: 08-vector-add/add.cu with addAll, and 09-scale/scale.cu with scaleAll. Their skeletons' bodies
+/// are "// TODO".
 Assignment twoExercises();
 
 /// Takes in a download as its constructor runs.
@@ -28,7 +38,7 @@ struct Taken {
     /// The members as a zip, or as the folder that unpacking it gives.
     Taken(const std::vector<RawMember>& members, bool isZipped, const Assignment& assignment = twoExercises());
 
-    /// "label: 08=content 09=content" for each student, with "?" after one who may have sent more, between " | ".
+    /// "label: 08=content 09?" for each student, between " | ". The "?" marks an exercise that is in doubt.
     std::string summary() const;
 
     /// One a line.

@@ -5,8 +5,8 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "classroom/download/answers.h"
 #include "downloads.h"
+#include "grader/source_set.h"
 
 using namespace warpwise;
 using namespace warpwise::testing;
@@ -24,11 +24,11 @@ TEST_CASE("a folder or a zip for each student", "[intake]") {
                        {"lab/ed/.DS_Store", "junk"},
                        {"lab/add.cu", "whose?"}},
                       GENERATE(false, true));
-    CHECK(taken.summary() == "ann: 08=a 09=s | bo: 08=b | cy?: | di: | ed:");
+    CHECK(taken.summary() == "ann: 08=a 09=s | bo: 08=b | cy: 08? 09? | di: 08? 09? | ed:");
     CHECK(taken.intake.handins[0].answers.at("08").file.filename() == "add.cu");
     CHECK(taken.intake.handins[1].answers.at("08").origin == "lab/bo.zip/x/in.zip/add.cu");
     CHECK(taken.noticesFor("ann").empty());
-    CHECK_THAT(taken.noticesFor("cy"), ContainsSubstring("not a zip"));
+    CHECK_THAT(taken.noticesFor("cy"), ContainsSubstring("not an archive"));
     CHECK_THAT(taken.noticesFor("di"), ContainsSubstring("lab/di/final.cu"));
     CHECK_THAT(taken.noticesFor("ed"), ContainsSubstring("no file"));
     CHECK_THAT(taken.noticesFor(""), ContainsSubstring("lab/add.cu"));
@@ -44,7 +44,7 @@ TEST_CASE("a class of one is still a class", "[intake]") {
     CHECK(Taken({{"ann/add.cu", "a"}, {"ann/v1/add.cu", "1"}, {"ann/v2/add.cu", "2"}}, isZipped).summary() ==
           "ann: 08=a");
     CHECK(Taken({{"ann/add.cu", "a"}, {"ann/run_1_2_log.txt", ""}}, isZipped).summary() == "ann: 08=a");
-    CHECK(Taken({{"x/y.zip", zipOf({{"ann_401_9001_add.cu", "a"}})}}, isZipped).summary() == "ann_401: 08=a");
+    CHECK(Taken({{"x/y.zip", zipOf({{"ann_401_9001_add.cu", "a"}})}}, isZipped).summary() == "ann_401: 08=a 09?");
     CHECK_THROWS_WITH(Taken({{"add.cu", "a"}}, isZipped), ContainsSubstring("holds no student"));
 }
 
@@ -58,8 +58,8 @@ TEST_CASE("Canvas's names", "[intake]") {
                        {"notes.txt", ""}},
                       GENERATE(false, true));
     CHECK(taken.intake.platform == Platform::canvas);
-    REQUIRE(taken.summary() ==
-            "anon_a1B2c: 08=x | doejane_4021: 08=new | lee_4024: | núñez_4023: 09=n | team_1_4022: 08=t");
+    REQUIRE(taken.summary() == "anon_a1B2c: 08=x 09? | doejane_4021: 08=new 09? | lee_4024: 08? 09? | núñez_4023: 08? "
+                               "09=n | team_1_4022: 08=t 09?");
     CHECK(taken.intake.handins[0].answers.at("08").isMarkedLate);
     CHECK(taken.intake.handins[1].answers.at("08").isMarkedLate);
     CHECK(taken.intake.handins[1].student.id == "4021");
@@ -82,7 +82,7 @@ TEST_CASE("Moodle's three layouts", "[intake]") {
                        {"Participant_7_assignsubmission_onlinetext" + joint + "onlinetext.html", "t"}},
                       GENERATE(false, true));
     CHECK(taken.intake.platform == Platform::moodle);
-    CHECK(taken.summary() == "Jane Doe_123: 08=a | Participant_7:");
+    CHECK(taken.summary() == "Jane Doe_123: 08=a | Participant_7: 08? 09?");
     CHECK(taken.intake.handins[0].student.id == "123");
     CHECK(taken.intake.handins[0].student.name == "Jane Doe");
     CHECK(taken.filesBeside("08") == "add.cu=a my_1.h=h");
@@ -98,7 +98,7 @@ TEST_CASE("Blackboard's attempts and receipts", "[intake]") {
                        {second + "_add.cu", "new"},
                        {"Lab_1_s_lee_attempt_2027-01-14-09-00-00.txt", "Submission Field:\nint x;\n"}},
                       GENERATE(false, true));
-    REQUIRE(taken.summary() == "s_doe: 08=new 09=s | s_lee:");
+    REQUIRE(taken.summary() == "s_doe: 08=new 09=s | s_lee: 08? 09?");
     const Handin& jane = taken.intake.handins[0];
     CHECK(jane.student.name == "Jane Doe");
     CHECK((jane.answers.at("08").submitted->clock == parseMoment("2027-01-16 10:30:05")->clock));
@@ -125,21 +125,21 @@ TEST_CASE("a whole checkout gives the student's files alone", "[intake]") {
                        {"bo/scale.cu", "loose"},
                        {"bo/exercises/09-scale/scale.cu", "placed"}},
                       GENERATE(false, true));
-    CHECK(taken.summary() == "ann: 08=mine | bo?: 09=placed");
+    CHECK(taken.summary() == "ann: 08=mine | bo: 08? 09=placed");
     CHECK(taken.noticesFor("ann") == "The course's own files came along, and were not used.\n");
     CHECK_THAT(taken.noticesFor("bo"), ContainsSubstring("bo/solutions/add.cu") && ContainsSubstring("bo/scale.cu"));
 }
 
 TEST_CASE("what cannot be told apart is not guessed", "[intake]") {
     const Taken tie({{"ann/a/add.cu", "1"}, {"ann/b/add.cu", "2"}, {"bo/a/add.cu", "3"}, {"bo/b/add.cu", "3"}}, true);
-    CHECK(tie.summary() == "ann?: | bo: 08=3");
-    CHECK_THAT(tie.noticesFor("ann"), ContainsSubstring("ann/a/add.cu, ann/b/add.cu"));
+    CHECK(tie.summary() == "ann: 08? | bo: 08=3");
+    CHECK_THAT(tie.intake.handins[0].doubts.at("08"), ContainsSubstring("ann/a/add.cu, ann/b/add.cu"));
 
     Assignment assignment = twoExercises();
     assignment.exercises[1].fileName = "add.cu";
     CHECK(Taken({{"ann/add.cu", "?"}, {"bo/08-vector-add/add.cu", "8"}, {"bo/exercises/09-x/add.cu", "9"}}, true,
                 assignment)
-              .summary() == "ann?: | bo: 08=8 09=9");
+              .summary() == "ann: 08? 09? | bo: 08=8 09=9");
     assignment.exercises[1].fileName = "add-1.cu";
     CHECK(Taken({{"ann/add-1.cu", "9"}}, true, assignment).summary() == "ann: 09=9");
 }
@@ -181,7 +181,7 @@ TEST_CASE("however a class is packed, each answer reaches its student and each e
         std::map<std::string, std::string> expected;
         for (int i = 0; i < 6; ++i) {
             const std::string id = std::to_string(400 + i);
-            const std::string name = std::string(1, 'a' + i) + pick({"doe", "de_la_o", "zoe\u0308", "李", "x2"});
+            const std::string name = std::string(1, 'a' + i) + pick({"doe", "de_la_o", "zoë", "李", "x2"});
             const std::string label = name + "_" + id;
             const std::string prefix = std::vector{label + "/", name + pick({"_", "_LATE_"}) + id + "_9" + id + "_",
                                                    label + "_assignsubmission_file" + pick({"/", "_/", "_"}),
@@ -201,7 +201,7 @@ TEST_CASE("however a class is packed, each answer reaches its student and each e
         const Taken taken(members, random() % 2 == 0);
         std::vector<std::string> summary;
         for (const auto& [label, id] : expected) {
-            summary.push_back(label + ": 08=" + id);
+            summary.push_back(label + ": 08=" + id + (platform % 2 == 1 ? " 09?" : ""));
             CHECK_THAT(taken.noticesFor(label), ContainsSubstring("extra" + id + ".pdf"));
         }
         CHECK(taken.summary() == join(summary, " | "));

@@ -1,112 +1,68 @@
 #include "classroom/spelling.h"
 
-#include <iconv.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <clocale>
-#include <cstring>
-#include <cwctype>
+#include <memory>
+#include <stdexcept>
+
+#include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/ustring.h>
+#include <unicode/utrans.h>
 
 #include "course/text.h"
 
 namespace warpwise {
 namespace {
 
-constexpr std::string_view replacementCharacter = "\xEF\xBF\xBD";
-
-/// What iconv cannot convert is skipped byte by byte, with `standIn` in its place.
-std::string converted(std::string_view bytes, const char* from, const char* to, std::string_view standIn) {
-    std::string text;
-    iconv_t converter = iconv_open(to, from);
-    if (converter == reinterpret_cast<iconv_t>(-1)) {
-        // A slim system may lack the code page. Its ASCII half is still good.
-        for (const char c : bytes) text += (c & 0x80) == 0 ? std::string_view(&c, 1) : standIn;
-        return text;
-    }
-    char* in = const_cast<char*>(bytes.data());
-    std::size_t inLeft = bytes.size();
-    while (inLeft > 0) {
-        char buffer[4096];
-        char* out = buffer;
-        std::size_t outLeft = sizeof buffer;
-        const bool isStuck = iconv(converter, &in, &inLeft, &out, &outLeft) == std::size_t(-1) && errno != E2BIG;
-        text.append(buffer, out);
-        if (!isStuck) continue;
-        text += standIn;
-        const std::size_t unit = std::min<std::size_t>(std::string_view(from).starts_with("UTF-16") ? 2 : 1, inLeft);
-        in += unit;
-        inLeft -= unit;
-    }
-    iconv_close(converter);
-    return text;
+void require(UErrorCode status, const std::string& work) {
+    if (U_FAILURE(status) != 0) throw std::runtime_error("ICU could not " + work + ": " + u_errorName(status));
 }
 
-std::wstring wide(std::string_view text) {
-    const std::string bytes = converted(text, "UTF-8", "WCHAR_T", "");
-    std::wstring letters(bytes.size() / sizeof(wchar_t), 0);
-    std::memcpy(letters.data(), bytes.data(), letters.size() * sizeof(wchar_t));
-    return letters;
-}
-
-std::string narrow(std::wstring_view letters, const char* encoding = "UTF-8") {
-    return converted({reinterpret_cast<const char*>(letters.data()), letters.size() * sizeof(wchar_t)}, "WCHAR_T",
-                     encoding, "");
+std::int32_t lengthOf(const auto& text) {
+    return static_cast<std::int32_t>(text.size());
 }
 
 bool isAscii(std::string_view text) {
     return std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; });
 }
 
-/// While it lives, this thread's C library knows the case and the plain form of every letter.
-class UnicodeLocale {
-public:
-    UnicodeLocale() {
-        static locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-        previous_ = uselocale(unicode);
-    }
-    UnicodeLocale(const UnicodeLocale&) = delete;
-    UnicodeLocale& operator=(const UnicodeLocale&) = delete;
-    ~UnicodeLocale() { uselocale(previous_); }
-
-private:
-    locale_t previous_;
-};
-
-bool isCombiningAccent(wchar_t letter) {
-    return letter >= 0x300 && letter <= 0x36F;
-}
-
-/// The same for a letter, whether it came whole or in parts, as macOS writes it.
-std::string plainForm(wchar_t letter) {
-    if (letter < 0x80) return {static_cast<char>(letter)};
-    if (letter < 0x250 || (letter >= 0x1E00 && letter <= 0x1EFF)) {
-        const std::string plain = narrow({&letter, 1}, "ASCII//TRANSLIT");
-        if (!plain.empty() && plain != "?") return asciiLower(plain);
-    }
-    if (letter >= 0xAC00 && letter <= 0xD7A3) { // A Hangul syllable is two or three letters, by Unicode's formula.
-        const int syllable = letter - 0xAC00;
-        std::wstring parts{wchar_t(0x1100 + syllable / 588), wchar_t(0x1161 + syllable % 588 / 28)};
-        if (syllable % 28 != 0) parts += wchar_t(0x11A7 + syllable % 28);
-        return narrow(parts);
-    }
-    constexpr std::wstring_view accented = L"йёїўάέήίόύώϊϋς";
-    constexpr std::wstring_view bare = L"иеіуαεηιουωιυσ";
-    const std::size_t place = accented.find(letter);
-    return narrow({place == std::wstring_view::npos ? &letter : &bare[place], 1});
+/// In lower case and without accents, with a space for all that is no part of a word. Scripts whose marks are vowels
+/// keep them, and a letter comes out the same whether it came whole or in parts, as macOS writes it.
+std::string transliterated(std::string_view text) {
+    static const thread_local std::unique_ptr<UTransliterator, void (*)(UTransliterator*)> folder = [] {
+        constexpr const char16_t* rules = uR"(::NFD; [\u0300-\u036F] > ; [^[:L:][:M:][:Nd:]] > ' '; ::Lower; ::Null;
+                                              \u03C2 > \u03C3; ::Latin-ASCII;)";
+        UErrorCode status = U_ZERO_ERROR;
+        UTransliterator* opened = utrans_openU(u"fold", -1, UTRANS_FORWARD, rules, -1, nullptr, &status);
+        require(status, "load its rules for folding");
+        return std::unique_ptr<UTransliterator, void (*)(UTransliterator*)>(opened, utrans_close);
+    }();
+    std::u16string letters(4 * text.size() + 4, 0);
+    std::int32_t length = 0;
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8WithSub(letters.data(), lengthOf(letters), &length, text.data(), lengthOf(text), ' ', nullptr,
+                         &status);
+    std::int32_t end = length;
+    utrans_transUChars(folder.get(), letters.data(), &length, lengthOf(letters), 0, &end, &status);
+    require(status, "fold a name");
+    return decoded({reinterpret_cast<const char*>(letters.data()), length * sizeof(char16_t)}, "UTF16_PlatformEndian");
 }
 
 } // namespace
 
 std::string decoded(std::string_view bytes, const char* encoding) {
-    return converted(bytes, encoding, "UTF-8", replacementCharacter);
+    if (bytes.empty()) return "";
+    std::string text(3 * bytes.size() + 1, '\0');
+    UErrorCode status = U_ZERO_ERROR;
+    const std::int32_t size =
+        ucnv_convert("UTF-8", encoding, text.data(), lengthOf(text), bytes.data(), lengthOf(bytes), &status);
+    require(status, std::string("decode ") + encoding);
+    text.resize(size);
+    return text;
 }
 
 std::string asUtf8(std::string_view bytes, const char* fallback) {
-    if (isAscii(bytes)) return std::string(bytes);
-    const std::wstring letters = wide(bytes);
-    const bool isUnicode = std::ranges::all_of(letters, [](wchar_t letter) { return letter <= 0x10FFFF; });
-    return isUnicode && narrow(letters) == bytes ? std::string(bytes) : decoded(bytes, fallback);
+    return isAscii(bytes) || decoded(bytes, "UTF-8") == bytes ? std::string(bytes) : decoded(bytes, fallback);
 }
 
 std::string asciiLower(std::string text) {
@@ -121,16 +77,11 @@ bool isDigits(std::string_view text) {
 }
 
 std::vector<std::string> foldedWords(std::string_view text) {
-    const UnicodeLocale locale;
-    std::vector<std::string> words(1);
-    for (const wchar_t letter : wide(text)) {
-        if (isCombiningAccent(letter)) continue;
-        if (std::iswalnum(letter) != 0) {
-            words.back() += plainForm(std::towlower(letter));
-        } else {
-            words.emplace_back();
-        }
-    }
+    // Most text is ASCII, for which ICU's rules are needlessly slow.
+    std::string plain = isAscii(text) ? asciiLower(std::string(text)) : transliterated(text);
+    const auto isPunctuation = [](char c) { return (c & 0x80) == 0 && u_isalnum(c) == 0; };
+    std::ranges::replace_if(plain, isPunctuation, ' ');
+    std::vector<std::string> words = split(plain, ' ');
     std::erase(words, "");
     return words;
 }

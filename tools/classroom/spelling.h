@@ -7,7 +7,7 @@
 
 namespace warpwise {
 
-/// `encoding` is a name that iconv knows. What cannot be decoded becomes U+FFFD.
+/// `encoding` is a name that ICU knows. What cannot be decoded becomes U+FFFD.
 std::string decoded(std::string_view bytes, const char* encoding);
 
 /// The bytes themselves if they are valid UTF-8, and otherwise decoded from `fallback`.

@@ -1,8 +1,11 @@
 #include "classroom/assignment/answer_pack.h"
 
+#include <algorithm>
 #include <cctype>
 #include <set>
 #include <stdexcept>
+
+#include "grader/source_set.h"
 
 namespace warpwise {
 namespace {
@@ -11,40 +14,47 @@ std::set<fs::path> filesBeside(const fs::path& answer) {
     std::set<fs::path> files;
     for (const fs::directory_entry& entry : fs::directory_iterator(answer.parent_path())) {
         const bool isHidden = entry.path().filename().string().starts_with('.');
-        if (entry.is_regular_file() && !isHidden && entry.path() != answer) files.insert(entry.path());
+        if (entry.is_regular_file() && !isHidden && entry.path() != answer) files.insert(entry.path().filename());
     }
     return files;
 }
 
-void addAnswer(AnswerPack& pack, const Unit& unit) {
+void addAnswer(AnswerPack& pack, const Unit& unit, const fs::path& root) {
     const Exercise exercise = loadExercise(unit.exerciseFolder());
-    const auto pathOf = [&](const fs::path& file) { return "exercises/" + unit.name + "/" + file.filename().string(); };
+    const std::string name = exercise.file.filename();
+    const fs::path folder = fs::path("exercises") / unit.name;
     const auto warn = [&](const fs::path& file, const std::string& problem) {
-        pack.warnings.push_back(pathOf(file) + " " + problem + ".");
+        pack.warnings.push_back((folder / file).string() + " " + problem);
     };
 
+    SourceSet sources;
     if (fs::is_regular_file(exercise.file)) {
-        const std::string source = readFile(exercise.file);
-        pack.members.push_back({pathOf(exercise.file), source});
-        if (isUntouched(exercise, source)) warn(exercise.file, "is still the skeleton, and earns no points");
-        if (trim(source).empty()) warn(exercise.file, "is empty, and earns no points");
+        // An answer may name one of the system's headers by its whole path.
+        const auto isOwn = [&](const fs::path& file) { return liesIn(file, root) || !liesIn(file, "/usr"); };
+        sources = gatherSources(exercise.file, readFile(exercise.file), root / "common", isOwn);
+        pack.members.push_back({folder / name, sources.source});
+        for (const auto& [path, text] : sources.included) pack.members.push_back({folder / path, text});
+        if (isUntouched(exercise, sources.source)) warn(name, "is still the skeleton, and earns no points.");
+        if (trim(sources.source).empty()) warn(name, "is empty, and earns no points.");
+        if (!sources.excess.empty()) warn(name, "cannot be graded. " + sources.excess);
     } else {
-        warn(exercise.file, "is missing, and earns no points");
+        warn(name, "is missing, and earns no points.");
     }
 
-    const std::set<fs::path> headerExtensions = {".h", ".cuh", ".hpp"};
     for (const fs::path& file : filesBeside(exercise.file)) {
-        if (headerExtensions.contains(file.extension())) pack.members.push_back({pathOf(file), readFile(file)});
-        if (file.extension() == ".cu")
-            warn(file, "is left out: the answer belongs in " + exercise.file.filename().string());
+        if (std::ranges::count(courseHeaders, file.string()) > 0) {
+            warn(file, "is left out: your answer is graded with the course's header of that name.");
+        } else if (file.extension() == ".cu" && !sources.included.contains(file)) {
+            warn(file, "is left out: the answer belongs in " + name + ".");
+        }
     }
 }
 
 } // namespace
 
-AnswerPack packAnswers(const std::vector<Unit>& units) {
+AnswerPack packAnswers(const std::vector<Unit>& units, const fs::path& root) {
     AnswerPack pack;
-    for (const Unit& unit : units) addAnswer(pack, unit);
+    for (const Unit& unit : units) addAnswer(pack, unit, root);
     return pack;
 }
 

@@ -3,134 +3,107 @@
 #include <algorithm>
 #include <set>
 
+#include "classroom/download/sent_includes.h"
 #include "classroom/spelling.h"
-#include "grader/settings.h"
 
 namespace warpwise {
 namespace {
 
-constexpr std::size_t mostHeaders = 32;
+using Candidates = std::vector<Candidate>;
+
 constexpr std::size_t mostRivals = 8;
 constexpr std::size_t mostListed = 20;
+constexpr std::size_t mostCauses = 3;
 
-/// The name in lower case, and then with each "-1" or " (1)" taken off that a platform or a browser may have added.
-std::vector<std::string> spellingsOf(const std::string& name) {
-    std::vector<std::string> spellings{asciiLower(name)};
-    const std::string extension = extensionOf(name);
-    std::string stem = spellings[0].substr(0, name.size() - extension.size());
-    while (spellings.size() < 4) {
-        const bool isBracketed = stem.ends_with(')');
-        const std::size_t start = stem.rfind(isBracketed ? '(' : '-');
-        if (start == std::string::npos) break;
-        if (!isDigits(stem.substr(start + 1, stem.size() - start - (isBracketed ? 2 : 1)))) break;
-        stem = trimEnd(stem.substr(0, start));
-        spellings.push_back(stem + extension);
-    }
-    return spellings;
+std::uint64_t attemptOf(const Candidate& candidate) {
+    return candidate.file->upload->attempt;
 }
 
-bool liesInCourseFolder(const SentFile& file) {
-    return std::ranges::any_of(file.folders, [](const std::string& folder) {
-        const std::string name = asciiLower(folder);
-        return name == ".skeleton" || name == "lessons" || name == "solutions";
+/// Keeps those that pass, unless none does.
+void prefer(Candidates& candidates, const auto& passes) {
+    if (std::ranges::any_of(candidates, passes)) std::erase_if(candidates, std::not_fn(passes));
+}
+
+/// Canvas numbers files and not attempts, so a later file may have come along with an earlier one. It replaces that
+/// only if it has the same name, or the very name that was asked for.
+bool replaces(const Candidate& later, const Candidate& earlier, Platform platform) {
+    return attemptOf(later) > attemptOf(earlier) &&
+           (platform != Platform::canvas || later.sign >= Sign::nameInOtherCase ||
+            later.file->nameAsSent == earlier.file->nameAsSent);
+}
+
+/// The best, and then those that could as well be meant.
+Candidates finalists(Candidates candidates, Platform platform) {
+    prefer(candidates, [](const Candidate& one) { return one.isStarted; });
+    prefer(candidates, [](const Candidate& one) { return one.sign > Sign::nameAlone; });
+    std::erase_if(candidates, [&, all = candidates](const Candidate& one) {
+        return std::ranges::any_of(all, [&](const Candidate& other) { return replaces(other, one, platform); });
     });
-}
-
-/// The number of the exercise in whose folder the file lies, at any depth.
-std::string exerciseAround(const Assignment& assignment, const SentFile& file) {
-    for (std::size_t i = file.folders.size(); i-- > 0;) {
-        const std::string folder = asciiLower(file.folders[i]);
-        std::string number = folder.substr(0, folder.find('-'));
-        if (!isDigits(number)) continue;
-        if (i > 0 && asciiLower(file.folders[i - 1]) == "exercises") return number.size() == 1 ? "0" + number : number;
-        for (const AssignedExercise& exercise : assignment.exercises) {
-            if (folder == asciiLower(exercise.unit.name) || folder == exercise.unit.number()) return number;
-        }
-    }
-    return "";
-}
-
-/// What came with the exercises, and the whole of those that are not assigned.
-bool isCourseFile(const Assignment& assignment, const SentFile& file, bool isInCheckout) {
-    const std::string number = exerciseAround(assignment, file);
-    if (number.empty()) return false;
-    const bool isAssigned = std::ranges::any_of(
-        assignment.exercises, [&](const AssignedExercise& exercise) { return exercise.unit.number() == number; });
-    return (isInCheckout && !isAssigned) || file.folders.back() == ".skeleton" || file.name == "exercise.toml" ||
-           file.name == "trials.cpp" || file.name == "expected.txt";
-}
-
-bool isHeader(const std::string& name) {
-    const std::string extension = extensionOf(name);
-    const bool isPlainName = name.size() < 200 && !name.starts_with('.') &&
-                             std::ranges::none_of(name, [](unsigned char c) { return c < ' ' || c == '/'; });
-    return isPlainName && (extension == ".h" || extension == ".cuh" || extension == ".hpp");
-}
-
-void addIncludes(const std::string& source, std::set<std::string>& names) {
-    for (std::size_t at = source.find("include"); at != std::string::npos; at = source.find("include", at + 1)) {
-        const std::vector<std::string> parts = split(source.substr(at, 256), '"');
-        if (parts.size() > 2 && trim(parts[0]) == "include" && isHeader(parts[1]) && names.size() < 256) {
-            names.insert(parts[1]);
-        }
-    }
-}
-
-/// The name by which the sources include the header: it may have gained a suffix, and Windows ignores case.
-std::string includedName(const std::string& name, const std::set<std::string>& includes) {
-    if (includes.contains(name)) return name;
-    for (const std::string& spelling : spellingsOf(name)) {
-        for (const std::string& included : includes) {
-            if (asciiLower(included) == spelling) return included;
-        }
-    }
-    return name;
+    const auto rankOf = [](const Candidate& one) {
+        return std::tuple(one.sign >= Sign::nameInOtherCase, one.isInPlace, one.sign, -std::ssize(one.file->folders));
+    };
+    std::ranges::stable_sort(candidates, std::greater{}, rankOf);
+    if (candidates.empty()) return {};
+    std::erase_if(candidates, [&, best = candidates.front()](const Candidate& one) {
+        // Such as scale_add_final.cu, against old/scale_add.cu.
+        const bool isInFront =
+            one.sign >= Sign::alteredName && !best.isInPlace && one.file->folders.size() < best.file->folders.size();
+        return rankOf(one) != rankOf(best) && !isInFront && attemptOf(one) <= attemptOf(best);
+    });
+    if (!candidates.front().isStarted) candidates.resize(1); // They all earn nothing.
+    return candidates;
 }
 
 class Collector {
 public:
-    Collector(const Assignment& assignment, const Sender& sender)
-        : assignment_(assignment), sent_(listSentFiles(sender.uploads)), remarks_(sender.remarks) {
-        handin.student = sender.student;
-        isInDoubt_ = sent_.isIncomplete;
-        remarks_.insert(remarks_.end(), sent_.problems.begin(), sent_.problems.end());
+    Collector(const Download& download, const Sender& sender)
+        : download_(download),
+          sent_(listSentFiles(sender.uploads, download.platform)),
+          survey_(surveySources(download.assignment, download.wanted, sent_)),
+          remarks_(sender.remarks) {
+        handin_.student = sender.student;
+        for (const Obstacle& obstacle : sent_.obstacles) remarks_.push_back(obstacle.sentence);
     }
 
-    void collect(const AssignedExercise& exercise, const fs::path& folder) {
-        const std::vector<const SentFile*> best = bestFor(exercise);
-        if (best.empty()) return;
-        const SentFile& file = *best.front();
-        const std::optional<std::string> source = read(file);
-        const auto isSame = [&](const SentFile* rival) { return read(*rival) == source; };
-        const bool isClear = source && best.size() <= mostRivals && std::all_of(best.begin() + 1, best.end(), isSame);
-        if (!isClear) {
-            if (source) undecided(best, "could equally be the answer to " + exercise.unit.label());
-            isInDoubt_ = true;
-            return;
+    Handin collect(const fs::path& staging) {
+        std::map<const AssignedExercise*, Choice> choices;
+        for (const AssignedExercise& exercise : download_.assignment.exercises) choices[&exercise] = choose(exercise);
+        // Only now is it known which files are parts of an answer, and so cast no doubt on another.
+        for (const AssignedExercise& exercise : download_.assignment.exercises) {
+            const Choice& choice = choices.at(&exercise);
+            const std::string number = exercise.unit.number();
+            if (const std::string doubt = doubtAbout(exercise, choice); !doubt.empty()) {
+                handin_.doubts[number] = shortened(doubt, 2000);
+            } else if (choice.sources) {
+                handin_.answers[number] = stage(*choice.sources, staging / number / exercise.fileName);
+            }
         }
-        fs::create_directories(folder);
-        writeFile(folder / exercise.fileName, *source);
-        copyHeaders(file, *source, folder);
-        handin.answers[exercise.unit.number()] = {folder / exercise.fileName, file.entry.origin, file.upload->submitted,
-                                                  file.upload->isMarkedLate};
+        return handin_;
     }
 
     /// To be called last.
     std::vector<std::string> remarks() {
+        std::map<const SentFile*, std::string> reasons;
+        for (const Suspect& suspect : survey_.suspects) reasons[suspect.file] = "it " + suspect.problem;
+        for (const Candidate& candidate : survey_.candidates) {
+            const auto answer = handin_.answers.find(candidate.exercise->unit.number());
+            reasons[candidate.file] = !candidate.isStarted              ? "it has none of the student's code"
+                                      : answer == handin_.answers.end() ? "another file takes precedence"
+                                                                        : answer->second.origin + " was";
+        }
         std::vector<std::string> unused;
         for (const SentFile& file : sent_.files) {
             if (accountedFor_.contains(&file)) continue;
-            if (isCourseFile(assignment_, file, sent_.hasCourseFiles)) {
+            if (isHeader(file.name)) reasons[&file] = "no answer includes it, or another of its name was taken";
+            if (isCourseHeader(file)) reasons[&file] = "the course's own header of that name is";
+            if (file.upload->isTyped) reasons[&file] = "it is text or a link, and not a file";
+            if (isCourseFile(download_.assignment, file, sent_.hasCourseFiles)) {
                 sent_.hasCourseFiles = true;
-            } else if (const std::string reason = whyUnused(file); !reason.empty()) {
-                remarks_.push_back(file.entry.origin + " was not used: " + reason + ".");
+            } else if (reasons.contains(&file)) {
+                remarks_.push_back(file.entry.origin + " was not used: " + reasons.at(&file) + ".");
             } else {
                 unused.push_back(file.entry.origin);
             }
-        }
-        for (const AssignedExercise& exercise : assignment_.exercises) {
-            if (!isInDoubt_ || handin.answers.contains(exercise.unit.number())) continue;
-            handin.doubts[exercise.unit.number()] = exercise.fileName + " could not be picked out of what was sent.";
         }
         if (remarks_.size() > mostListed) {
             const std::size_t more = remarks_.size() - mostListed;
@@ -139,130 +112,127 @@ public:
         }
         if (!unused.empty()) remarks_.push_back("Not used, as no exercise asks for it: " + listed(unused) + ".");
         if (sent_.hasCourseFiles) remarks_.emplace_back("The course's own files came along, and were not used.");
-        if (remarks_.empty() && handin.answers.empty()) remarks_.emplace_back("There is no file in what was sent.");
+        if (remarks_.empty() && sent_.files.empty()) remarks_.emplace_back("There is no file in what was sent.");
         return remarks_;
     }
 
-    Handin handin;
-
 private:
-    /// Those of the first rank. More than one means a tie.
-    std::vector<const SentFile*> bestFor(const AssignedExercise& exercise) const {
-        std::map<std::tuple<std::uint64_t, bool, bool, bool, long>, std::vector<const SentFile*>> ranks;
-        for (const SentFile& file : sent_.files) {
-            if (exercisesFor(assignment_, file) != std::vector{&exercise} || liesInCourseFolder(file)) continue;
-            const bool isInPlace = !exerciseAround(assignment_, file).empty();
-            const bool hasNoSuffix = file.name.size() == exercise.fileName.size();
-            ranks[{file.upload->attempt, isInPlace, hasNoSuffix, file.name == exercise.fileName,
-                   -std::ssize(file.folders)}]
-                .push_back(&file);
-        }
-        return ranks.empty() ? std::vector<const SentFile*>{} : ranks.rbegin()->second;
-    }
+    struct Choice {
+        std::optional<SentSources> sources{};
+        bool isStarted = false;
+        std::string problem{}; ///< Why there are no sources, although there were candidates.
+    };
 
-    /// One byte beyond the limit is enough for the grader to call a file too large.
-    std::optional<std::string> read(const SentFile& file) {
-        const bool isNew = accountedFor_.insert(&file).second;
-        try {
-            return file.entry.read(sourceLimit + 1);
-        } catch (const Unreadable& reason) {
-            if (isNew) remarks_.push_back(file.entry.origin + " " + reason.what() + ".");
-            return std::nullopt;
-        }
-    }
+    Choice choose(const AssignedExercise& exercise) {
+        Candidates candidates = survey_.candidates;
+        std::erase_if(candidates, [&](const Candidate& one) { return one.exercise != &exercise; });
+        const Candidates best = finalists(candidates, download_.platform);
+        if (best.empty()) return {};
 
-    void undecided(const std::vector<const SentFile*>& files, const std::string& why) {
         std::vector<std::string> origins;
-        origins.reserve(files.size());
-        for (const SentFile* file : files) origins.push_back(file->entry.origin);
-        accountedFor_.insert(files.begin(), files.end());
-        remarks_.push_back("Each of these " + why + ", so none was used: " + listed(origins) + ".");
-    }
-
-    void copyHeaders(const SentFile& answer, const std::string& source, const fs::path& folder) {
-        std::vector<const SentFile*> headers;
-        for (const SentFile& file : sent_.files) {
-            // A Blackboard attempt may build on the files of earlier ones, but not of later ones.
-            const bool isLater = file.upload->submitted && file.upload->attempt > answer.upload->attempt;
-            const bool isBeside =
-                file.folders == answer.folders && (file.folders.empty() || file.upload == answer.upload);
-            if (isBeside && !isLater && isHeader(file.name) && !isCourseHeader(file.name)) headers.push_back(&file);
+        for (const Candidate& candidate : best) {
+            origins.push_back(candidate.file->entry.origin);
+            accountedFor_.insert(candidate.file);
         }
-        std::ranges::stable_sort(headers, std::greater{}, [](const SentFile* file) {
-            return std::pair(file->upload->attempt, -std::ssize(file->name));
-        });
-        headers.resize(std::min(headers.size(), mostHeaders));
-
-        std::set<std::string> includes;
-        addIncludes(source, includes);
-        for (const SentFile* header : headers) addIncludes(read(*header).value_or(""), includes);
-        for (const SentFile* header : headers) {
-            const fs::path copy = folder / includedName(header->name, includes);
-            const std::optional<std::string> text = read(*header);
-            if (!text) continue;
-            if (text->size() > sourceLimit) {
-                remarks_.push_back(header->entry.origin + " was not used: it is larger than 1 MiB.");
-            } else if (fs::exists(copy)) {
-                remarks_.push_back(header->entry.origin + " was not used: another header of that name was.");
-            } else {
-                writeFile(copy, *text);
+        const std::string tie = "Each of these could equally be the answer to " + exercise.unit.label() +
+                                ", so none was used: " + listed(origins) + ".";
+        if (best.size() > mostRivals) return {.problem = tie};
+        std::optional<SentSources> chosen;
+        for (const Candidate& candidate : best) {
+            try {
+                SentSources sources = gatherSent(download_.assignment, candidate, sent_, survey_);
+                accountedFor_.insert(sources.used.begin(), sources.used.end());
+                included_.insert(sources.needed.begin() + 1, sources.needed.end());
+                if (!chosen) {
+                    chosen = std::move(sources);
+                } else if (sources.set.source != chosen->set.source || sources.set.included != chosen->set.included) {
+                    return {.problem = tie};
+                }
+            } catch (const Unreadable& reason) {
+                return {.problem = candidate.file->entry.origin + " " + reason.what() + "."};
             }
         }
-    }
-
-    static bool isCourseHeader(const std::string& name) {
-        const std::vector<std::string> spellings = spellingsOf(name);
-        return std::ranges::find_first_of(spellings, courseHeaders) != spellings.end();
-    }
-
-    /// Empty for a file that has nothing to do with the assignment.
-    std::string whyUnused(const SentFile& file) {
-        if (isCourseHeader(file.name)) return "the course's own header of that name is";
-        if (isHeader(file.name)) return "only the first 32 headers right beside an answer are";
-        const std::vector<const AssignedExercise*> exercises = exercisesFor(assignment_, file);
-        if (exercises.empty()) return "";
-        if (liesInCourseFolder(file) || exercises.size() > 1) {
-            isInDoubt_ = true; // It may be the student's own answer, which must not become a 0.
-            return liesInCourseFolder(file) ? "nothing in a folder called .skeleton, lessons or solutions is"
-                                            : "several exercises have a file of that name, and no folder says which";
+        if (!chosen->set.excess.empty()) return {.problem = origins[0] + " cannot be graded. " + chosen->set.excess};
+        if (best.front().sign == Sign::function || best.front().sign == Sign::nameAlone) {
+            remarks_.push_back(origins[0] + " was taken for " + exercise.fileName + ".");
         }
-        const auto answer = handin.answers.find(exercises[0]->unit.number());
-        return answer == handin.answers.end() ? "another file takes precedence" : answer->second.origin + " was";
+        return {std::move(chosen), best.front().isStarted};
     }
 
-    const Assignment& assignment_;
+    /// Empty if the choice is to be graded, or the answer is plainly absent.
+    std::string doubtAbout(const AssignedExercise& exercise, const Choice& choice) const {
+        if (!choice.problem.empty()) return choice.problem;
+        const auto isLater = [&](const Upload& upload) {
+            return upload.attempt > choice.sources->used.front()->upload->attempt;
+        };
+        std::vector<std::string> causes;
+        for (const Obstacle& obstacle : sent_.obstacles) {
+            if (obstacle.mayHideAnswer && (!choice.isStarted || isLater(*obstacle.upload))) {
+                causes.push_back(obstacle.sentence);
+            }
+        }
+        for (const Suspect& suspect : survey_.suspects) {
+            if (included_.contains(suspect.file) || std::ranges::count(suspect.exercises, &exercise) == 0) continue;
+            if (!choice.isStarted || (download_.platform != Platform::canvas && isLater(*suspect.file->upload))) {
+                causes.push_back(suspect.file->entry.origin + " " + suspect.problem + ".");
+            }
+        }
+        if (!causes.empty()) {
+            causes.resize(std::min(causes.size(), mostCauses));
+            return exercise.fileName + " could not be picked out of what was sent. " + join(causes, " ");
+        }
+        if (choice.sources || !download_.mayLackEarlierAttempts) return "";
+        return exercise.fileName + " is not in the download. " + aboutEarlierAttempts();
+    }
+
+    std::string aboutEarlierAttempts() const {
+        return std::string(
+                   download_.platform == Platform::canvas
+                       ? "Canvas gives only the latest attempt, so it may be in an earlier one: look in "
+                         "SpeedGrader, and add it to the unpacked download."
+                       : "Blackboard may have given only the latest attempt: download the files of all attempts.") +
+               " If it was never sent, set points = 0 in overrides.toml.";
+    }
+
+    Answer stage(const SentSources& sources, const fs::path& file) const {
+        sources.set.writeIncluded(file.parent_path());
+        writeFile(file, sources.set.source);
+        // An answer is as late as its latest part.
+        const Upload& latest =
+            *std::ranges::max(sources.needed, {}, [](const SentFile* part) { return part->upload->attempt; })->upload;
+        Answer answer{file, sources.used.front()->entry.origin, latest.submitted, latest.isMarkedLate};
+
+        const auto hiding = std::ranges::find(sent_.obstacles, true, &Obstacle::mayHideAnswer);
+        for (const std::string& name : sources.set.notFound) {
+            const std::string cause = sources.problems.contains(name)    ? sources.problems.at(name)
+                                      : hiding != sent_.obstacles.end()  ? hiding->sentence
+                                      : download_.mayLackEarlierAttempts ? aboutEarlierAttempts()
+                                                                         : "";
+            if (cause.empty() || answer.doubtfulIncludes.size() == mostIncludedFiles) continue;
+            answer.doubtfulIncludes[name] = "It includes " + name + ", which was not found. " + shortened(cause, 2000);
+        }
+        return answer;
+    }
+
+    const Download& download_;
     SentFiles sent_;
+    Survey survey_;
+    Handin handin_;
     std::vector<std::string> remarks_;
     std::set<const SentFile*> accountedFor_;
-    bool isInDoubt_ = false;
+    std::set<const SentFile*> included_;
 };
 
 } // namespace
 
-std::vector<const AssignedExercise*> exercisesFor(const Assignment& assignment, const SentFile& file) {
-    std::vector<const AssignedExercise*> exercises;
-    for (const std::string& spelling : spellingsOf(file.name)) {
-        for (const AssignedExercise& exercise : assignment.exercises) {
-            if (asciiLower(exercise.fileName) == spelling) exercises.push_back(&exercise);
-        }
-        if (!exercises.empty()) break;
-    }
-    const std::string number = exercises.empty() ? "" : exerciseAround(assignment, file);
-    std::erase_if(exercises,
-                  [&](const auto* exercise) { return !number.empty() && exercise->unit.number() != number; });
-    return exercises;
-}
-
-Handin collectAnswers(const Assignment& assignment, const Sender& sender, const fs::path& staging,
+Handin collectAnswers(const Download& download, const Sender& sender, const fs::path& staging,
                       std::vector<Notice>& notices) {
-    Collector collector(assignment, sender);
-    for (const AssignedExercise& exercise : assignment.exercises) {
-        collector.collect(exercise, staging / exercise.unit.number());
-    }
+    Collector collector(download, sender);
+    Handin handin = collector.collect(staging);
     for (const std::string& remark : collector.remarks()) {
         notices.push_back({sender.student.label, shortened(remark, 2000)});
     }
-    return collector.handin;
+    return handin;
 }
 
 } // namespace warpwise

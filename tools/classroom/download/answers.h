@@ -1,18 +1,20 @@
-// Picks each exercise's answer from one student's files, and copies it out.
+// Picks each exercise's answer from one student's files and copies it out, or says why there may be one that it cannot.
 #pragma once
 
-#include "classroom/download/sent_files.h"
+#include "classroom/download/sources.h"
 
 namespace warpwise {
 
-/// The files in common/. A student's header of such a name would take the place of the course's.
-inline const std::vector<std::string> courseHeaders = {"check.h", "ladder.h"};
-
-/// Those that the file could answer, by its name and the folders around it.
-std::vector<const AssignedExercise*> exercisesFor(const Assignment& assignment, const SentFile& file);
+/// What holds for every student of a download.
+struct Download {
+    const Assignment& assignment;
+    std::vector<Wanted> wanted = wantedBy(assignment);
+    Platform platform = Platform::folders;
+    bool mayLackEarlierAttempts = false;
+};
 
 /// Makes a subfolder of `staging` for each answer, and adds what it did not use to `notices`.
-Handin collectAnswers(const Assignment& assignment, const Sender& sender, const fs::path& staging,
+Handin collectAnswers(const Download& download, const Sender& sender, const fs::path& staging,
                       std::vector<Notice>& notices);
 
 } // namespace warpwise

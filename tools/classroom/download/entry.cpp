@@ -2,60 +2,48 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <set>
 
-#include "classroom/download/zip_reader.h"
+#include "classroom/download/archive.h"
 #include "classroom/spelling.h"
 
 namespace warpwise {
 namespace {
 
-constexpr std::size_t downloadIndexBytes = 32 << 20;
-
-bool isJunk(const std::string& name) {
-    static const std::set<std::string> junk = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini",       ".git",
-                                               ".vscode",  ".idea",     ".vs",       ".ipynb_checkpoints"};
-    return name.starts_with("._") || junk.contains(asciiLower(name));
-}
-
-OpenFile openOrdinaryFile(const std::string& path) {
-    // Without O_NONBLOCK, a FIFO that took the file's place would make this wait for ever.
-    const int descriptor = open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0) throw Unreadable("cannot be read: " + std::generic_category().message(errno));
-    struct stat status {};
-    OpenFile file(fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? fdopen(descriptor, "rb") : nullptr);
-    if (file) return file;
-    close(descriptor);
-    throw Unreadable("is not an ordinary file");
-}
-
-OpenFile temporaryCopy(ZipReader& zip, unsigned member) {
-    std::string path = fs::temp_directory_path() / "warpwise-zip-XXXXXX";
-    OpenFile copy(fdopen(mkostemp(path.data(), O_CLOEXEC), "w+b"));
-    if (copy) {
-        unlink(path.c_str());
-        zip.read(member, [&](std::string_view piece) {
-            return std::fwrite(piece.data(), 1, piece.size(), copy.get()) == piece.size();
-        });
+/// A file's bytes, on disk or in an archive's spool.
+class OpenEntry {
+public:
+    explicit OpenEntry(const Entry& entry) {
+        if (entry.archive) {
+            const Archive::Member& member = entry.archive->members()[entry.members.front()];
+            if (member.problem != nullptr) throw Unreadable(member.problem);
+            bytes = member.bytes;
+            return;
+        }
+        // Without O_NONBLOCK, a FIFO that took the file's place would make this wait for ever.
+        file_ = Descriptor(open(entry.onDisk.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+        if (!file_.isOpen()) throw Unreadable("cannot be read: " + std::generic_category().message(errno));
+        struct stat status {};
+        if (fstat(file_.get(), &status) != 0 || !S_ISREG(status.st_mode)) throw Unreadable("is not an ordinary file");
+        bytes = {file_.get(), 0, static_cast<std::uint64_t>(status.st_size)};
     }
-    if (!copy || std::fflush(copy.get()) != 0 || std::ferror(copy.get()) != 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot unpack a zip to " + path);
-    }
-    return copy;
-}
+
+    Extent bytes;
+
+private:
+    Descriptor file_;
+};
 
 Entry childOf(const Entry& folder, std::string name, Entry::Kind kind) {
     Entry child;
     child.kind = kind;
     child.origin = pathOf(folder.origin, name);
     child.name = std::move(name);
-    child.zip = folder.zip;
-    child.depthInZip = folder.depthInZip + 1;
+    child.archive = folder.archive;
+    child.depthInArchive = folder.depthInArchive + 1;
     return child;
 }
 
@@ -81,8 +69,7 @@ std::vector<Entry> childrenOnDisk(const Entry& folder, std::size_t most) {
 
 /// A member's path in parts. From where it leaves its folder, the rest is a single last part.
 struct MemberPath {
-    explicit MemberPath(std::string path) {
-        std::ranges::replace(path, '\\', '/');
+    explicit MemberPath(const std::string& path) {
         const bool isAbsolute = path.starts_with('/') || (path.size() > 2 && path.substr(1, 2) == ":/");
         for (std::size_t start = 0; start < path.size() && !escapes;) {
             std::string part = path.substr(start, path.find('/', start) - start);
@@ -99,19 +86,19 @@ struct MemberPath {
     bool isFolder = false;
 };
 
-std::vector<Entry> childrenInZip(const Entry& folder, std::size_t most) {
+std::vector<Entry> childrenInArchive(const Entry& folder, std::size_t most) {
     std::vector<Entry> children;
     std::map<std::string, std::size_t> subfolders;
     for (const unsigned member : folder.members) {
-        const MemberPath path(folder.zip->nameOf(member));
-        if (path.parts.size() <= folder.depthInZip) continue;
-        std::string name = asUtf8(path.parts[folder.depthInZip], "CP437");
+        const MemberPath path(folder.archive->members()[member].path);
+        if (path.parts.size() <= folder.depthInArchive) continue;
+        std::string name = path.parts[folder.depthInArchive];
         if (isJunk(name)) continue;
 
-        const bool isLast = path.parts.size() == folder.depthInZip + 1;
+        const bool isLast = path.parts.size() == folder.depthInArchive + 1;
         Entry::Kind kind = Entry::Kind::folder;
         if (isLast && path.escapes) kind = Entry::Kind::escaping;
-        if (isLast && !path.escapes && !path.isFolder) kind = folder.zip->kindOf(member);
+        if (isLast && !path.escapes && !path.isFolder) kind = folder.archive->members()[member].kind;
 
         std::size_t place = children.size();
         if (kind == Entry::Kind::folder) place = subfolders.emplace(name, place).first->second;
@@ -130,68 +117,38 @@ Entry Entry::top(const fs::path& download) {
     entry.onDisk = fs::canonical(download, error);
     if (error) throw Unreadable("cannot be read: " + error.message());
     entry.name = asUtf8(fs::path(entry.onDisk).filename().string(), "CP1252");
-    if (fs::is_directory(entry.onDisk)) return entry;
-    Budget budget{.indexBytes = downloadIndexBytes};
-    return entry.opened(budget);
+    return fs::is_directory(entry.onDisk) ? entry : entry.openedAsDownload();
 }
 
 std::vector<Entry> Entry::children(std::size_t most) const {
-    std::vector<Entry> found = zip ? childrenInZip(*this, most) : childrenOnDisk(*this, most);
+    std::vector<Entry> found = archive ? childrenInArchive(*this, most) : childrenOnDisk(*this, most);
     std::ranges::stable_sort(found, {}, &Entry::name);
     return found;
 }
 
-Entry Entry::opened(Budget& budget) const {
-    if (budget.archives == 0) throw Unreadable("is one zip too many");
+Entry Entry::opened(Budget& budget, const std::string& ownName) const {
+    if (budget.archives == 0) throw Unreadable("is one archive too many");
     --budget.archives;
-    if (zip) {
-        const std::uint64_t cost = zip->costOf(members.front());
-        if (cost > budget.unpackedBytes) throw Unreadable("is too large to unpack");
-        budget.unpackedBytes -= cost;
-    }
     Entry folder;
     folder.name = name;
     folder.origin = origin;
-    folder.zip = std::make_shared<ZipReader>(zip ? temporaryCopy(*zip, members.front()) : openOrdinaryFile(onDisk),
-                                             budget.indexBytes);
-    folder.members.resize(folder.zip->memberCount());
+    folder.archive = std::make_shared<const Archive>(OpenEntry(*this).bytes, ownName, budget);
+    folder.members.resize(folder.archive->members().size());
     std::iota(folder.members.begin(), folder.members.end(), 0U);
     return folder;
 }
 
+Entry Entry::openedAsDownload() const {
+    // Sources shrink to about a fifth, and students' own archives not at all.
+    Budget budget{.indexBytes = 32 << 20};
+    budget.unpackedBytes += 16 * OpenEntry(*this).bytes.size;
+    // What is certainly the download has room for a few students who each fill their own bounds.
+    if (origin.empty()) budget.unpackedBytes += 4 * Budget().unpackedBytes;
+    return opened(budget, name);
+}
+
 std::string Entry::read(std::size_t most) const {
-    std::string bytes;
-    const auto take = [&](std::string_view piece) {
-        bytes += piece.substr(0, most - bytes.size());
-        return bytes.size() < most;
-    };
-    if (zip) {
-        zip->read(members.front(), take);
-        return bytes;
-    }
-    const OpenFile file = openOrdinaryFile(onDisk);
-    char buffer[16384];
-    while (std::feof(file.get()) == 0) {
-        const std::size_t size = std::fread(buffer, 1, sizeof buffer, file.get());
-        if (std::ferror(file.get()) != 0) throw Unreadable("cannot be read");
-        if (!take({buffer, size})) break;
-    }
-    return bytes;
-}
-
-bool Entry::isZip() const {
-    return kind == Kind::file && extensionOf(name) == ".zip";
-}
-
-bool Entry::isArchive() const {
-    static const std::set<std::string> extensions = {".zip", ".zipx", ".rar", ".7z",  ".tar",
-                                                     ".gz",  ".tgz",  ".xz",  ".bz2", ".zst"};
-    return kind == Kind::file && extensions.contains(extensionOf(name));
-}
-
-std::string extensionOf(const std::string& name) {
-    const std::size_t dot = name.rfind('.');
-    return dot == std::string::npos ? "" : asciiLower(name.substr(dot));
+    return OpenEntry(*this).bytes.read(0, most);
 }
 
 std::string pathOf(const std::string& folder, const std::string& name) {

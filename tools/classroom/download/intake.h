@@ -1,4 +1,4 @@
-// Finds each student's answers in a folder, or in the zip that a learning platform gives.
+// Finds each student's answers in a folder, or in the archive that a learning platform gives.
 #pragma once
 
 #include "classroom/assignment/assignment.h"
@@ -15,11 +15,17 @@ struct Identity {
 };
 
 struct Answer {
-    /// A copy under the exercise's own file name, in a folder that holds only it and the student's headers.
+    /// Given the message of its first mistake: why that may be no fault of the student's, or nothing.
+    std::string doubtAfter(const std::string& mistake) const;
+
+    /// A copy in UTF-8 under the exercise's own file name, in a folder that holds only it and what it may include.
     fs::path file;
     std::string origin;              ///< Its path in the download.
     std::optional<Moment> submitted; ///< Blackboard says when.
     bool isMarkedLate = false;       ///< Canvas says only that.
+    /// By their names, includes that were not found but may well have been sent, and why. Only the compiler can say
+    /// whether one is missed, since most are the toolkit's.
+    std::map<std::string, std::string> doubtfulIncludes = {};
 };
 
 struct Handin {
@@ -42,8 +48,8 @@ struct Intake {
     std::vector<Notice> notices; ///< Whatever was not matched or not used, in a fixed order.
 };
 
-/// Copies the answers into `staging`, an empty folder. Throws std::runtime_error only if the download as a whole is
-/// unreadable or holds no student: whatever one student sent ends in a notice.
+/// Copies the answers into `staging`, an empty folder. Throws std::runtime_error only if this machine fails, or the
+/// download as a whole is unreadable or holds no student: whatever one student sent ends in a notice.
 Intake takeIn(const Assignment& assignment, const fs::path& download, const fs::path& staging);
 
 /// The same for a folder with one student's files, such as their checkout. It gives exactly one handin.

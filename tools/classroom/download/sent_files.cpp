@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t deepestFolder = 24;
 constexpr std::size_t longestPath = 1024;
-constexpr int deepestZip = 4;
+constexpr int deepestArchive = 4;
 
 bool isCheckout(const std::vector<Entry>& entries) {
     const auto has = [&](const char* name) {
@@ -29,19 +29,13 @@ class Walk {
 public:
     /// Breadth first, so that if the budget runs out, it is on what lies deepest.
     SentFiles through(const std::vector<Upload>& uploads) {
-        for (const Upload& upload : uploads) {
-            if (upload.isTyped) {
-                sent_.problems.push_back(upload.entry.origin + " is text or a link, which is not graded.");
-            } else {
-                waiting_.push_back({{upload.entry, &upload, {}, upload.name}, 0});
-            }
-        }
+        for (const Upload& upload : uploads) waiting_.push_back({{upload.entry, &upload, {}, upload.name}, 0});
         for (; !waiting_.empty(); waiting_.pop_front()) {
             try {
                 visit(waiting_.front());
             } catch (const Unreadable& reason) {
-                sent_.problems.push_back(waiting_.front().file.entry.origin + " " + reason.what() + ".");
-                sent_.isIncomplete = true;
+                const SentFile& file = waiting_.front().file;
+                sent_.obstacles.push_back({file.upload, file.entry.origin + " " + reason.what() + ".", true});
             }
         }
         return std::move(sent_);
@@ -50,7 +44,7 @@ public:
 private:
     struct Step {
         SentFile file;
-        int zipsAround;
+        int archivesAround;
     };
 
     void visit(Step& step) {
@@ -60,14 +54,13 @@ private:
             {Entry::Kind::escaping, " has a path that leads out of its folder."}};
         const Entry& entry = step.file.entry;
         if (refusals.contains(entry.kind)) {
-            sent_.problems.push_back(entry.origin + refusals.at(entry.kind));
+            const bool mayBeAnswer = extensionOf(entry.name) == ".cu" || isArchiveName(entry.name);
+            sent_.obstacles.push_back({step.file.upload, entry.origin + refusals.at(entry.kind), mayBeAnswer});
         } else if (entry.isFolder()) {
-            enter(step, entry, step.zipsAround);
-        } else if (entry.isZip()) {
-            if (step.zipsAround == deepestZip) throw Unreadable("lies within too many zips");
-            enter(step, entry.opened(budget_), step.zipsAround + 1);
+            enter(step, entry, step.archivesAround);
         } else if (entry.isArchive()) {
-            throw Unreadable("is not a zip, so it was not opened");
+            if (step.archivesAround == deepestArchive) throw Unreadable("lies within too many archives");
+            enter(step, entry.opened(budget_, step.file.name), step.archivesAround + 1);
         } else {
             // Some programs unpack a zip from Windows into files with the whole path for a name.
             const std::vector<std::string> parts = split(step.file.name, '\\');
@@ -79,7 +72,7 @@ private:
         }
     }
 
-    void enter(const Step& step, const Entry& folder, int zipsAround) {
+    void enter(const Step& step, const Entry& folder, int archivesAround) {
         std::vector<std::string> folders = step.file.folders;
         if (!step.file.name.empty()) folders.push_back(step.file.name);
         if (folders.size() > deepestFolder || folder.origin.size() > longestPath) throw Unreadable("lies too deep");
@@ -91,7 +84,7 @@ private:
             std::erase_if(children, [](const Entry& child) { return isPartOfCheckout(child.name); });
         }
         for (const Entry& child : children) {
-            waiting_.push_back({{child, step.file.upload, folders, child.name}, zipsAround});
+            waiting_.push_back({{child, step.file.upload, folders, child.name}, archivesAround});
         }
     }
 
@@ -102,8 +95,13 @@ private:
 
 } // namespace
 
-SentFiles listSentFiles(const std::vector<Upload>& uploads) {
-    return Walk().through(uploads);
+SentFiles listSentFiles(const std::vector<Upload>& uploads, Platform platform) {
+    SentFiles sent = Walk().through(uploads);
+    for (SentFile& file : sent.files) {
+        const bool mayBeRenamed = platform == Platform::canvas && file.folders.empty();
+        file.nameAsSent = mayBeRenamed ? withoutCanvasSuffix(file.name) : file.name;
+    }
+    return sent;
 }
 
 } // namespace warpwise

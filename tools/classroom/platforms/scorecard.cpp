@@ -88,7 +88,11 @@ void fillIn(Scorecard& card, const Installation& installation, const Assignment&
             enterAbsence(handin, row);
         } else {
             const auto start = std::chrono::steady_clock::now();
-            enter(gradeAnswer(installation, assignment, row.exercise, answer->second.file, secret, settings), row);
+            Report report = gradeAnswer(installation, assignment, row.exercise, answer->second.file, secret, settings);
+            if (report.hasErrors() && report.error.empty()) {
+                report.error = answer->second.doubtAfter(report.findings.front().message);
+            }
+            enter(report, row);
             row.file = answer->second.origin;
             row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         }

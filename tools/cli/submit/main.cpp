@@ -16,7 +16,7 @@ namespace {
 int submit(const Installation& installation) {
     const AssignedUnits assigned = findAssignedUnits(installation, option("NAME"));
     const std::string name = zipNameFor(assigned.assignment, option("NAME"));
-    const AnswerPack pack = packAnswers(assigned.units);
+    const AnswerPack pack = packAnswers(assigned.units, installation.root);
     if (pack.members.empty()) throw std::runtime_error("There is nothing to pack. " + join(pack.warnings, " "));
     writeZip(installation.root / name, pack.members);
 
