@@ -191,6 +191,14 @@ TEST_CASE("a Canvas upload has scaled marks, and no row or column that could und
     CHECK(filled(german, totals).csv == upload.csv);
 }
 
+TEST_CASE("an export whose columns were moved or retyped is uploaded as the platform wants it", "[gradebook]") {
+    CHECK(filled("Lab 1 （12）,SECTION,SIS Login ID,id,student\n1.00E+02,,,,Points Possible\n,A,jd,1,Jo\n", {10}).csv ==
+          "Student,ID,SIS Login ID,Section,Lab 1 (12)\nPoints Possible,,,,100\nJo,1,jd,A,50\n");
+    CHECK(filled("last modified (grade),Maximum Grade,GRADE,Status,Full name,Identifier\n-,10,,x,Jo,Participant 1\n",
+                 {10})
+              .csv == "Identifier,Full name,Grade,Last modified (grade)\nParticipant 1,Jo,5,-\n");
+}
+
 TEST_CASE("a wrong gradebook or column shows at once", "[gradebook]") {
     for (const char* column : {"quiz", "Quiz (11)", "11"}) CHECK(gradebookOf(canvasExport, column).column().id == "11");
     CHECK_THROWS_WITH(gradebookOf(canvasExport, "Current Score"), ContainsSubstring("\n  Quiz (11)\n  Lab 1 (12)"));

@@ -124,7 +124,7 @@ TEST_CASE_METHOD(Punctual, "a Blackboard group's members come from its export of
 TEST_CASE_METHOD(Punctual, "a roster gives names, and tells who sent nothing", "[roster]") {
     send("jd/scale_add.cu", "right");
     send("zz/scale_add.cu", "right");
-    request.roster = folder.write("r.csv", "login;name\njd;Jane\nbl;Bo\n");
+    request.roster = folder.write("r.csv", "login;name;submitted\njd;Jane;yes\nbl;Bo;no\n");
     CHECK(totals() == "bl=0 jd=10 zz=10");
     CHECK_THAT(result("feedback/jd.txt"), ContainsSubstring("feedback for Jane"));
     CHECK(result("attention.txt") == "zz: Matches no row of r.csv.\nBo (bl) is in r.csv, but has no submission.\n");

@@ -63,7 +63,7 @@ test_grade_marks_a_class_resumes_and_regrades_what_changed() {
 test_grade_refuses_bad_variables_before_it_writes() {
     bash "$root/bench/classroom/generate.sh" . 1
     local mistake
-    for mistake in JOBS=0 JOBS=2x TIMEOUT=nan SANDBOX=yes ROSTER=absent.csv GRADEBOOK=absent.csv COLUMN=Lab OUT=; do
+    for mistake in JOBS=0 JOBS=2x TIMEOUT=nan SANDBOX=yes ROSTER=absent.csv GRADEBOOK=absent.csv TIMES=absent.csv COLUMN=Lab OUT=; do
         fails grade OUT=marks "$mistake"
         expect_contains "$err" "${mistake%%=*}="
     done

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "classroom/gradebook/moodle_worksheet.h"
+#include "classroom/gradebook/column_order.h"
 #include "classroom/spelling.h"
 
 namespace warpwise {
@@ -173,6 +173,7 @@ Sheet classSheetIn(const fs::path& file) {
             (rows.empty() ? " It is empty." : " Its first row is: " + shortened(listed(rows.front()), 300) + "."));
     }
     rows.erase(rows.begin(), rows.begin() + static_cast<long>(header.row));
+    restoreColumns(rows);
     return rows;
 }
 

@@ -46,7 +46,7 @@ std::optional<double> numberIn(std::string_view cell) {
         }
         std::ranges::replace(text, decimal, '.');
     }
-    if (text.find_first_not_of("-.0123456789") != nowhere) return std::nullopt;
+    if (text.find_first_not_of("-+.0123456789E") != nowhere) return std::nullopt;
     double number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
