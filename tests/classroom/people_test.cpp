@@ -195,4 +195,9 @@ TEST_CASE_METHOD(Punctual, "results that kept no history still tell our marks fr
                                  "Participant 1,Ann Ames,x,0.00,100\nParticipant 2,Bob Best,x,55.00,100\n");
     grade();
     CHECK(upload() == "Participant 1,Ann Ames,100\n");
+
+    fs::remove_all(folder / "sent/Ann Ames_1_assignsubmission_file");
+    grade();
+    CHECK_THAT(result("attention.txt"),
+               ContainsSubstring("Ann Ames (1) has 0.00 from an earlier run, but now gets no"));
 }

@@ -44,6 +44,9 @@ void restoreColumns(Sheet& rows) {
         ranks.push_back(placeOf(title, known));
         title = ranks.back() < known.size() ? known[ranks.back()] : replaceAll(replaceAll(title, "（", "("), "）", ")");
     }
+    std::vector<std::size_t> knownRanks = ranks;
+    std::erase(knownRanks, known.size());
+    if (ranks[0] < known.size() && std::ranges::is_sorted(knownRanks)) return;
     std::vector<std::size_t> order(ranks.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t column) { return ranks[column]; });

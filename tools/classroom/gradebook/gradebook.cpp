@@ -63,6 +63,19 @@ std::string Gradebook::top() const {
     return csv + lineOf(points, fmt::format("{}", *pointsPossible_));
 }
 
+/// An upload cannot take a mark away, so one that went to the wrong person has to be cleared on the platform.
+void Gradebook::noteLeftovers(const std::vector<StudentTotal>& totals, UploadHistory& history,
+                              std::vector<Notice>& notices) const {
+    for (std::size_t row = 0; row < table_.rowOfStudent.size(); ++row) {
+        const Enrolled& student = table_.roster.rows[row];
+        const std::string old = markIn(table_.rows[table_.rowOfStudent[row]][column_.place], table_.platform);
+        const bool isOurs = std::ranges::count(history.marksOf(column_, student), numberIn(old)) > 0;
+        if (!isOurs || std::ranges::count(totals, row, &StudentTotal::row) > 0) continue;
+        notices.push_back({"", fmt::format("{} has {} from an earlier run, but now gets no mark. Clear it by hand.",
+                                           student.shown(), old)});
+    }
+}
+
 FilledGradebook Gradebook::filledWith(const std::vector<StudentTotal>& totals, UploadHistory& history) const {
     const std::string& fileName = table_.roster.fileName;
     FilledGradebook filled;
@@ -108,6 +121,7 @@ FilledGradebook Gradebook::filledWith(const std::vector<StudentTotal>& totals, U
             lines[student.row] = lineOf(row, mark);
         }
     }
+    if (!totals.empty()) noteLeftovers(totals, history, filled.notices);
     filled.csv = top();
     for (const auto& [row, line] : lines) filled.csv += line;
     filled.marksEntered = static_cast<int>(lines.size());

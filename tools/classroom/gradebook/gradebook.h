@@ -31,6 +31,8 @@ public:
 private:
     std::string lineOf(const CsvRow& row, const std::string& mark) const;
     std::string top() const;
+    void noteLeftovers(const std::vector<StudentTotal>& totals, UploadHistory& history,
+                       std::vector<Notice>& notices) const;
 
     ClassTable table_;
     GradeColumn column_{};
