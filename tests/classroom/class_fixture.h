@@ -57,6 +57,7 @@ public:
     std::string totals() const {
         std::vector<std::string> totals;
         const Results results = grade();
+        totals.reserve(results.marks.students.size());
         for (const StudentMarks& student : results.marks.students) {
             totals.push_back(student.student.label + "=" + (student.total ? markText(*student.total) : "?"));
         }

@@ -56,7 +56,9 @@ fi
 mkdir -p "$build/$libraries_folder"
 if [[ $(uname -m) == x86_64 ]] || ! have csvtk; then
     fetch_x86_64 csvtk "Install the program csvtk, then run make again."
-    cp --remove-destination .deps/csvtk/bin/csvtk "$build/$libraries_folder"
+    # Through a rename, since a grader may start it at any moment.
+    cp .deps/csvtk/bin/csvtk "$build/$libraries_folder/csvtk.tmp"
+    mv -f "$build/$libraries_folder/csvtk"{.tmp,}
 else
     ln --symbolic --force "$(command -v csvtk)" "$build/$libraries_folder"
 fi

@@ -3,7 +3,7 @@
 #include <regex>
 #include <sstream>
 
-#include "classroom/saved_text.h"
+#include "course/source_text.h"
 
 namespace warpwise {
 namespace {
@@ -42,7 +42,7 @@ std::string mended(std::string line) {
 toml::table parseTypedToml(const fs::path& file, const std::string& kind) {
     const std::string bytes = readFile(file);
     if (bytes.size() > largestFile) throw std::runtime_error(file.string() + " is larger than 1 MiB.");
-    std::vector<std::string> lines = split(savedText(bytes), '\n');
+    std::vector<std::string> lines = split(sourceText(bytes), '\n');
     std::vector<bool> isMended(lines.size());
     for (;;) {
         try {

@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "classroom/saved_text.h"
 #include "classroom/spelling.h"
+#include "course/source_text.h"
 #include "sandbox/process.h"
 #include "sandbox/scratch.h"
 
@@ -114,7 +114,8 @@ std::vector<Sheet> sheetsIn(const fs::path& file) {
         if (!fs::is_regular_file(file, error)) throw std::runtime_error("There is no such file.");
         if (fs::file_size(file) > largestFile) throw std::runtime_error("It is larger than 16 MiB.");
         const std::string bytes = readFile(file);
-        return bytes.starts_with("PK\x03\x04") ? sheetsOfWorkbook(bytes) : sheetsOfText(savedText(bytes));
+        return bytes.starts_with("PK\x03\x04") ? sheetsOfWorkbook(bytes)
+                                               : sheetsOfText(asUtf8(sourceText(bytes), "CP1252"));
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(file.string() + ": " + error.what());
     }

@@ -106,7 +106,8 @@ Enrolment enrolmentOf(const ClassLists& lists, const Assignment& assignment, con
     }
     if (!lists.times) return enrolment;
     if (!hasTimes(*lists.times)) {
-        throw std::runtime_error("TIMES=" + lists.times->roster.fileName + " has no times in a column titled Submitted.");
+        throw std::runtime_error("TIMES=" + lists.times->roster.fileName +
+                                 " has no times in a column titled Submitted.");
     }
     enrolment.hasTimes = true;
     const Roster times = rowsAbout(listIn(*lists.times, intake), title);

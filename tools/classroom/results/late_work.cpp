@@ -46,7 +46,7 @@ DaysLate LateWork::daysFor(const Member& member, const Answer& answer) const {
     }
     try {
         const Moment submitted = answer.submitted ? *answer.submitted : readMoment(times.submitted);
-        const DaysLate days = withOwnDates(daysLate(assignment_, *assignment_.due, submitted), times, submitted);
+        DaysLate days = withOwnDates(daysLate(assignment_, *assignment_.due, submitted), times, submitted);
         if (!marksLateWork_ || answer.isMarkedLate) return days;
         if (days.least == 0) return {};
         return {0, days.most, "It came after the due date, but Canvas does not call it late, as after an extension."};

@@ -5,6 +5,8 @@
 
 #include <unicode/ustring.h>
 
+#include "classroom/spelling.h"
+
 namespace warpwise {
 namespace {
 
@@ -25,7 +27,7 @@ void checkIcu(UErrorCode status) {
     if (status > U_ZERO_ERROR) throw std::runtime_error(std::string("ICU failed: ") + u_errorName(status));
 }
 
-std::u16string toUtf16(std::string_view text) {
+std::u16string toUtf16(const std::string& text) {
     std::u16string wide(text.size(), 0);
     int32_t length = 0;
     UErrorCode status = U_ZERO_ERROR;
@@ -36,13 +38,8 @@ std::u16string toUtf16(std::string_view text) {
 }
 
 std::string toUtf8(std::u16string_view text) {
-    std::string narrow(3 * text.size(), 0);
-    int32_t length = 0;
-    UErrorCode status = U_ZERO_ERROR;
-    u_strToUTF8WithSub(narrow.data(), std::ssize(narrow), &length, text.data(), std::ssize(text), replacementCharacter,
-                       nullptr, &status);
-    narrow.resize(length);
-    return narrow;
+    return decoded({reinterpret_cast<const char*>(text.data()), text.size() * sizeof(char16_t)},
+                   "UTF16_PlatformEndian");
 }
 
 Calendar calendarIn(const std::string& zone) {

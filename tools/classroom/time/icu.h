@@ -10,7 +10,7 @@
 
 namespace warpwise {
 
-std::u16string toUtf16(std::string_view text);
+std::u16string toUtf16(const std::string& text);
 std::string toUtf8(std::u16string_view text);
 
 /// A strict reader of Gregorian dates in one language. A date that names no zone is taken for UTC.
