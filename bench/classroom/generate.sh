@@ -15,7 +15,7 @@ die() {
 }
 
 # answer KIND MARK EDIT: EDIT is a sed program for the solution. MARK is worked out from the rules in docs/marks.md,
-# with 1 point for compiling, 2 for the output, 4 for the trials, 1.5 for a clean run and 1.5 for the requirements.
+# with 6 points for the method, 3 for being correct and 1 for being tidy.
 declare -A marks=([empty]=0 [missing]=0) edits=()
 answer() {
     marks[$1]=$2 edits[$1]=$3
@@ -24,16 +24,16 @@ answer() {
 # A host loop stays on one line, so that its feedback names the same line wherever time ran out.
 answer right 10 ''
 answer typo 0 's/threadIdx\.x/threadidx.x/'
-answer leak 7 '/cudaFree(d_b)/d'
-answer wrong_formula 1 's/a\[i\] + b\[i\];/a[i] - b[i];/'
-answer wrong_print 5 's/printf("c\[/printf("C[/'
-answer no_guard 3 's/if (i < n) {/{/'
-answer on_the_host 5 's/scaleAdd<<<.*/for (int i = 0; i < N; i++) h_c[i] = 2 * h_a[i] + h_b[i];/; /DeviceToHost/d'
-answer host_spins 1 's/^int main() {/&\n    for (volatile int spins = 1; spins != 0;) {}/'
-answer host_sleeps 1 's/^int main() {/#include <unistd.h>\n&\n    for (volatile int naps = 1; naps != 0;) sleep(1);/'
-answer kernel_hangs 1 's/if (i < n) {/while (*(volatile const int *)b == 1) {}\n    &/'
-answer flood 1 's/^int main() {/&\n    for (volatile int talks = 1; talks != 0;) puts("Is anybody there?");/'
-answer crash 5 's/^int main() {/&\n    int *volatile nowhere = nullptr;\n    *nowhere = 1;/'
+answer leak 9 '/cudaFree(d_b)/d'
+answer wrong_formula 7 's/a\[i\] + b\[i\];/a[i] - b[i];/'
+answer wrong_print 9 's/printf("c\[/printf("C[/'
+answer no_guard 7 's/if (i < n) {/{/'
+answer on_the_host 1 's/scaleAdd<<<.*/for (int i = 0; i < N; i++) h_c[i] = 2 * h_a[i] + h_b[i];/; /DeviceToHost/d'
+answer host_spins 7 's/^int main() {/&\n    for (volatile int spins = 1; spins != 0;) {}/'
+answer host_sleeps 7 's/^int main() {/#include <unistd.h>\n&\n    for (volatile int naps = 1; naps != 0;) sleep(1);/'
+answer kernel_hangs 7 's/if (i < n) {/while (n == N \&\& *(volatile const int *)b == 1) {}\n    &/'
+answer flood 7 's/^int main() {/&\n    for (volatile int talks = 1; talks != 0;) puts("Is anybody there?");/'
+answer crash 7 's/^int main() {/&\n    int *volatile nowhere = nullptr;\n    *nowhere = 1;/'
 
 case $exercise in
     08)
@@ -72,13 +72,7 @@ write_answer() {
 mkdir -p "$folder/assignments/bench"
 cat > "$folder/assignments/bench/assignment.toml" << END
 format = 1
-
-[credit]
-compiles = 10
-output = 20
-trials = 40
-clean = 15
-requirements = 15
+time_limit = 5
 
 [[exercises]]
 exercise = "$exercise"

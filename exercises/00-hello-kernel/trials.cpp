@@ -28,7 +28,11 @@ TEST_CASE("any number") {
     require(!printed.empty(), "A kernel ran, but it printed nothing.", "Is your printf inside the kernel?");
 
     const std::string wanted = "Device: " + to_string(n) + " squared is " + to_string(n * n) + ".";
-    require(trimmed(printed) == wanted,
-            "The device should print " + describe(wanted) + " but it printed " + describe(trimmed(printed)) + ".",
-            "Does one thread print the line, and do both of its numbers come from n?");
+    expectText(trimmed(printed), wanted,
+               "The device should print " + describe(wanted) + " but it printed " + describe(trimmed(printed)) + ".",
+               "Does one thread print the line, and do both of its numbers come from n?");
+}
+
+TEST_CASE("the method", "[method]") {
+    require(call("printSquare", 5).count("prints") > 0, "No kernel printed anything.");
 }

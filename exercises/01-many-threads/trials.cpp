@@ -27,10 +27,14 @@ TEST_CASE("a ring of any size") {
         const std::string wanted = "Thread " + to_string(t) + " passes to thread " + to_string((t + 1) % threads);
         const std::string got = trimmed(printed[t]);
         const bool hasOneLine = !got.empty() && got.find('\n') == std::string::npos;
-        require(
-            got == wanted,
+        expectText(
+            got, wanted,
             "Thread " + to_string(t) + " should print " + describe(wanted) + ", but it printed " + describe(got) + ".",
             hasOneLine ? "Which built-in variables give a thread its own number, and the size of the ring?"
                        : "Every thread runs the whole kernel. What is the one line that this thread should print?");
     }
+}
+
+TEST_CASE("the method", "[method]") {
+    require(launch("ring", {1, 8}).count("distinct_prints") >= 4, "The threads do not each print a line of their own.");
 }

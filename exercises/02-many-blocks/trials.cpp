@@ -37,10 +37,10 @@ static void tryTheatre(int rows, int seats) {
             const std::string wanted = "Row " + to_string(b + 1) + " of " + to_string(rows) + ", seat " +
                                        to_string(t + 1) + " of " + to_string(seats);
             const std::string got = trimmed(printed[{b, t}]);
-            require(got == wanted,
-                    "Thread " + to_string(t) + " of block " + to_string(b) + " should print " + describe(wanted) +
-                        ", but it printed " + describe(got) + ".",
-                    "Which two built-in variables say where a thread is, and which two give the sizes?");
+            expectText(got, wanted,
+                       "Thread " + to_string(t) + " of block " + to_string(b) + " should print " + describe(wanted) +
+                           ", but it printed " + describe(got) + ".",
+                       "Which two built-in variables say where a thread is, and which two give the sizes?");
         }
     }
 }
@@ -54,4 +54,11 @@ TEST_CASE("a theatre of any shape") {
 TEST_CASE("more seats than one block holds") {
     tryTheatre(randomInt(1025, 1200), 1);
     tryTheatre(2, 1024);
+}
+
+TEST_CASE("the method", "[method]") {
+    const Run run = call("printTickets", 3, 4);
+    require(run.count("blocks") > 1 && run.count("largest_block") > 1,
+            "The launch does not have several blocks of several threads.");
+    require(run.count("distinct_prints") > 4, "A thread's line does not depend on both its block and its place in it.");
 }

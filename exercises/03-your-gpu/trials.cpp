@@ -46,8 +46,8 @@ static void tryLaunch(int sms, int blocksPerSm, int threads) {
     }
     const std::string wanted = "Block " + to_string(blocks - 1) + ", thread " + to_string(threads - 1) +
                                ": the last of " + to_string(blocks * threads) + " threads";
-    require(
-        trimmed(printed) == wanted,
+    expectText(
+        trimmed(printed), wanted,
         "The last thread should print " + describe(wanted) + ", but it printed " + describe(trimmed(printed)) + ".",
         "Numbers count from 0. In terms of gridDim.x and blockDim.x, which thread is last, and how many are there?");
 }
@@ -60,4 +60,11 @@ TEST_CASE("any number of blocks for each SM, of any size") {
 
 TEST_CASE("any device") {
     tryLaunch(randomInt(46, 132), randomInt(3, 8), randomInt(65, 300));
+}
+
+TEST_CASE("the method", "[method]") {
+    const Run run = call("launchForDevice", 2, 32);
+    require(run.count("calls.cudaGetDeviceProperties") + run.count("calls.cudaDeviceGetAttribute") > 0,
+            "It never asks the device how many SMs it has.");
+    require(run.count("prints") > 0, "No kernel printed anything.");
 }

@@ -34,7 +34,7 @@ static void tryQueue(unsigned blocks, unsigned threads) {
         if (got.starts_with(ticket))
             advice = "The ticket is right. How can a thread ask how many threads the grid has?";
         if (got.empty() || got.find('\n') != got.npos) advice = "Does every thread print one line, its own?";
-        expectThat(got == wanted,
+        expectText(got, wanted,
                    "In takeTicket<<<" + to_string(blocks) + ", " + to_string(threads) + ">>>(" + to_string(first) +
                        "), thread " + to_string(i % threads) + " of block " + to_string(i / threads) + " printed " +
                        inQuotes(got) + ". It should print " + inQuotes(wanted) + ".",
@@ -50,4 +50,9 @@ TEST_CASE("any launch shape") {
     tryQueue(1, 1);
     tryQueue(randomInt(5, 9), 1);
     tryQueue(randomInt(4, 9), randomInt(33, 70));
+}
+
+TEST_CASE("the method", "[method]") {
+    require(launch("takeTicket", {3, 4}, 50).count("distinct_prints") > 4,
+            "A thread's line does not depend on both its block and its place in it.");
 }

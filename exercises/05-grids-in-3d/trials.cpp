@@ -39,7 +39,7 @@ static void tryBox(Dim grid, Dim block) {
             advice = "The position is right. How many cells has a row of the whole box, and how many has a layer?";
         }
         if (got.empty() || got.find('\n') != got.npos) advice = "Does every thread print one line, its own?";
-        expectThat(got == wanted,
+        expectText(got, wanted,
                    "In locate<<<dim3" + triple(grid) + ", dim3" + triple(block) + ">>>, thread " + triple(threadIdx) +
                        " of block " + triple(blockIdx) + " printed " + inQuotes(got) + ". It should print " +
                        inQuotes(wanted) + ".",
@@ -55,4 +55,10 @@ TEST_CASE("a rectangle and a line") {
 TEST_CASE("boxes") {
     tryBox({2, 3, 4}, {4, 2, 3});
     tryBox(Dim(3, 2, randomInt(2, 3)), Dim(2, randomInt(3, 5), 4));
+}
+
+TEST_CASE("the method", "[method]") {
+    // Two of the three dimensions give 16 different lines.
+    require(launch("locate", {{2, 2, 2}, {2, 2, 2}}).count("distinct_prints") > 16,
+            "A thread's line does not depend on its block and its place in all three dimensions.");
 }

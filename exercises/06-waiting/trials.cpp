@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -56,8 +57,14 @@ static void tryCountdown(int from, int stations) {
     if (!onGpu()) checkStations(run, from, stations, where);
 
     const std::string printed = trimEnd(run.printed());
-    expectThat(printed.ends_with("\nliftoff") && std::ranges::count(printed, '\n') == from * stations,
-               where + "the stations' lines should be followed by one more, \"liftoff\".",
+    std::string wanted;
+    std::istringstream lines(printed);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("station ")) wanted += line + "\n";
+    }
+    expectThat(std::ranges::count(wanted, '\n') == from * stations, where + "not every station's line was printed.",
+               "Do the launches follow from both parameters?");
+    expectText(printed, wanted + "liftoff", where + "the stations' lines should be followed by one more, \"liftoff\".",
                "The trial calls countDown without your main. Does countDown itself print that line, after the wait?");
 }
 
@@ -68,4 +75,10 @@ TEST_CASE("a short countdown") {
 
 TEST_CASE("any countdown") {
     tryCountdown(randomInt(7, 12), randomInt(4, 6));
+}
+
+TEST_CASE("the method", "[method]") {
+    const Run run = call("countDown", 4, 2);
+    require(run.count("launches") >= 3 && run.count("prints") > 0,
+            "The numbers do not each have a launch, which is what keeps the blocks in step.");
 }

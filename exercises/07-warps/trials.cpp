@@ -34,7 +34,7 @@ static void tryRollCall(unsigned blocks, unsigned threads) {
                 advice = "Counting from this thread, how many are left in the block? How many of them fit in a warp?";
             }
             if (got.find('\n') != got.npos) advice = "Does lane 0 of each warp print one line, for its own warp only?";
-            expectThat(got == wanted,
+            expectText(got, wanted,
                        "In rollCall<<<" + to_string(blocks) + ", " + to_string(threads) + ">>>, thread " +
                            to_string(t) + " of block " + to_string(b) + " printed " + inQuotes(got) +
                            ". It should print " + inQuotes(wanted) + ".",
@@ -52,4 +52,9 @@ TEST_CASE("a last warp with empty lanes") {
     tryRollCall(3, 33);
     tryRollCall(2, randomInt(1, 31));
     tryRollCall(randomInt(3, 5), 32 * randomInt(3, 9) + randomInt(1, 31));
+}
+
+TEST_CASE("the method", "[method]") {
+    const long long printers = launch("rollCall", {2, 128}).count("printing_threads");
+    require(printers >= 4 && printers <= 16, "It is not one thread of each warp that prints.");
 }

@@ -27,3 +27,11 @@ TEST_CASE("more threads than elements") {
     const int n = GENERATE(200, 1, 255, randomInt(2, 254));
     tryScaleAdd(256, n);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 64;
+    const Run run = launch("scaleAdd", {1, n}, input<int>(n), input<int>(n), output<int>(n), n);
+    require(run.count("storing_threads") >= n / 2 && run.count("global_stores") <= 4 * n,
+            "The elements do not each have a thread of their own.");
+    require(run.count("global_loads") >= n / 2, "The threads do not read the inputs.");
+}

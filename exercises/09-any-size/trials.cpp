@@ -33,3 +33,12 @@ TEST_CASE("a last block with spare threads") {
     const int n = GENERATE(1000, 129, 127, 1, 128 * randomInt(1100, 1200) + randomInt(1, 127));
     tryAddVectors(n);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 1024;
+    const Run run = call("addVectors", input<float>(n), input<float>(n), output<float>(n), n);
+    require(run.count("blocks") > run.count("launches") && run.count("storing_threads") >= n / 2 &&
+                run.count("global_stores") <= 4 * n,
+            "It does not launch several blocks, with a thread for each element.");
+    require(run.count("global_loads") >= n / 2, "The threads do not read the inputs.");
+}

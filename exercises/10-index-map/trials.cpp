@@ -84,3 +84,10 @@ TEST_CASE("any size") {
     const int threadsPerBlock = randomInt(33, 99);
     requireResultsFromKernel(tryRecordMap(randomInt(110'000, 120'000), threadsPerBlock));
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 64;
+    const Run run = call("recordMap", output<int>(n).in(Memory::host), output<int>(n).in(Memory::host), n, 8);
+    require(run.count("blocks") > 1 && (run.count("storing_threads") >= n / 2 || run.found("host-pointer-on-device")),
+            "It does not launch blocks of the size asked for, in which each thread records itself.");
+}

@@ -84,3 +84,12 @@ TEST_CASE("the whole grid shares the work") {
                 " of them, where an even share is about " + std::to_string(n / threads) + ".",
             "The launch lasts as long as its busiest thread. After its first element, where could every thread go?");
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 1024;
+    const Run run = launch("saxpy", {4, 32}, 2.0f, input<float>(n), inout<float>(n), n);
+    require(run.count("global_stores") >= n / 2 && run.count("global_loads") >= n / 2,
+            "The threads do not go on to further elements in a loop.");
+    require(run.count("storing_threads") > 64 && run.count("most_stores_by_a_thread") <= n / 4,
+            "The threads of the whole grid do not share the work.");
+}

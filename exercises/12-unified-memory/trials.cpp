@@ -33,3 +33,11 @@ TEST_CASE("any n") {
     const int n = GENERATE(1, 256, 257, 256 * randomInt(300, 400) + randomInt(1, 255));
     tryToFahrenheit(n);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 256;
+    const Run run = call("toFahrenheit", input<float>(n).in(Memory::managed), output<float>(n).in(Memory::managed), n);
+    const long long copied = run.count("bytes.to-device") + run.count("bytes.to-host") + run.count("bytes.on-device");
+    require(run.count("global_loads") > 0 && copied == 0,
+            "The kernel does not work on the caller's managed arrays, without copies.");
+}

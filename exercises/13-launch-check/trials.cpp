@@ -62,3 +62,13 @@ TEST_CASE("a device with larger SMs") {
     expectReturned(callOn({.threadsPerSm = 2 * limit}, "blockLimit"), limit, {},
                    "An SM can hold several blocks at once. Which field is about a single block?");
 }
+
+TEST_CASE("the method", "[method]") {
+    const Run run = call("tryFill", output<int>(2 * limit), 2 * limit);
+    require(run.count("calls.cudaLaunchKernel") + run.count("calls.cudaLaunchKernelExC") > 0,
+            "tryFill does not try a launch that is too large.");
+    require(run.count("calls.cudaGetLastError") + run.count("calls.cudaPeekAtLastError") +
+                    run.count("calls.cudaLaunchKernelExC") >
+                0,
+            "tryFill never asks CUDA whether it accepted the launch.");
+}

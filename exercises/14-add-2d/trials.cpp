@@ -39,3 +39,12 @@ TEST_CASE("many blocks each way") {
             "The picture is right, but this exercise asks for a two-dimensional launch, and every thread had y = 0.",
             "Which type gives a block and a grid a height as well as a width?");
 }
+
+TEST_CASE("the method", "[method]") {
+    const int side = 32;
+    const Run run = call("mirrorImage", input<int>({side, side}), output<int>({side, side}), side, side);
+    const auto hasRows = [](const Launch& launch) { return launch.grid.y * launch.block.y > 1; };
+    require(std::ranges::any_of(run.launches(), hasRows), "The launch is not two-dimensional.");
+    require(run.count("storing_threads") >= side * side / 4 && run.count("global_loads") >= side * side / 4,
+            "The pixels are not each read and written by a thread of their own.");
+}

@@ -38,3 +38,10 @@ TEST_CASE("a longer video takes no more allocations") {
             "A reset destroys the caller's arrays too. Can you free just your own?");
     requireResultsFromKernel(few);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int frames = 6, n = 256;
+    const Run run = call("brightenFrames", inout<int>(frames * n, 0, 255).in(Memory::host), frames, n);
+    require(run.count("launches") > 0 && (allocations(run) < frames || !run.found("leak")),
+            "It still allocates for each frame, and still leaks.");
+}

@@ -12,3 +12,12 @@ TEST_CASE("any n") {
     expect(out, [&](int i) { return (i > 0 ? in[i - 1] : 0) + in[i] + (i + 1 < n ? in[i + 1] : 0); });
     if (n == 257) requireResultsFromKernel(run);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 1000;
+    const Run whole = call("neighbourSums", input<int>(1024), output<int>(1024), 1024);
+    const Run partial = call("neighbourSums", input<int>(n), output<int>(n), n);
+    const int mended = int{!whole.found("out-of-bounds")} + int{!whole.found("uninitialized-read")} +
+                       int{partial.count("global_stores") > 0 && partial.count("threads") >= n};
+    require(whole.count("global_loads") >= n && mended >= 2, "Fewer than two of the three bugs are mended.");
+}

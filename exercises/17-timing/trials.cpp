@@ -42,3 +42,11 @@ TEST_CASE("the mean time of one launch") {
     expectThat(timeOf(4 * n, 3) > 2 * often, "The time did not grow with the number of elements.",
                "Do the launches lie between the two events?");
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 1024;
+    const Run run = call("timeScale", input<float>(n), output<float>(n), n, 3, output<float>(1).in(Memory::host),
+                         output<float>(1).in(Memory::host));
+    require(run.count("launches") > 0 && run.count("calls.cudaEventElapsedTime") > 0,
+            "It does not time the launches with events.");
+}

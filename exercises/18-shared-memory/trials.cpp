@@ -25,3 +25,12 @@ TEST_CASE("whole groups and short ones") {
     require(run.count("shared_loads") > 0, "rankScores read nothing from shared memory.",
             "Every thread of a block needs the same 128 scores. Where could the block keep one copy of them?");
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 2 * group;
+    const Run run = launch("rankScores", {2, group}, input<int>(n), output<int>(n), n);
+    require(run.count("shared_stores") >= group / 2 && run.count("shared_loads") >= 8 * n,
+            "The block does not keep its group in shared memory, and compare the scores there.");
+    require(run.count("global_loads") >= n / 2 && run.count("global_stores") > 0,
+            "It does not read the scores and store their ranks.");
+}

@@ -41,3 +41,11 @@ TEST_CASE("many blocks") {
     require(run.count("threads") >= 32, "Fewer than 32 threads did all the work.",
             "How many threads does it take to give each amount its own?");
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 1024;
+    const Run run = call("sumDeposits", input<int>(n, 1, 100), output<int>(1), output<int>(1), n);
+    require(run.count("threads") >= 32 && run.count("global_loads") >= n / 8,
+            "The amounts are not shared among many threads.");
+    require(run.count("global_atomics") > 0, "No atomic operation brings the threads' amounts together.");
+}

@@ -44,3 +44,12 @@ TEST_CASE("many blocks") {
             "findPeak used no atomic operation on global memory.",
             "How can threads of different blocks all compete for one result?");
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 1024;
+    const Run run = call("findPeak", input<float>(n), output<float>(1), n);
+    require(run.count("threads") >= 32 && run.count("global_loads") >= 32,
+            "The samples are not shared among many threads.");
+    require(run.count("global_atomics") + run.count("compare_and_swaps") > 0,
+            "No atomic operation decides between the threads' samples.");
+}

@@ -48,3 +48,13 @@ TEST_CASE("speed") {
     const int n = 1 << 24;
     reportSpeed(1.0 * n, "countLetters", input<unsigned char>(n, 'a', 'z'), output<int>(letters), n);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 32768;
+    const Run run = call("countLetters", input<unsigned char>(n, 'a', 'z'), output<int>(letters), n);
+    require(run.count("threads") >= 128 && run.count("loaded_bytes") >= n / 2,
+            "The text is not shared among many threads.");
+    require(run.count("shared_atomics") + run.count("shared_stores") >= n / 2 && run.count("global_atomics") <= n / 2,
+            "A block does not count into a histogram of its own, in shared memory.");
+    require(run.count("storing_threads") > 0, "The blocks' counts never reach the result.");
+}

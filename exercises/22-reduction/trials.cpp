@@ -49,3 +49,15 @@ TEST_CASE("speed") {
     const int n = 1 << 24;
     reportSpeed(4.0 * n, "findMin", input<int>(n), inout<int>(1, std::vector<int>{INT_MAX}), n);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 4096;
+    auto values = randomValues<int>(n, -1e9, 1e9);
+    std::sort(values.rbegin(), values.rend());
+    const Run run = call("findMin", input(n, values), inout<int>(1, std::vector<int>{INT_MAX}), n);
+    require(run.count("threads") >= 64 && run.count("loaded_bytes") >= n / 4,
+            "The elements are not shared among many threads.");
+    require(run.count("global_atomics") + run.count("shared_atomics") <= n / 8 &&
+                run.count("shared_loads") + 32 * run.count("shuffles") >= 64,
+            "The threads of a block do not reduce their values together, before one of them updates the result.");
+}

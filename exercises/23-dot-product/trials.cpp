@@ -48,3 +48,11 @@ TEST_CASE("speed") {
     reportSpeed(4.0 * (rows * cols + cols + rows), "matrixTimesVector", input<float>({cols, rows}), input<float>(cols),
                 output<float>(rows), rows, cols);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int rows = 16, cols = 256;
+    const Run run =
+        call("matrixTimesVector", input<float>({cols, rows}), input<float>(cols), output<float>(rows), rows, cols);
+    require(run.count("shuffles") > 0, "No warp combines its lanes' sums with shuffles.");
+    require(run.count("global_loads") >= rows * cols / 8, "The lanes do not read the rows.");
+}

@@ -38,3 +38,12 @@ TEST_CASE("speed") {
     const int n = 1 << 24;
     reportSpeed(8.0 * n, "exclusiveScan", input<int>(n), output<int>(n), n);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 2048;
+    const Run run = call("exclusiveScan", input<int>(n), output<int>(n), n);
+    require(run.count("shared_loads") + 32 * run.count("shuffles") >= n && run.count("global_loads") >= n / 8,
+            "The blocks do not each scan their part, with their threads working together.");
+    require(run.count("launches") > 1 || run.count("global_atomics") > 0,
+            "Nothing carries the totals of earlier blocks to later ones.");
+}

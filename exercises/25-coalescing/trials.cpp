@@ -39,3 +39,13 @@ TEST_CASE("speed") {
     const int side = 4096;
     reportSpeed(4.0 * side * (side + 1), "sumRows", input<int>({side, side}), output<int>(side), side, side);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int width = 1024, height = 16;
+    const Run run = call("sumRows", input<int>({width, height}), output<int>(height), width, height);
+    const long long bytes = run.count("loaded_bytes");
+    // A lane that has a sector to itself uses 4 of its 32 bytes.
+    require(bytes >= 4 * width && run.count("cost.global_load_sectors") <= bytes / 12,
+            "Neighbouring lanes do not read neighbouring elements.");
+    require(run.count("storing_threads") > 0, "No sum is ever stored.");
+}

@@ -37,3 +37,11 @@ TEST_CASE("speed") {
     const int side = 4096;
     reportSpeed(8.0 * side * side, "transpose", input<float>({side, side}), output<float>({side, side}), side, side);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int side = 64, n = side * side;
+    const Run run = call("transpose", input<float>({side, side}), output<float>({side, side}), side, side);
+    require(run.count("shared_stores") >= n / 8 && run.count("shared_loads") >= n / 8 &&
+                run.count("global_loads") > 0 && run.count("global_stores") > 0,
+            "The matrix does not pass through tiles in shared memory.");
+}

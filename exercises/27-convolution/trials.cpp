@@ -44,3 +44,11 @@ TEST_CASE("speed") {
     reportSpeed(8.0 * side * side, "filterImage", input<float>({side, side}), input<float>({5, 5}),
                 output<float>({side, side}), side, side);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int side = 32, n = side * side;
+    const Run run =
+        call("filterImage", input<float>({side, side}), input<float>({5, 5}), output<float>({side, side}), side, side);
+    require(run.count("shared_loads") >= 4 * n && run.count("global_loads") >= n / 4 && run.count("global_stores") > 0,
+            "The pixels are not computed from a tile in shared memory.");
+}

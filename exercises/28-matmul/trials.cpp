@@ -41,3 +41,12 @@ TEST_CASE("the budget") {
     budget(run, "global_load_sectors", rows * inner * cols / 16,
            "How many threads of a block need the same element of a, or of b? Could one load serve them all?");
 }
+
+TEST_CASE("the method", "[method]") {
+    const int side = 64;
+    const Run run = call("multiply", input<float>({side, side}), input<float>({side, side}),
+                         output<float>({side, side}), side, side, side);
+    require(run.count("shared_loads") >= side * side * side / 16 && run.count("global_loads") > 0 &&
+                run.count("global_stores") > 0,
+            "The products are not computed from tiles in shared memory.");
+}

@@ -46,3 +46,15 @@ TEST_CASE("work that can overlap") {
     // Twice the least, since chunks need not start on a sector.
     budget(run, "global_load_sectors", n / 2, "Does each launch read only its own chunk, neighbour beside neighbour?");
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 1 << 17;
+    const Run run = call("addInChunks", input<float>(n).in(Memory::pinned), inout<float>(n).in(Memory::pinned),
+                         output<float>(n), output<float>(n), n);
+    require(run.count("launches") >= 2 && run.count("calls.cudaMemcpyAsync") >= 4,
+            "The work is not split into chunks, each with asynchronous copies of its own.");
+    require(run.count("calls.cudaStreamCreate") + run.count("calls.cudaStreamCreateWithFlags") +
+                    run.count("calls.cudaStreamCreateWithPriority") >=
+                2,
+            "The chunks have no streams to run side by side in.");
+}

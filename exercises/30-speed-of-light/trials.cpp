@@ -33,3 +33,13 @@ TEST_CASE("speed") {
     const int n = 1 << 24;
     reportSpeed(12.0 * n, "addScaled", 2.0f, input<float>(n), inout<float>(n), n);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int n = 4096;
+    const Run run = call("addScaled", 2.0f, input<float>(n), inout<float>(n), n);
+    const long long bytes = run.count("loaded_bytes");
+    // A warp's request for single floats brings 128 bytes.
+    require(bytes >= n && run.count("cost.global_load_requests") <= bytes / 150,
+            "The threads do not load several floats at a time.");
+    require(run.count("global_stores") > 0, "No result is ever stored.");
+}

@@ -58,3 +58,12 @@ TEST_CASE("speed") {
     reportSpeed(8.0 * rows * cols, "softmaxRows", input<float>({cols, rows}, -5, 5), output<float>({cols, rows}), rows,
                 cols);
 }
+
+TEST_CASE("the method", "[method]") {
+    const int rows = 4, cols = 2048, n = rows * cols;
+    const Run run = call("softmaxRows", input<float>({cols, rows}, -5, 5), output<float>({cols, rows}), rows, cols);
+    require(run.count("shuffles") + run.count("shared_loads") > 0 && run.count("global_stores") >= cols / 4,
+            "The threads of a row do not share it, and combine their values.");
+    require(run.count("loaded_bytes") >= 4 * cols && run.count("loaded_bytes") <= 11 * n,
+            "It does not find a row's largest score and its sum in one pass.");
+}

@@ -9,6 +9,7 @@
 #include "classroom/assignment/student_files.h"
 #include "classroom/grading/digest.h"
 #include "classroom/results/markup.h"
+#include "grader/check.h"
 #include "support/workbench.h"
 
 using namespace warpwise;
@@ -38,18 +39,24 @@ Report reportWith(std::string_view steps, const std::vector<Finding>& findings =
     report.file = "a.cu";
     report.findings = findings;
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        if (steps[i] != '.') report.steps.push_back({steps[i] == '+', "a step", allStages.at(i)});
+        if (steps[i] != '.') report.steps.push_back({steps[i] == '+', "a step", static_cast<Stage>(i)});
     }
     return report;
 }
 
+Graded graded(const Report& report) {
+    Assessment answer{report, {}};
+    answer.evidence.kernelsWork = true;
+    return forStudent({report, earnedBy(answer, {})});
+}
+
 std::optional<double> markFor(std::string_view steps, const std::vector<Finding>& findings = {}) {
-    return pointsFor(exercise(), reportWith(steps, findings));
+    return pointsFor(exercise(), graded(reportWith(steps, findings)));
 }
 
 } // namespace
 
-TEST_CASE("each step earns its credit only as the rules say", "[marks]") {
+TEST_CASE("with shares for the steps, each earns its credit only as the rules say", "[marks]") {
     CHECK(markFor("+++++") == 100);
     CHECK(markFor("++.+.") == 100);
     CHECK(markFor("-....", {finding("compile-error")}) == 0);
@@ -70,7 +77,7 @@ TEST_CASE("each step earns its credit only as the rules say", "[marks]") {
 
     Report skeleton = reportWith("+--+-", {finding("wrong-output")});
     skeleton.isUntouched = true;
-    CHECK(pointsFor(exercise(), skeleton) == 0);
+    CHECK(pointsFor(exercise(), graded(skeleton)) == 0);
 }
 
 TEST_CASE("no failing report gets full points", "[marks]") {
@@ -78,11 +85,12 @@ TEST_CASE("no failing report gets full points", "[marks]") {
     tiny.points = 0.05;
     for (int combination = 0; combination < 243; ++combination) {
         std::string steps;
-        for (int rest = combination; steps.size() < allStages.size(); rest /= 3) steps += "+-."[rest % 3];
+        for (int rest = combination; steps.size() < bySteps.size(); rest /= 3) steps += "+-."[rest % 3];
         for (const Finding& mistake : {finding("limit"), finding("over-budget", "f"), finding("requirement")}) {
             INFO(steps << " " << mistake.kind);
             CHECK(markFor(steps, {mistake}) < 100);
-            CHECK(pointsFor(tiny, reportWith(steps, {mistake})) < tiny.points);
+            CHECK(pointsFor(tiny, graded(reportWith(steps, {mistake}))) < tiny.points);
+            CHECK(pointsFor(AssignedExercise{{}, "a.cu"}, graded(reportWith(steps, {mistake}))) < 10);
         }
     }
 }
@@ -102,7 +110,7 @@ TEST_CASE("feedback hides the staging folder, the seed, and what a trial wrote t
     report.findings[0].excerpt = {"the trial's inputs"};
     report.findings[1].excerpt = {"main's \x1b[2Jwords"};
     report.findings[1].message = "/staging/7/a.cu is odd.";
-    const std::string feedback = feedbackOn(exercise(), report);
+    const std::string feedback = feedbackOn(exercise(), graded(report));
     INFO(feedback);
     for (const char* hidden : {"staging", "987654", "trial's inputs", "\x1b"}) CHECK_FALSE(contains(feedback, hidden));
     for (const char* shown : {"main's \\x1b[2Jwords", "a.cu is odd.", "3 of 100"}) CHECK(contains(feedback, shown));

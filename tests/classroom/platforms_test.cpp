@@ -34,7 +34,7 @@ TEST_CASE("A fault of the grader is no score on any platform", "[platforms]") {
     Report report;
     report.error = "The disk is full.";
     Scorecard card{.assignment = "lab", .rows = {rowWith(10)}};
-    enter(report, card.rows[0]);
+    enter({report, {}}, card.rows[0]);
     CHECK_FALSE(contains(gradescopeResults(card, {}), "\"score\""));
     CHECK(contains(junitXml(card), R"(failures="0" errors="1")"));
     CHECK(contains(annotationsFor(card), "not graded"));

@@ -127,7 +127,7 @@ test_assign_new_exercise_takes_a_free_number_and_overwrites_nothing() {
 test_assign_new_exercise_passes_the_self_check() {
     succeeds new_exercise NAME=77-a-name-that-is-as-long-as-may-be "COURSE=$PWD"
     succeeds make -C "$WARPWISE_ROOT" test "BUILD=$WARPWISE_BUILD" ONLY=course 'FILTER=[77]' "COURSE=$PWD"
-    expect_contains "$out" "10 passed, 0 failed"
+    expect_contains "$out" "11 passed, 0 failed"
     succeeds with warpwise "hint 77" "COURSE=$PWD"
     expect_contains "$out" "make hint-77 COURSE='$PWD' for hint 2"
 }

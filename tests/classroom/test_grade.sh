@@ -32,7 +32,7 @@ test_grade_marks_a_class_resumes_and_regrades_what_changed() {
     bash "$root/bench/classroom/generate.sh" . 12
     succeeds grade OUT=whole
     diff --strip-trailing-cr expected.csv whole/grades.csv
-    expect_contains "$(< whole/feedback/s0001-no_guard.txt)" "Mark: 3 of 10"
+    expect_contains "$(< whole/feedback/s0001-no_guard.txt)" "Mark: 7 of 10"
     fails grep --recursive --fixed-strings -e "$(< assignments/bench/seed)" -e warpwise- -e "$PWD" whole
 
     # The same class part of the way through. The slow answers are among those that are done.
@@ -57,7 +57,7 @@ test_grade_marks_a_class_resumes_and_regrades_what_changed() {
     cp "$root/solutions/08-vector-add/scale_add.cu" submissions/s0002-leak/
     succeeds grade OUT=whole
     expect_contains "$out" "Grading 1 answer,"
-    expect_contains "$out" "s0002-leak: 08 from 7 to 10"
+    expect_contains "$out" "s0002-leak: 08 from 9 to 10"
 }
 
 test_grade_refuses_bad_variables_before_it_writes() {

@@ -38,14 +38,14 @@ test_gradescope_sets_up_and_grades_a_late_submission() {
     expect_equal "$(find $course/{common,build/bin,build/lib} ! -perm -004)" ''
 
     cp "$solutions/08-vector-add/scale_add.cu" autograder/submission
-    echo 'int x;' > autograder/submission/draft.cu
+    echo 'To do.' > autograder/submission/notes.txt
     # A minute late, in another zone.
     write_metadata 2027-01-16T03:00:00.000000-05:00
     succeeds env WARPWISE_OPT_SANDBOX=none autograder/run_autograder
     expect_equal "$(json $results 'it["score"], [(t["score"], t["max_score"], t["status"]) for t in it["tests"]]')" \
         "(7.5, [(0.0, 4.0, 'failed'), (10.0, 10.0, 'passed')])"
     expect_contains "$(json $results 'it["output"]')" '1 day late: 75%'
-    expect_contains "$(json $results 'it["output"]')" draft.cu
+    expect_contains "$(json $results 'it["output"]')" notes.txt
     expect_contains "$(json $results 'it["tests"][0]["output"]')" 'No file named print_square.cu'
     [[ $(json $results 'it["extra_data"]["confinement"]') =~ ^(bubblewrap|landlock|user)$ ]]
     expect_lacks "$(< $results)$out" "$(< assignments/lab/seed)"

@@ -9,6 +9,7 @@
 #include "course/documents.h"
 #include "course/giveaway.h"
 #include "course/lesson_page.h"
+#include "course/order_of_marks.h"
 #include "course/vocabulary.h"
 #include "grader/check.h"
 #include "grader/requirements.h"
@@ -261,6 +262,7 @@ void addTestsOf(const Unit& unit) {
     });
     add("it has three hints, and three to five questions", [=] { checkHintsAndQuestions(unit); });
     add("the skeleton compiles and fails", [=] { checkSkeleton(unit); });
+    add("its marks are in the right order", [=] { checkOrderOfMarks(unit, wrongAnswersOf(unit)); });
     for (const Variant& variant : variantsOf(unit)) {
         const std::function<void()> onGpu = [=] { checkVariantOnGpu(unit, variant); };
         add((variant.name.empty() ? "the program" : "variant " + variant.name) + " runs as expected",

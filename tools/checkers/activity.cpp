@@ -36,6 +36,9 @@ void ActivityCounter::add(const Activity& other) {
     activity_.compareAndSwaps += other.compareAndSwaps;
     activity_.barriers += other.barriers;
     activity_.shuffles += other.shuffles;
+    activity_.loadedBytes += other.loadedBytes;
+    activity_.bytesStoredOnHost += other.bytesStoredOnHost;
+    activity_.bytesLoadedFromHost += other.bytesLoadedFromHost;
 }
 
 void ActivityCounter::onAccess(const Access& access) {
@@ -44,10 +47,19 @@ void ActivityCounter::onAccess(const Access& access) {
     const auto kind = static_cast<size_t>(access.kind());
     if (access.site.op->order.isCompareAndSwap) activity_.compareAndSwaps += threads;
     if (access.region->kind == Region::Kind::shared) activity_.shared[kind] += threads;
-    if (access.region->kind == Region::Kind::constant) activity_.constantLoads += threads;
+    const uint64_t bytes = uint64_t{threads} * access.size;
+    if (access.region->kind == Region::Kind::constant) {
+        activity_.constantLoads += threads;
+        activity_.loadedBytes += bytes;
+    }
     if (!access.region->isGlobal()) return;
     activity_.global[kind] += threads;
-    if (access.kind() == AccessKind::load) return;
+    if (access.kind() == AccessKind::load) {
+        activity_.loadedBytes += bytes;
+        if (access.region->isOnHost()) activity_.bytesLoadedFromHost += bytes;
+        return;
+    }
+    if (access.kind() == AccessKind::store && access.region->isOnHost()) activity_.bytesStoredOnHost += bytes;
     Stores& stores = stores_[access.warp->slot];
     if (lanes == allLanes) {
         stores.byEveryLane++;

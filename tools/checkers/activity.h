@@ -9,6 +9,8 @@ struct Activity {
     uint64_t storingThreads = 0, mostStoresByAThread = 0;
     std::array<uint64_t, 3> global{}, shared{}; // by AccessKind
     uint64_t constantLoads = 0, compareAndSwaps = 0, barriers = 0, shuffles = 0;
+    uint64_t loadedBytes = 0;
+    uint64_t bytesStoredOnHost = 0, bytesLoadedFromHost = 0; // in pinned and managed memory
 };
 
 class ActivityCounter : public machine::Observer {

@@ -39,6 +39,7 @@ std::string_view nameOf(Kind kind) {
                                                  "hang",
                                                  "crash",
                                                  "limit",
+                                                 "over-budget",
                                                  "unsupported"};
     return names[static_cast<size_t>(kind)];
 }

@@ -26,6 +26,7 @@ enum class Kind : uint8_t {
     hang,
     crash,
     limit,
+    overBudget,
     unsupported
 };
 

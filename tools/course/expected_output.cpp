@@ -1,6 +1,7 @@
 #include "course/expected_output.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <functional>
@@ -100,6 +101,25 @@ std::set<std::size_t> endsOf(const Piece& piece, std::string_view text, const st
     return ends;
 }
 
+/// A line without its looks.
+struct Gist {
+    std::string letters;
+    std::vector<double> numbers; ///< NaN stands for any.
+};
+
+Gist gistOf(std::string_view text) {
+    constexpr std::string_view anyNumber = "{{number}}";
+    Gist gist;
+    while (!text.empty()) {
+        const auto number = text.starts_with(anyNumber) ? Number{NAN, anyNumber.size()} : leadingNumber(text);
+        const auto first = static_cast<unsigned char>(text[0]);
+        if (number) gist.numbers.push_back(number->value);
+        if (!number && std::isalpha(first) != 0) gist.letters += static_cast<char>(std::tolower(first));
+        text.remove_prefix(number ? number->length : 1);
+    }
+    return gist;
+}
+
 } // namespace
 
 ExpectedOutput::ExpectedOutput(std::string_view text, std::optional<double> tolerance) : tolerance_(tolerance) {
@@ -169,6 +189,39 @@ std::optional<Difference> ExpectedOutput::compareGroup(const Group& group, const
     const auto stray = static_cast<std::size_t>(std::ranges::find(owners, nullptr) - owners.begin());
     return Difference{start + stray + 1, missing->text,
                       stray < count ? std::optional(output[start + stray]) : std::nullopt};
+}
+
+bool ExpectedOutput::resembles(const Line& line, const std::string& text, bool anyWords) const {
+    if (matches(line, text)) return true;
+    const Gist wanted = gistOf(line.text);
+    const Gist got = gistOf(text);
+    const auto isClose = [&](double a, double b) {
+        const double slack = a == std::floor(a) && b == std::floor(b) ? 0 : tolerance_.value_or(0) * (1 + std::abs(a));
+        return std::isnan(a) || std::abs(a - b) <= slack;
+    };
+    if (!std::ranges::equal(wanted.numbers, got.numbers, isClose)) return false;
+    return wanted.letters == got.letters || (anyWords && !wanted.numbers.empty());
+}
+
+bool ExpectedOutput::hasValuesOf(std::string_view output, bool anyWords) const {
+    std::set<std::string> wordings;
+    for (const Group& group : groups_) {
+        for (const Line& line : group) wordings.insert(gistOf(line.text).letters);
+    }
+    wordings.erase("");
+    auto next = groups_.begin();
+    Group awaited;
+    for (const std::string& text : significantLines(output)) {
+        while (awaited.empty() && next != groups_.end()) awaited = *next++;
+        const auto line =
+            std::ranges::find_if(awaited, [&](const Line& one) { return resembles(one, text, anyWords); });
+        if (line != awaited.end()) {
+            awaited.erase(line);
+        } else if (wordings.contains(gistOf(text).letters)) {
+            return false; // It is a result, and is wrong, repeated or out of turn.
+        }
+    }
+    return awaited.empty() && next == groups_.end();
 }
 
 const ExpectedOutput::Line* ExpectedOutput::find(std::size_t number) const {

@@ -22,6 +22,10 @@ public:
 
     std::optional<Difference> compare(std::string_view output) const;
 
+    /// Whether the output differs at most in its looks: in lines that are added, and in case, spacing and punctuation.
+    /// With `anyWords`, a line that has the right numbers may also be worded in any way.
+    bool hasValuesOf(std::string_view output, bool anyWords) const;
+
     /// The line with this number in the expected text, or nothing if it is a marker or out of range.
     std::optional<std::string> line(std::size_t number) const;
 
@@ -49,6 +53,7 @@ public:
     bool matches(const Line& line, const std::string& text) const;
 
 private:
+    bool resembles(const Line& line, const std::string& text, bool anyWords) const;
     const Line* find(std::size_t number) const;
     std::optional<Difference> compareGroup(const Group& group, const std::vector<std::string>& output,
                                            std::size_t start) const;

@@ -21,6 +21,8 @@ public:
     /// std::system_error.
     std::optional<fs::path> keep(const fs::path& path) const;
 
+    const std::optional<fs::path>& folder() const { return backup_; }
+
 private:
     fs::path folder_;
     std::optional<fs::path> backup_;

@@ -84,7 +84,8 @@ Lesson loadLesson(const fs::path& folder) {
 Exercise loadExercise(const fs::path& folder) {
     const fs::path file = folder / "exercise.toml";
     const toml::table document = parseToml(file, "manifests");
-    const Table table(document, file, {"format", "file", "functions", "output", "require", "files"});
+    const Table table(document, file,
+                      {"format", "file", "functions", "kernels_do_the_work", "output", "require", "files"});
 
     Exercise exercise;
     exercise.file = folder / table.need<std::string>("file"); // A student may have deleted it.
@@ -98,6 +99,7 @@ Exercise loadExercise(const fs::path& folder) {
             table.reject("functions", "has \"" + text + "\": " + problem.what());
         }
     }
+    exercise.kernelsDoTheWork = table.find<bool>("kernels_do_the_work").value_or(true);
     if (fs::exists(folder / "trials.cpp")) exercise.trials = folder / "trials.cpp";
     if (exercise.functions.empty() == exercise.trials.has_value()) {
         table.reject("functions", "and trials.cpp go together, and one of them is missing");

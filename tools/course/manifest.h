@@ -45,6 +45,7 @@ struct Exercise {
     std::optional<ExpectedOutput> output;
     std::vector<long long> linesFromKernel;
     std::vector<Requirement> requirements;
+    bool kernelsDoTheWork = true; ///< False where the task is the host's, such as a copy.
 };
 
 /// Both throw std::runtime_error, with the manifest's file and line.

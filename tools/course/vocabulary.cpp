@@ -16,6 +16,7 @@ constexpr std::string_view findingKinds[] = {
 
 constexpr std::string_view countsOfLaunches[] = {
     "launches", "threads", "blocks", "streams", "largest_block", "smallest_block", "prints",
+    "printing_threads", "distinct_prints", "loaded_bytes",
     "storing_threads", "most_stores_by_a_thread", "global_loads", "global_stores", "shared_loads", "shared_stores",
     "constant_loads", "global_atomics", "shared_atomics", "compare_and_swaps", "barriers", "shuffles",
     "cost.global_load_requests", "cost.global_load_sectors", "cost.global_store_requests", "cost.global_store_sectors",

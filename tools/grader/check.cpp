@@ -4,6 +4,7 @@
 #include <random>
 
 #include "grader/judge_cache.h"
+#include "grader/kernel_work.h"
 #include "grader/requirements.h"
 #include "grader/tracing.h"
 #include "grader/trials.h"
@@ -14,10 +15,11 @@ namespace {
 class Grading {
 public:
     Grading(const Installation& installation, const Exercise& exercise, const Submission& submission,
-            const Settings& settings, Report& report)
+            const Settings& settings, Purpose purpose, Report& report)
         : exercise_(exercise),
           submission_(submission),
           settings_(settings),
+          purpose_(purpose),
           report_(report),
           compiler_(installation, submission, settings),
           caller_(exercise, compiler_, settings) {
@@ -30,7 +32,7 @@ public:
         if (countsCosts || settings_.traces || trialsMayCountCosts()) compiler_.start(Target::costs);
         if (!step(Stage::compiles, "compiles", compiler_.build(Target::findings).problems)) return;
 
-        const Execution execution = runProgramAndPrepareTrials();
+        const Execution& execution = main_.emplace(runProgramAndPrepareTrials());
         record(execution);
         if (execution.log.truncated.contains("launch")) report_.add(tooManyLaunches());
         const bool ranWell = judgeProgram(execution, "");
@@ -39,6 +41,37 @@ public:
         judgeTrials(Target::findings, "");
         // A program that broke on the way has not had its chance to meet the requirements.
         if (!hasErrors(execution.findings)) judgeRequirements(execution.log, countsCosts, ranWell);
+    }
+
+    /// After onSimulator() has failed the answer.
+    Evidence weigh() {
+        Evidence evidence;
+        if (!main_) {
+            evidence.add(report_.findings);
+            return evidence;
+        }
+        weighMain(evidence);
+        if (ofTrials_) evidence.add(*ofTrials_);
+        if (!exercise_.kernelsDoTheWork) evidence.kernelsWork = true;
+        if (evidence.hostWorks || evidence.missingMethod) return evidence;
+
+        if (!exercise_.trials) {
+            if (!evidence.shortfalls.empty()) evidence.missingMethod = evidence.shortfalls.front();
+            if (kernelsProduce(main_->log)) evidence.kernelsWork = true;
+        } else if (const std::vector<Finding> missing = caller_.missingFunctions(Target::findings); !missing.empty()) {
+            evidence.missingMethod = missing.front();
+            evidence.add(missing);
+            if (kernelsProduce(main_->log)) evidence.kernelsWork = true;
+        } else if (ofTrials_ && ofTrials_->mistakes.empty() && ofTrials_->shortfalls.empty()) {
+            evidence.kernelsWork = true; // Any way that passes the trials is a sound method.
+        } else {
+            const Evidence signs = trialsFor(Purpose::method, Target::findings).evidence;
+            evidence.kernelsWork = evidence.kernelsWork || signs.kernelsWork;
+            evidence.hostWorks = signs.hostWorks;
+            evidence.stop = std::max(evidence.stop, signs.stop);
+            if (!signs.shortfalls.empty()) evidence.missingMethod = signs.shortfalls.front();
+        }
+        return evidence;
     }
 
     void trace() {
@@ -125,25 +158,67 @@ private:
             step(Stage::trials, "has the functions that the trials call", missing);
             return;
         }
-        const TrialsOutcome trials =
-            runTrials(judge_.get().program, caller_, target, *report_.seed, allowanceForCheck(settings_));
+        const TrialsOutcome trials = trialsFor(purpose_, target);
+        ofTrials_ = trials.evidence;
         tellingCall_ = trials.tellingCall;
         const std::string success = "passes " + counted(trials.calls, "trial") + " with fresh inputs";
         step(Stage::trials, (trials.passed() ? success : trials.lastCall) + where, trials.findings);
         report_.notes.insert(report_.notes.end(), trials.notes.begin(), trials.notes.end());
     }
 
+    TrialsOutcome trialsFor(Purpose purpose, Target target) {
+        return runTrials({.judge = judge_.get().program,
+                          .target = target,
+                          .seed = *report_.seed,
+                          .allowance = allowanceForCheck(settings_),
+                          .purpose = purpose,
+                          .kernelsMustWork = !report_.launches.empty(),
+                          .hostMayWork = !exercise_.kernelsDoTheWork},
+                         caller_);
+    }
+
+    void weighMain(Evidence& evidence) {
+        evidence.add(main_->findings);
+        if (main_->log.truncated.contains("launch")) evidence.add({tooManyLaunches()});
+        // What a broken program printed or left undone says nothing more, unless there is nothing else to go by.
+        if (main_->wasCutShort() || (!evidence.mistakes.empty() && exercise_.trials)) return;
+
+        const std::string& printed = main_->outcome.out;
+        const std::optional<Finding> difference = judgeOutput(*exercise_.output, printed);
+        if (difference && !exercise_.output->hasValuesOf(printed, exercise_.trials.has_value())) {
+            evidence.add({*difference});
+        } else {
+            if (difference) evidence.blemishes.push_back(*difference);
+            // Typed-in results are no better than wrong ones.
+            if (const auto typedIn = originOfOutput()) evidence.mistakes.push_back(*typedIn);
+        }
+
+        for (const Requirement& requirement : exercise_.requirements) {
+            if (needsCosts(requirement) && !costs_) continue;
+            const SimulatorLog& log = needsCosts(requirement) ? *costs_ : main_->log;
+            const std::optional<Finding> unmet = judgeRequirement(requirement, log);
+            if (unmet) evidence.add({*unmet});
+            const bool neverDidIt = unmet && log.count(requirement.count, requirement.kernel) == 0;
+            if (neverDidIt && !evidence.missingMethod) evidence.missingMethod = unmet;
+        }
+    }
+
+    std::optional<Finding> originOfOutput() {
+        if (exercise_.linesFromKernel.empty()) return std::nullopt;
+        if (!tamperedOutput_) tamperedOutput_ = runProgram(Target::findings, Twist::tamper).outcome.out;
+        return judgeOrigin(exercise_, *tamperedOutput_);
+    }
+
     /// Stops at the first that fails, since later ones tend to build on it.
     void judgeRequirements(const SimulatorLog& log, bool countsCosts, bool ranWell) {
-        const SimulatorLog costs = countsCosts ? countCosts() : SimulatorLog{};
+        const SimulatorLog& costs = costs_.emplace(countsCosts ? countCosts() : SimulatorLog{});
         for (const Requirement& requirement : exercise_.requirements) {
             if (!step(Stage::requirements, requirement.that,
                       judgeRequirement(requirement, needsCosts(requirement) ? costs : log)))
                 return;
         }
         if (ranWell && !exercise_.linesFromKernel.empty()) {
-            step(Stage::requirements, "prints what a kernel computed",
-                 judgeOrigin(exercise_, runProgram(Target::findings, Twist::tamper).outcome.out));
+            step(Stage::requirements, "prints what a kernel computed", originOfOutput());
         }
     }
 
@@ -162,11 +237,18 @@ private:
     const Exercise& exercise_;
     const Submission& submission_;
     const Settings& settings_;
+    Purpose purpose_;
     Report& report_;
     Compiler compiler_;
     TrialCaller caller_;
     std::shared_future<Judge> judge_;
     std::optional<trial::wire::Call> tellingCall_;
+
+    // What the steps ran, so that weighing runs none of it again.
+    std::optional<Execution> main_;
+    std::optional<SimulatorLog> costs_;
+    std::optional<std::string> tamperedOutput_;
+    std::optional<Evidence> ofTrials_;
 };
 
 /// Short enough to type again.
@@ -174,10 +256,9 @@ unsigned freshSeed() {
     return 1000 + std::random_device{}() % 999000;
 }
 
-} // namespace
-
-Report checkExercise(const Installation& installation, const Unit& unit, const std::optional<fs::path>& file,
-                     const Settings& settings) {
+/// Fills in `evidence`, if there is any to fill in.
+Report grade(const Installation& installation, const Unit& unit, const std::optional<fs::path>& file,
+             const Settings& settings, Evidence* evidence) {
     return reportOf([&](Report& report) {
         report.lesson = unit.label();
         report.confinement = settings.confinement.level;
@@ -192,8 +273,10 @@ Report checkExercise(const Installation& installation, const Unit& unit, const s
         report.isUntouched = isUntouched(exercise, submission.text());
         report.todos = todosIn(submission.text());
 
-        Grading grading(installation, exercise, submission, settings, report);
+        Grading grading(installation, exercise, submission, settings, evidence ? Purpose::mark : Purpose::verdict,
+                        report);
         if (settings.backend != Backend::gpu) grading.onSimulator();
+        if (evidence && report.verdict() == Verdict::fail) *evidence = grading.weigh();
         if (settings.traces) grading.trace();
         // What failed on the simulator may never end, and a GPU cannot always be stopped.
         if (report.verdict() != Verdict::pass) return;
@@ -208,6 +291,22 @@ Report checkExercise(const Installation& installation, const Unit& unit, const s
         }
         grading.onGpu(*gpu);
     });
+}
+
+} // namespace
+
+Report checkExercise(const Installation& installation, const Unit& unit, const std::optional<fs::path>& file,
+                     const Settings& settings) {
+    return grade(installation, unit, file, settings, nullptr);
+}
+
+Assessment assessAnswer(const Installation& installation, const Unit& unit, const fs::path& file, Settings settings) {
+    settings.backend = Backend::sim;
+    Assessment assessment;
+    assessment.report = grade(installation, unit, file, settings, &assessment.evidence);
+    for (const Finding& finding : assessment.report.findings)
+        assessment.evidence.stop = std::max(assessment.evidence.stop, finding.stop);
+    return assessment;
 }
 
 } // namespace warpwise

@@ -31,6 +31,14 @@ struct Earned {
     std::map<Criterion, std::string> reasons{}; ///< For the student: why a criterion was lost, or kept despite a fault.
 };
 
+struct Assessment;
+
+/// Nothing for the verdict `error`. An answer must do more than the exercise's `skeleton` does.
+Earned earnedBy(const Assessment& answer, const Assessment& skeleton);
+
+/// From 0 to 100.
+double percentFor(const Credit& credit, const Earned& earned);
+
 /// Its key in an assignment's file.
 std::string nameOf(Criterion criterion);
 

@@ -147,8 +147,11 @@ void explain(Finding& finding) {
 
 std::vector<Finding> explainFailure(const Outcome& compiler, const Submission& submission) {
     if (compiler.exceeded != Exceeded::nothing && compiler.exceeded != Exceeded::output) {
-        return {{"limit", "too much to compile", "The compiler ran out of time, memory or disk space on this file.",
-                 "Does it include something endless, or declare a huge initialised array?"}};
+        Finding limit{"limit", "too much to compile",
+                      "The compiler ran out of time, memory or disk space on this file.",
+                      "Does it include something endless, or declare a huge initialised array?"};
+        if (compiler.exceeded == Exceeded::time) limit.stop = Stop::clock;
+        return {limit};
     }
     std::vector<Finding> findings;
     bool inError = false;

@@ -14,7 +14,7 @@ namespace warpwise {
 namespace {
 
 /// After one of these the simulator ends the program itself, so the exit status says nothing more.
-constexpr std::array fatalKinds = {"hang", "unsupported", "crash", "device-pointer-on-host"};
+constexpr std::array fatalKinds = {"hang", "unsupported", "crash", "over-budget", "device-pointer-on-host"};
 constexpr int simulatorExitStatus = 70;
 constexpr double secondsBeforeProgress = 2;
 constexpr unsigned mostCores = 16;
@@ -75,6 +75,8 @@ std::optional<Finding> endingOf(const Execution& execution, const Job& job) {
         const Death death = known != deaths.end() ? known->second : Death{strsignal(outcome.signal), ""};
         finding = {"crash", "the program crashed", fmt::format("It ended with {}.", death.what), death.advice};
     }
+    // The grader's own limits were dealt with above. A sandbox passes a signal on as an exit status.
+    if (outcome.exitCode == 128 + SIGKILL || outcome.exitCode == 128 + SIGTERM) finding.stop = Stop::kill;
     if (!job.isInteractive) finding.excerpt = lastLines(outcome.err);
     return finding;
 }
@@ -89,6 +91,8 @@ Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, 
     if (job.build.target == Target::costs) command.environment["WARPWISE_COST"] = "1";
     if (job.build.borrowsHostCode()) command.environment["WARPWISE_PTX"] = job.build.intermediate(".ptx");
     if (job.twist == Twist::tamper) command.environment["WARPWISE_TAMPER"] = "1";
+    if (job.twist == Twist::garble) command.environment["WARPWISE_GARBLE"] = std::to_string(bulkBytes);
+    if (job.allowance.steps) command.environment["WARPWISE_MOST_STEPS"] = fmt::format("{:.0f}", *job.allowance.steps);
     if (job.twist == Twist::trace) command.environment["WARPWISE_TRACE"] = "1";
     if (job.device.sms != 0) command.environment["WARPWISE_SMS"] = std::to_string(job.device.sms);
     if (job.device.threadsPerSm != 0)
@@ -121,7 +125,8 @@ Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, 
 } // namespace
 
 bool Execution::wasCutShort() const {
-    return outcome.exceeded != Exceeded::nothing || hasKind(findings, "hang") || hasKind(findings, "unsupported");
+    return outcome.exceeded != Exceeded::nothing || hasKind(findings, "hang") || hasKind(findings, "unsupported") ||
+           hasKind(findings, "over-budget");
 }
 
 Execution execute(const Job& job, const Submission& submission, const Console& console) {
@@ -155,6 +160,10 @@ Execution execute(const Job& job, const Submission& submission, const Console& c
         finding.message = submission.inOwnTerms(finding.message);
     }
     if (const auto ending = endingOf(execution, job)) execution.findings.push_back(*ending);
+    for (Finding& finding : execution.findings) {
+        if (finding.kind == "hang" && execution.outcome.exceeded == Exceeded::time)
+            finding.stop = execution.log.interruptedKernel ? Stop::clockInKernel : Stop::clock;
+    }
     return execution;
 }
 

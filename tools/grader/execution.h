@@ -12,7 +12,10 @@
 namespace warpwise {
 
 /// What the simulator does besides checking.
-enum class Twist { none, tamper, trace };
+enum class Twist { none, tamper, garble, trace };
+
+/// Twist::garble alters the copies to the host that have at least this many bytes.
+constexpr long long bulkBytes = 8192;
 
 struct Job {
     Arguments arguments;

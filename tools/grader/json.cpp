@@ -24,6 +24,11 @@ void readFinding(const Json& record, SimulatorLog& log) {
     log.findings.push_back(std::move(finding));
 }
 
+void noteWork(SimulatorLog& log) {
+    for (auto fetch = log.fetches.rbegin(); fetch != log.fetches.rend() && !fetch->precedesWork; ++fetch)
+        fetch->precedesWork = true;
+}
+
 void readLaunch(const Json& record, SimulatorLog& log) {
     Launch launch;
     record.at("id").get_to(launch.id);
@@ -36,6 +41,11 @@ void readLaunch(const Json& record, SimulatorLog& log) {
     for (const Json& line : record.value("lines", Json::array())) {
         launch.lines.push_back({locationFrom(line), line.at("cost").get<Counts>()});
     }
+    noteWork(log);
+    // What kernels read back was not left there for the host.
+    const Json& activity = record.at("activity");
+    const long long left = activity.value("bytes_stored_on_host", 0LL) - activity.value("bytes_loaded_from_host", 0LL);
+    if (left != 0 && !log.hasReturned) log.fetches.push_back({left, false});
     log.launches.push_back(std::move(launch));
     log.progress.clear();
 }
@@ -46,7 +56,11 @@ void readPrint(const Json& record, SimulatorLog& log) {
 }
 
 void readCopy(const Json& record, SimulatorLog& log) {
-    log.hostCounts["bytes." + record.at("direction").get<std::string>()] += record.at("bytes").get<long long>();
+    const auto direction = record.at("direction").get<std::string>();
+    const auto bytes = record.at("bytes").get<long long>();
+    log.hostCounts["bytes." + direction] += bytes;
+    if (direction == "to-device") noteWork(log);
+    if (direction == "to-host" && !log.hasReturned) log.fetches.push_back({bytes});
 }
 
 void readAllocation(const Json& record, SimulatorLog& log) {
@@ -84,8 +98,10 @@ const std::map<std::string, void (*)(const Json&, SimulatorLog&)> readers = {
     {"trace", readTrace},
     {"returned",
      [](const Json& record, SimulatorLog& log) {
+         log.hasReturned = true;
          log.hostCounts["unfinished_launches"] = record.value("unfinished_launches", 0LL);
      }},
+    {"interrupted", [](const Json&, SimulatorLog& log) { log.interruptedKernel = true; }},
     {"timing", [](const Json&, SimulatorLog& log) { log.askedForTime = true; }},
     {"truncated", [](const Json& record, SimulatorLog& log) { log.truncated.insert(record.value("of", "")); }},
     {"failure", [](const Json& record, SimulatorLog& log) { log.failure = record.value("message", "no reason"); }},

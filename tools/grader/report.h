@@ -25,6 +25,9 @@ struct Location {
     std::string source{}; ///< The text of that line.
 };
 
+/// What stopped a process, where that may have been the machine's doing and not the program's.
+enum class Stop { none, clock, clockInKernel, kill };
+
 struct Finding {
     std::string kind;
     std::string title;
@@ -34,6 +37,7 @@ struct Finding {
     std::vector<std::string> excerpt{}; ///< Lines to show as they are: a table, some output, a compiler's words.
     Severity severity = Severity::error;
     std::string trial{}; ///< The call in which it happened, unless that was the program's own run.
+    Stop stop = Stop::none;
 };
 
 using Counts = std::map<std::string, long long>;

@@ -17,7 +17,9 @@ std::size_t memoryUpTo(std::size_t wanted, const Settings& settings) {
 Allowance withTime(Limits limits, const Settings& settings) {
     const double usual = limits.seconds;
     limits.seconds = settings.seconds.value_or(usual);
-    return {limits, std::max(1.0, limits.seconds / usual)};
+    const double stepScale = std::max(1.0, limits.seconds / usual);
+    limits.seconds = std::max(limits.seconds, settings.leastSeconds);
+    return {limits, stepScale};
 }
 
 } // namespace
@@ -35,6 +37,8 @@ Allowance allowanceForCheck(const Settings& settings) {
                                     .fileBytes = 256 * mebibyte,
                                     .diskBytes = 256 * mebibyte},
                                    settings);
+    // Twice what ends an endless loop, so that one is still named as that.
+    allowance.steps = 2e9 * allowance.stepScale;
     allowance.logBytes = 16 * mebibyte;
     return allowance;
 }
@@ -42,7 +46,7 @@ Allowance allowanceForCheck(const Settings& settings) {
 Limits limitsForCompilers(const Settings& settings) {
     // A whole class waits behind a file that compiles without end.
     const bool isOneOfMany = settings.confinement.level != Level::none;
-    return {.seconds = isOneOfMany ? 60.0 : 300.0,
+    return {.seconds = std::max(isOneOfMany ? 60.0 : 300.0, settings.leastSeconds),
             .outputBytes = 4 * mebibyte,
             .memoryBytes = memoryUpTo(4 * gibibyte, settings),
             .fileBytes = isOneOfMany ? 256 * mebibyte : gibibyte,

@@ -24,6 +24,8 @@ struct Settings {
     std::optional<Backend> backend{}; ///< Chosen by what the machine has, if absent.
     std::optional<unsigned> seed{};
     std::optional<double> seconds{};
+    /// For a second try: raises the time limits to at least this, and leaves the budgets of steps as they are.
+    double leastSeconds = 0;
     bool countsCosts = false;
     bool traces = false; ///< Fills in the report's traces.
     std::vector<std::string> arguments{};
@@ -38,6 +40,7 @@ struct Allowance {
     Limits limits;
     double stepScale = 1;
     std::size_t logBytes = SIZE_MAX; ///< The grader reads the log, which the program could fill with anything.
+    std::optional<double> steps{}; ///< For all of its kernels together.
 };
 
 Allowance allowanceForRun(const Settings& settings);

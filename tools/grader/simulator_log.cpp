@@ -18,9 +18,25 @@ long long valueIn(const Counts& counts, const std::string& name) {
     return found == counts.end() ? 0 : found->second;
 }
 
+/// All that each thread of the launch printed.
+std::map<std::pair<Dimensions, Dimensions>, std::string> textsOf(const Launch& launch,
+                                                                 const std::vector<DevicePrint>& prints) {
+    std::map<std::pair<Dimensions, Dimensions>, std::string> texts;
+    for (const DevicePrint& print : prints) {
+        if (print.launch == launch.id) texts[{print.block, print.thread}] += print.text;
+    }
+    return texts;
+}
+
 long long shareOf(const Launch& launch, const std::string& name, const std::vector<DevicePrint>& prints) {
     if (name.starts_with(costPrefix)) return valueIn(launch.cost, name.substr(costPrefix.size()));
     if (name == "prints") return std::ranges::count(prints, launch.id, &DevicePrint::launch);
+    if (name == "printing_threads") return std::ssize(textsOf(launch, prints));
+    if (name == "distinct_prints") {
+        std::set<std::string> distinct;
+        for (const auto& [thread, text] : textsOf(launch, prints)) distinct.insert(text);
+        return std::ssize(distinct);
+    }
     const Counts shape = {
         {"launches", 1},
         {"blocks", volumeOf(launch.grid)},

@@ -113,18 +113,17 @@ CallOutcome TrialCaller::perform(wire::Call call, Target target, Twist twist) {
     writeFile(callFile, wire::encode(call));
 
     Job job{entry.command, compiler_.build(target), allowanceForCheck(settings_), twist};
+    if (allowsChatter_) job.allowance.limits.outputBytes = 32 * mebibyte;
     job.resultFile = resultFile;
     job.device = call.device;
     job.arguments.insert(job.arguments.end(), {callFile, resultFile});
     outcome.execution = execute(job, compiler_.submission(), settings_.console);
-    if (hasErrors(outcome.execution.findings)) return outcome;
 
     std::optional<wire::Result> result = readResult(resultFile, call);
-    if (const auto problem = problemWith(result, signature.name)) {
-        outcome.execution.findings.push_back(*problem);
-    } else {
-        outcome.result = std::move(*result);
+    if (!hasErrors(outcome.execution.findings)) {
+        if (const auto problem = problemWith(result, signature.name)) outcome.execution.findings.push_back(*problem);
     }
+    if (result && result->setupError.empty()) outcome.result = std::move(*result);
     return outcome;
 }
 

@@ -10,7 +10,7 @@ namespace warpwise {
 
 struct CallOutcome {
     Execution execution;
-    trial::wire::Result result; ///< Complete unless the execution has errors.
+    trial::wire::Result result; ///< Empty if the process did not get as far as writing it.
 };
 
 class TrialCaller {
@@ -25,6 +25,9 @@ public:
 
     CallOutcome perform(trial::wire::Call call, Target target, Twist twist = Twist::none);
 
+    /// From now on, a call has room to print a debugging line from every thread.
+    void allowChatter() { allowsChatter_ = true; }
+
     /// "scaleAdd<<<1, 256>>> with n = 200"
     std::string describe(const trial::wire::Call& call) const;
 
@@ -38,6 +41,7 @@ private:
     Compiler& compiler_;
     const Settings& settings_;
     std::map<std::pair<Target, std::string>, Entry> entries_;
+    bool allowsChatter_ = false;
 };
 
 Dimensions dimensionsOf(const trial::Dim& dim);

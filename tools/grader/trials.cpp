@@ -1,11 +1,13 @@
 #include "grader/trials.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <system_error>
 
 #include <fmt/format.h>
 
 #include "course/vocabulary.h"
+#include "grader/kernel_work.h"
 #include "grader/requirements.h"
 #include "sandbox/descriptor.h"
 
@@ -30,20 +32,25 @@ std::vector<trial::Launch> launchesIn(const SimulatorLog& log) {
     return launches;
 }
 
+bool differsOnlyInLooks(const wire::Failure& failure) {
+    const bool isPlainText = !failure.wanted.empty() && !contains(failure.wanted, "{{");
+    return isPlainText && ExpectedOutput(failure.wanted, std::nullopt).hasValuesOf(failure.printed, true);
+}
+
 class Conversation {
 public:
-    Conversation(TrialCaller& caller, Target target) : caller_(caller), target_(target) {}
+    Conversation(const TrialsRequest& request, TrialCaller& caller)
+        : request_(request), target_(request.target), caller_(caller) {}
 
     /// Whether the trials came to a conclusion before the judge hung up.
     bool serve(int socket) {
         while (const auto request = wire::receive<wire::Request>(socket)) {
-            if (request->kind == Kind::done) return true;
-            const wire::Answer answer = answerTo(*request);
-            if (!outcome_.passed()) {
-                if (!calls_.empty()) outcome_.tellingCall = calls_[subject_].call;
+            if (request->kind == Kind::done) {
+                judgeWork();
                 return true;
             }
-            if (!outcome_.tellingCall && !calls_.empty()) outcome_.tellingCall = calls_[0].call;
+            const wire::Answer answer = answerTo(*request);
+            if (hasSeenEnough()) return true;
             wire::send(socket, answer);
         }
         return false;
@@ -52,11 +59,17 @@ public:
     const TrialsOutcome& outcome() const { return outcome_; }
 
 private:
-    struct PastCall {
-        wire::Call call;
-        CallOutcome outcome;
+    struct PastCall : TrialCall {
         std::optional<SimulatorLog> costs;
     };
+
+    bool hasSeenEnough() const {
+        switch (request_.purpose) {
+            case Purpose::verdict: return !outcome_.passed();
+            case Purpose::mark: return !outcome_.evidence.mistakes.empty();
+            default: return !outcome_.evidence.shortfalls.empty();
+        }
+    }
 
     wire::Answer answerTo(const wire::Request& request) {
         if (request.kind == Kind::fault)
@@ -68,16 +81,16 @@ private:
                 outcome_.notes.push_back(speedOf(request.call, static_cast<double>(request.limit)));
             return {};
         }
-        if (request.kind == Kind::failure) {
-            const wire::Failure& failure = request.failure;
-            note({{failure.kind, failure.title, failure.message, failure.advice, {}, failure.picture}});
-            return {};
-        }
+        if (request.kind == Kind::failure) return take(request.failure);
         if (target_ == Target::gpu && request.kind != Kind::printed) return {.isKnown = false};
-        PastCall& past = calls_.at(request.run);
-        subject_ = request.run;
-        outcome_.lastCall = caller_.describe(past.call);
-        return answerAbout(past, request);
+        turnTo(request.run);
+        return answerAbout(calls_.at(request.run), request);
+    }
+
+    wire::Answer take(const wire::Failure& failure) {
+        const bool isBlemish = differsOnlyInLooks(failure);
+        note({{failure.kind, failure.title, failure.message, failure.advice, {}, failure.picture}}, isBlemish);
+        return {.endsCase = !isBlemish && !failure.caseCanGoOn};
     }
 
     wire::Answer answerAbout(PastCall& past, const wire::Request& request) {
@@ -86,6 +99,11 @@ private:
         switch (request.kind) {
             case Kind::count:
                 answer.number = (request.name.starts_with(costPrefix) ? costsOf(past) : log).count(request.name);
+                break;
+            case Kind::found:
+                answer.number = std::ranges::count_if(past.outcome.execution.findings, [&](const Finding& finding) {
+                    return finding.kind == request.name && finding.severity == Severity::error;
+                });
                 break;
             case Kind::launches: answer.launches = launchesIn(log); break;
             case Kind::prints:
@@ -103,19 +121,31 @@ private:
 
     wire::Answer perform(wire::Call call) {
         if (target_ == Target::gpu) call.device = {};
-        outcome_.lastCall = caller_.describe(call);
-        subject_ = calls_.size();
-        calls_.push_back({call, caller_.perform(call, target_), std::nullopt});
-        const CallOutcome& outcome = calls_.back().outcome;
+        calls_.push_back({{call, caller_.perform(call, target_)}, std::nullopt});
+        turnTo(calls_.size() - 1);
+        if (outcome_.passed()) ++outcome_.calls;
+        if (!outcome_.tellingCall) outcome_.tellingCall = call;
+
+        CallOutcome& outcome = calls_.back().outcome;
+        if (request_.purpose != Purpose::verdict && outcome.execution.outcome.exceeded == Exceeded::output) {
+            note(outcome.execution.findings, true);
+            caller_.allowChatter();
+            outcome = caller_.perform(call, target_);
+        }
         note(outcome.execution.findings);
         if (outcome.execution.log.truncated.contains("launch")) note({tooManyLaunches()});
+        if (kernelsWorkIn(calls_.back())) outcome_.evidence.kernelsWork = true;
 
         const Signature& signature = caller_.signatureOf(call);
         const std::optional<NumberType> returned = numberTypeOf(signature.result.base);
-        wire::Answer answer{.run = outcome_.calls++,
+        wire::Answer answer{.endsCase = outcome.execution.wasCutShort() && request_.purpose != Purpose::method,
+                            .run = static_cast<int>(calls_.size()) - 1,
                             .result = outcome.result,
                             .returnsFloat = returned && returned->isFloat,
                             .launches = launchesIn(outcome.execution.log)};
+        // What a call did before it broke can still show the method.
+        for (std::size_t i = answer.result.buffers.size(); i < call.arguments.size(); ++i)
+            answer.result.buffers.push_back(call.arguments[i].bytes);
         for (const Parameter& parameter : signature.parameters) answer.names.push_back(parameter.name);
         return answer;
     }
@@ -155,33 +185,58 @@ private:
     /// A call that breaks under tampering has no results, and so differs too.
     bool dependsOnKernels(const PastCall& past) {
         const wire::Result tampered = caller_.perform(past.call, target_, Twist::tamper).result;
-        const wire::Result& honest = past.outcome.result;
-        if (tampered.buffers.size() != honest.buffers.size() || tampered.returned != honest.returned) return true;
-        for (std::size_t i = 0; i < honest.buffers.size(); ++i) {
-            if (past.call.arguments[i].role != trial::Role::input && tampered.buffers[i] != honest.buffers[i])
-                return true;
-        }
-        return false;
+        return !haveSameResults(past.call, tampered, past.outcome.result);
     }
 
-    void note(const std::vector<Finding>& findings) {
-        for (Finding finding : findings) {
-            finding.trial = outcome_.lastCall;
-            outcome_.findings.push_back(std::move(finding));
+    /// On each host function's largest call: for a small input, a few partial results are as much as the whole.
+    void judgeWork() {
+        const auto launches = [](const PastCall& past) { return !past.outcome.execution.log.launches.empty(); };
+        if (target_ == Target::gpu || request_.hostMayWork) return;
+        if (!request_.kernelsMustWork && std::ranges::none_of(calls_, launches)) return;
+        std::map<std::string, std::size_t> largest;
+        for (std::size_t i = 0; i < calls_.size(); ++i) {
+            if (calls_[i].call.isLaunch || calls_[i].outcome.execution.wasCutShort()) continue;
+            std::size_t& best = largest.emplace(calls_[i].call.function, i).first->second;
+            if (calls_[i].inputBytes() > calls_[best].inputBytes()) best = i;
+        }
+        for (const auto& [function, index] : largest) {
+            std::optional<Finding> finding = judgeFetching(calls_[index], caller_);
+            if (!finding && request_.purpose != Purpose::method) finding = judgeReading(calls_[index]);
+            if (!finding) continue;
+            turnTo(index);
+            note({*finding});
+            outcome_.evidence.hostWorks = outcome_.evidence.shortfalls.back();
+            return;
         }
     }
 
-    TrialCaller& caller_;
+    void turnTo(std::size_t call) {
+        subject_ = call;
+        if (outcome_.passed()) outcome_.lastCall = caller_.describe(calls_.at(call).call);
+    }
+
+    void note(std::vector<Finding> findings, bool areBlemishes = false) {
+        for (Finding& finding : findings) finding.trial = calls_.empty() ? "" : caller_.describe(calls_[subject_].call);
+        if (outcome_.passed()) {
+            outcome_.findings.insert(outcome_.findings.end(), findings.begin(), findings.end());
+            if (!outcome_.passed() && !calls_.empty()) outcome_.tellingCall = calls_[subject_].call;
+        }
+        if (areBlemishes) {
+            outcome_.evidence.blemishes.push_back(findings.back());
+        } else {
+            outcome_.evidence.add(findings);
+        }
+    }
+
+    const TrialsRequest& request_;
     Target target_;
+    TrialCaller& caller_;
     std::vector<PastCall> calls_;
     std::size_t subject_ = 0; ///< The call that the judge last made or asked about.
     TrialsOutcome outcome_;
 };
 
-} // namespace
-
-TrialsOutcome runTrials(const fs::path& judge, TrialCaller& caller, Target target, unsigned seed,
-                        const Allowance& allowance) {
+TrialsOutcome runCases(const std::string& spec, const TrialsRequest& request, TrialCaller& caller) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         throw std::system_error(errno, std::generic_category(), "socketpair");
@@ -191,13 +246,13 @@ TrialsOutcome runTrials(const fs::path& judge, TrialCaller& caller, Target targe
     Descriptor ours(ends[0]);
     judging = std::async(std::launch::async, [&, theirs = Descriptor(ends[1])]() mutable {
         const Descriptor line = std::move(theirs);
-        return runProcess({.arguments = {judge},
-                           .environment = {{"WARPWISE_SEED", std::to_string(seed)}},
+        return runProcess({.arguments = {request.judge, spec},
+                           .environment = {{"WARPWISE_SEED", std::to_string(request.seed)}},
                            .input = line.get(),
-                           .limits = {.seconds = judgeTimeFactor * allowance.limits.seconds}});
+                           .limits = {.seconds = judgeTimeFactor * request.allowance.limits.seconds}});
     });
 
-    Conversation conversation(caller, target);
+    Conversation conversation(request, caller);
     const bool concluded = conversation.serve(ours.get());
     ours.close();
     const Outcome ending = judging.get();
@@ -205,8 +260,21 @@ TrialsOutcome runTrials(const fs::path& judge, TrialCaller& caller, Target targe
         throw std::runtime_error("The exercise's trials ended early, with status " + std::to_string(ending.exitCode) +
                                  ".\n" + (ending.out + ending.err).substr(0, 2000));
     }
-    if (conversation.outcome().calls == 0) throw std::runtime_error("The exercise's trials never call your code.");
     return conversation.outcome();
+}
+
+} // namespace
+
+TrialsOutcome runTrials(const TrialsRequest& request, TrialCaller& caller) {
+    TrialsOutcome outcome;
+    if (request.purpose == Purpose::method) {
+        outcome = runCases("[method]", request, caller);
+        if (outcome.calls > 0 && outcome.evidence.shortfalls.empty()) outcome.evidence.kernelsWork = true;
+    }
+    // Where an exercise has no case for the method, the requirements and budgets of its other cases stand for it.
+    if (outcome.calls == 0) outcome = runCases("~[method]", request, caller);
+    if (outcome.calls == 0) throw std::runtime_error("The exercise's trials never call your code.");
+    return outcome;
 }
 
 } // namespace warpwise

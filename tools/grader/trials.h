@@ -1,22 +1,41 @@
 // Runs an exercise's trials: starts their judge, and does what it asks. tools/trial/wire.h has the messages.
 #pragma once
 
+#include "grader/evidence.h"
 #include "grader/trial_calls.h"
 
 namespace warpwise {
 
+enum class Purpose {
+    verdict, ///< Stops at the first failure.
+    mark,    ///< Goes on past leaks, blemishes and shortfalls, up to the first mistake.
+    method,  ///< Passes over mistakes, and stops at the first shortfall.
+};
+
+struct TrialsRequest {
+    fs::path judge;
+    Target target;
+    unsigned seed;
+    Allowance allowance;
+    Purpose purpose = Purpose::verdict;
+    bool kernelsMustWork = false; ///< Even if no trial launches one.
+    bool hostMayWork = false;
+};
+
 struct TrialsOutcome {
     bool passed() const { return !hasErrors(findings); }
 
+    // These end with the first failure, whatever the purpose.
     int calls = 0;
     std::string lastCall;
     std::optional<trial::wire::Call> tellingCall; ///< The one that failed, or else the first, which is small.
     std::vector<Finding> findings;
     std::vector<std::string> notes;
+
+    Evidence evidence;
 };
 
-/// Stops at the first failure. Throws if the trials themselves are at fault.
-TrialsOutcome runTrials(const fs::path& judge, TrialCaller& caller, Target target, unsigned seed,
-                        const Allowance& allowance);
+/// Throws if the trials themselves are at fault.
+TrialsOutcome runTrials(const TrialsRequest& request, TrialCaller& caller);
 
 } // namespace warpwise

@@ -160,8 +160,13 @@ WorkResult runCopy(Runtime& runtime, const End& to, const End& from, const Box& 
     if (wasFreedMeanwhile(runtime, to, work) || wasFreedMeanwhile(runtime, from, work)) return result;
     uint64_t unwritten = 0;
     runtime.doing = Runtime::Doing::copy;
+    const bool garbles = record.fromDevice && !record.toDevice && record.bytes >= runtime.settings.garblesCopiesFrom &&
+                         !runtime.log.hasReturned();
     for (uint64_t row = 0; row < box.height * box.depth; row++) {
         unwritten += copyRow(to, to.rowStart(row, box), from, from.rowStart(row, box), box.width);
+        // A pattern with no period, since a host that compares or subtracts could undo a constant.
+        for (uint64_t i = 0; garbles && i < box.width; i++)
+            to.bytes()[to.rowStart(row, box) + i] ^= static_cast<uint8_t>((i * i * 0x9E3779B1U >> 24U) | 1U);
     }
     runtime.doing = Runtime::Doing::hostCode;
     runtime.device.steps += record.bytes / 16;

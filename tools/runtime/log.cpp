@@ -1,8 +1,10 @@
 #include "runtime/log.h"
 
 #include <fcntl.h>
+#include <sysexits.h>
 #include <unistd.h>
 #include <algorithm>
+#include <cerrno>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -45,7 +47,10 @@ Json jsonOf(const checkers::Activity& activity) {
                                                        {"constant_loads", activity.constantLoads},
                                                        {"compare_and_swaps", activity.compareAndSwaps},
                                                        {"barriers", activity.barriers},
-                                                       {"shuffles", activity.shuffles}};
+                                                       {"shuffles", activity.shuffles},
+                                                       {"loaded_bytes", activity.loadedBytes},
+                                                       {"bytes_stored_on_host", activity.bytesStoredOnHost},
+                                                       {"bytes_loaded_from_host", activity.bytesLoadedFromHost}};
     Json object = Json::object();
     for (const auto& [name, count] : counts) object[name] = count;
     return object;
@@ -64,7 +69,9 @@ Log::Log(const Settings& settings, const machine::SourceMap& sources) : settings
 }
 
 void Log::finding(Finding finding) {
-    if (settings_.countsCosts && finding.kind != Kind::unsupported && finding.kind != Kind::hang) return;
+    const bool endsTheRun =
+        finding.kind == Kind::unsupported || finding.kind == Kind::hang || finding.kind == Kind::overBudget;
+    if (settings_.countsCosts && !endsTheRun) return;
     dropUnknownAndRepeated(finding.locations);
     std::vector<machine::LocationId> places = finding.locations;
     std::ranges::sort(places);
@@ -183,6 +190,10 @@ void Log::returned(uint64_t unfinishedLaunches) {
     if (admits("returned")) writeLine(lineOf({{"type", "returned"}, {"unfinished_launches", unfinishedLaunches}}));
 }
 
+void Log::interruptedKernel() {
+    if (admits("interrupted")) writeLine("{\"type\":\"interrupted\"}\n");
+}
+
 void Log::timing() {
     if (!written_.contains("timing") && admits("timing")) writeLine("{\"type\":\"timing\"}\n");
 }
@@ -210,6 +221,9 @@ bool Log::admits(std::string_view type) {
 void Log::writeLine(const std::string& line) const {
     for (std::string_view left = line; !left.empty();) {
         const ssize_t done = write(file_ >= 0 ? file_ : STDERR_FILENO, left.data(), left.size());
+        if (done < 0 && errno == EINTR) continue;
+        // A log with a gap could be missing the one finding that fails the program.
+        if (done < 0 && file_ >= 0 && (errno == ENOSPC || errno == EDQUOT || errno == EIO)) _exit(EX_IOERR);
         if (done <= 0) return;
         left.remove_prefix(done);
     }

@@ -47,6 +47,8 @@ public:
     void calls(const std::map<std::string_view, uint64_t>& counts);
     void concurrency(uint64_t overlaps, uint64_t hostThreads);
     void returned(uint64_t unfinishedLaunches);
+    bool hasReturned() const { return written_.contains("returned"); }
+    void interruptedKernel();
     void timing();
     void progress(const std::string& kernel, uint64_t blocksDone, uint64_t blocks);
     void trace(const std::string& record);

@@ -29,7 +29,7 @@ machine::LaunchOptions optionsFor(Runtime& runtime, const machine::LaunchRequest
             lastReport = Time::now();
             runtime.log.progress(request.kernel->name, blocksDone, request.grid.count());
         }
-        return !runtime.timeIsUp;
+        return !runtime.timeIsUp && runtime.device.steps <= runtime.settings.mostSteps;
     };
     return options;
 }
@@ -45,7 +45,7 @@ cudaError_t errorOf(Outcome::Kind kind) {
 }
 
 // For the outcomes that no checker has explained.
-std::optional<Finding> findingOf(const Outcome& outcome, const machine::LaunchRequest& request) {
+std::optional<Finding> findingOf(const Outcome& outcome, const machine::LaunchRequest& request, bool isOverBudget) {
     const std::string& kernel = request.kernel->name;
     const std::string thread = checkers::threadName(request, outcome.thread);
     const auto finding = [&](Kind kind, const char* title, std::string message, const char* advice) {
@@ -79,6 +79,14 @@ std::optional<Finding> findingOf(const Outcome& outcome, const machine::LaunchRe
                             thread),
                 "Which thread should set the flag or release the lock, and does it get there on every path?");
         case Outcome::Kind::outOfTime:
+            if (isOverBudget) {
+                return finding(
+                    Kind::overBudget, "too much work",
+                    fmt::format("The kernels had taken all the steps that a check allows, and {} was still "
+                                "at work.",
+                                kernel),
+                    "Do many threads repeat the same work? How does the number of steps grow with the size?");
+            }
             return finding(Kind::hang, "out of time", fmt::format("Time ran out while {} was running.", kernel),
                            "The simulator is far slower than a GPU. Would less data do? TIMEOUT= allows more seconds.");
         case Outcome::Kind::tooMuchOutput:
@@ -143,7 +151,10 @@ WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, co
     Outcome outcome = launch.run(options);
     spreader.finish(outcome);
     runtime.doing = Runtime::Doing::hostCode;
-    if (runtime.timeIsUp && outcome.kind == Outcome::Kind::finished) outcome.kind = Outcome::Kind::outOfTime;
+    const bool isOverBudget = runtime.device.steps > runtime.settings.mostSteps;
+    if ((runtime.timeIsUp || isOverBudget) && outcome.kind == Outcome::Kind::finished)
+        outcome.kind = Outcome::Kind::outOfTime;
+    if (outcome.kind == Outcome::Kind::outOfTime && !isOverBudget) runtime.log.interruptedKernel();
 
     const uint64_t id = runtime.launches++;
     const machine::LocationId launchedAt = work.trace.location(runtime.device.sources);
@@ -157,7 +168,8 @@ WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, co
     }
 
     WorkResult result{footprint.footprint(), findings.finish(), printing(runtime, launch, id)};
-    if (std::optional<Finding> ending = findingOf(outcome, request)) result.findings.push_back(std::move(*ending));
+    if (std::optional<Finding> ending = findingOf(outcome, request, isOverBudget))
+        result.findings.push_back(std::move(*ending));
     for (Finding& finding : result.findings) {
         std::erase(finding.locations, machine::noLocation);
         if (finding.locations.empty()) finding.locations.push_back(launchedAt); // it lies inside a library's kernel

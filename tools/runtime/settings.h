@@ -14,6 +14,8 @@ struct Settings {
     bool tampers = variable("WARPWISE_TAMPER") == "1";
     bool traces = variable("WARPWISE_TRACE") == "1";
     double stepScale = std::strtod(variable("WARPWISE_STEP_SCALE", "1").c_str(), nullptr);
+    uint64_t mostSteps = std::strtoull(variable("WARPWISE_MOST_STEPS", "-1").c_str(), nullptr, 10);
+    uint64_t garblesCopiesFrom = std::strtoull(variable("WARPWISE_GARBLE", "-1").c_str(), nullptr, 10);
     uint64_t orderSeed = std::strtoull(variable("WARPWISE_ORDER").c_str(), nullptr, 10);
 
     uint64_t multiprocessors = std::strtoull(variable("WARPWISE_SMS").c_str(), nullptr, 10);

@@ -8,6 +8,7 @@
 
 #include <catch2/catch_session.hpp>
 #include <catch2/catch_test_case_info.hpp>
+#include <catch2/catch_test_macros.hpp>
 #include <catch2/reporters/catch_reporter_event_listener.hpp>
 #include <catch2/reporters/catch_reporter_registrars.hpp>
 
@@ -19,6 +20,13 @@ using Kind = wire::Request::Kind;
 [[noreturn]] void conclude(const wire::Request& request) {
     wire::send(STDIN_FILENO, request);
     std::_Exit(EXIT_SUCCESS);
+}
+
+wire::Answer exchange(const wire::Request& request) {
+    wire::send(STDIN_FILENO, request);
+    std::optional<wire::Answer> answer = wire::receive<wire::Answer>(STDIN_FILENO);
+    if (!answer) std::_Exit(EXIT_SUCCESS);
+    return std::move(*answer);
 }
 
 /// Passes on the failures of Catch2's own assertions. An exception or a crash is the trial's fault, not the student's.
@@ -40,7 +48,7 @@ public:
         if (result.hasExpression()) {
             failure.picture = {"expected  " + result.getExpression(), "which is  " + result.getExpandedExpression()};
         }
-        fail(failure);
+        exchange({.kind = Kind::failure, .failure = failure}); // Catch2 itself decides whether the case goes on.
     }
 
 private:
@@ -50,14 +58,13 @@ private:
 } // namespace
 
 wire::Answer ask(const wire::Request& request) {
-    wire::send(STDIN_FILENO, request);
-    std::optional<wire::Answer> answer = wire::receive<wire::Answer>(STDIN_FILENO);
-    if (!answer) std::_Exit(EXIT_SUCCESS);
-    return std::move(*answer);
+    wire::Answer answer = exchange(request);
+    if (answer.endsCase) SKIP("The rest of this case counts on what has failed.");
+    return answer;
 }
 
 void fail(const wire::Failure& failure) {
-    conclude({.kind = Kind::failure, .failure = failure});
+    ask({.kind = Kind::failure, .failure = failure});
 }
 
 } // namespace trial::detail
@@ -65,13 +72,16 @@ void fail(const wire::Failure& failure) {
 using trial::detail::AssertionListener;
 CATCH_REGISTER_LISTENER(AssertionListener)
 
-int main(int /*argc*/, char** argv) {
+/// Its one argument is a Catch2 test spec, which picks the cases.
+int main(int argc, char** argv) {
     const char* seed = std::getenv("WARPWISE_SEED"); // Any user could read an argument.
-    if (seed == nullptr) return EXIT_FAILURE;
+    if (seed == nullptr || argc != 2) return EXIT_FAILURE;
     trial::detail::seedRandomValues(std::stoull(seed));
 
-    const std::array<const char*, 6> options{argv[0],      "--order", "decl",
-                                             "--rng-seed", seed,      "--allow-running-no-tests"};
-    if (Catch::Session().run(options.size(), options.data()) != 0) return EXIT_FAILURE;
+    const std::array<const char*, 7> options{
+        argv[0], argv[1], "--order", "decl", "--rng-seed", seed, "--allow-running-no-tests"};
+    Catch::Session session;
+    if (session.applyCommandLine(options.size(), options.data()) != 0) return EXIT_FAILURE;
+    session.run(); // The listener has passed on each failure.
     trial::detail::conclude({.kind = trial::wire::Request::Kind::done});
 }

@@ -5,10 +5,10 @@
 
 namespace trial::detail {
 
-/// Ends this process if the grader has seen enough.
+/// Ends the case, or this process, if the grader has seen enough.
 wire::Answer ask(const wire::Request& request);
 
-/// The student's code failed.
-[[noreturn]] void fail(const wire::Failure& failure);
+/// The student's code failed. This returns only if the grader wants the rest of the case, to work out a mark.
+void fail(const wire::Failure& failure);
 
 } // namespace trial::detail

@@ -50,7 +50,8 @@ void expectUndamaged(const Storage& input) {
           fmt::format("{} is an input, but {} of its elements changed: {} was {}, and is now {}.", input.name,
                       comparison.wrong.size(), comparison.nameOf(first), show(original[first]),
                       show(comparison.got(first))),
-          "The caller may still need it. Which statement writes to it?", pictureOf(comparison, latest.arguments)});
+          "The caller may still need it. Which statement writes to it?", pictureOf(comparison, latest.arguments),
+          true});
 }
 
 Run perform(wire::Call call, const std::vector<Argument>& arguments) {
@@ -91,6 +92,10 @@ double randomReal(double low, double high) {
 
 long long Run::count(const std::string& name) const {
     return askSimulator({.kind = Kind::count, .run = id, .name = name}).number;
+}
+
+bool Run::found(const std::string& kind) const {
+    return askSimulator({.kind = Kind::found, .run = id, .name = kind}).number != 0;
 }
 
 std::vector<Launch> Run::launches() const {
@@ -145,7 +150,7 @@ void detail::expectValues(const Storage& storage, const std::vector<Number>& wan
     const std::optional<Pattern> pattern = patternOf(comparison, latest.block);
     fail({"wrong-result", "wrong result", pattern ? message + " " + pattern->observation : message,
           pattern ? pattern->advice : "Work that element out by hand from the inputs. Where does your code differ?",
-          pictureOf(comparison, latest.arguments)});
+          pictureOf(comparison, latest.arguments), true});
 }
 
 void expectReturned(const Run& run, long double wanted, Tolerance tolerance, const std::string& advice) {
@@ -154,11 +159,16 @@ void expectReturned(const Run& run, long double wanted, Tolerance tolerance, con
     fail(
         {"wrong-result", "wrong result", fmt::format("It should return {}, but returned {}.", show(wanted), show(got)),
          advice.empty() ? "Is the return type the one asked for, and has the result reached the host by then?" : advice,
-         pictureOfInputs(latest.arguments)});
+         pictureOfInputs(latest.arguments), true});
 }
 
 void expectThat(bool holds, const std::string& message, const std::string& advice) {
     if (!holds) fail({"wrong-result", "wrong result", message, advice, pictureOfInputs(latest.arguments)});
+}
+
+void expectText(const std::string& printed, const std::string& wanted, const std::string& message,
+                const std::string& advice) {
+    if (printed != wanted) fail({"wrong-result", "wrong result", message, advice, {}, false, wanted, printed});
 }
 
 void require(bool holds, const std::string& message, const std::string& advice) {

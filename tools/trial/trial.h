@@ -9,6 +9,9 @@
 //         expect(c, [&](int i) { return 2 * a[i]; });
 //     }
 //
+// A case that is tagged [method] is no part of the verdict. It runs when a failed answer is marked, to learn whether
+// that answer took the lesson's way: mistakes are passed over there, and only require() and budget() count.
+//
 // The student's code runs in another process: only data comes back to a trial.
 #pragma once
 
@@ -129,6 +132,8 @@ struct Argument {
 struct Run {
     /// A count from the table in docs/authoring.md, such as "storing_threads" or "launches".
     long long count(const std::string& name) const;
+    /// Whether the simulator found an error of this kind, such as "leak". Only a [method] case goes on after one.
+    bool found(const std::string& kind) const;
     std::vector<Launch> launches() const;
     std::vector<Print> prints() const;
 
@@ -201,6 +206,10 @@ void expectReturned(const Run& run, long double wanted, Tolerance tolerance = {}
 
 /// Fails with `wrong-result` unless `holds`: for results that have no single reference.
 void expectThat(bool holds, const std::string& message, const std::string& advice = "");
+
+/// The same for text. In a mark, text that has the right numbers and differs only in its looks costs little.
+void expectText(const std::string& printed, const std::string& wanted, const std::string& message,
+                const std::string& advice = "");
 
 /// Fails with `requirement` unless `holds`. The message says what happened, and the advice asks
 /// the question that leads to the fix.

@@ -63,17 +63,36 @@ struct Result {
 };
 
 struct Failure {
-    static auto fields(auto& f) { return std::tie(f.kind, f.title, f.message, f.advice, f.picture); }
+    static auto fields(auto& f) {
+        return std::tie(f.kind, f.title, f.message, f.advice, f.picture, f.caseCanGoOn, f.wanted, f.printed);
+    }
 
     std::string kind{};
     std::string title{};
     std::string message{};
     std::string advice{};
     std::vector<std::string> picture{};
+    bool caseCanGoOn = false; ///< The rest of the case does not count on what failed.
+    std::string wanted{};     ///< For a comparison of text, its two sides.
+    std::string printed{};
 };
 
 struct Request {
-    enum class Kind { call, count, launches, prints, printed, tamper, budget, target, speed, failure, fault, done };
+    enum class Kind {
+        call,
+        count,
+        found,
+        launches,
+        prints,
+        printed,
+        tamper,
+        budget,
+        target,
+        speed,
+        failure,
+        fault,
+        done
+    };
 
     static auto fields(auto& r) { return std::tie(r.kind, r.run, r.name, r.limit, r.call, r.failure); }
 
@@ -85,13 +104,15 @@ struct Request {
     Failure failure{};
 };
 
-/// The grader answers nothing, and hangs up, once the trials have failed.
+/// The grader answers nothing, and hangs up, once it has seen enough.
 struct Answer {
     static auto fields(auto& a) {
-        return std::tie(a.isKnown, a.run, a.number, a.names, a.result, a.returnsFloat, a.launches, a.prints, a.printed);
+        return std::tie(a.isKnown, a.endsCase, a.run, a.number, a.names, a.result, a.returnsFloat, a.launches, a.prints,
+                        a.printed);
     }
 
     bool isKnown = true; ///< False for what only the simulator can tell, on a GPU.
+    bool endsCase = false;
     int run = 0;
     long long number = 0;
     std::vector<std::string> names{};

@@ -1,4 +1,4 @@
-// Fails with requirement: the lines are right, but thread 0 prints them all.
+// Fails with wrong-result: the lines are right, but thread 0 prints them all.
 #include <cstdio>
 
 #include "check.h"
@@ -19,3 +19,5 @@ int main() {
     CHECK(cudaDeviceSynchronize());
     return 0;
 }
+
+// Earns 1 of 10.

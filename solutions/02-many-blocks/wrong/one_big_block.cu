@@ -20,3 +20,5 @@ int main() {
     printf("Host: sold out.\n");
     return 0;
 }
+
+// Earns 1 of 10.

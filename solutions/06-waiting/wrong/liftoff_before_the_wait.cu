@@ -22,3 +22,5 @@ int main() {
     countDown(2, 2);
     return 0;
 }
+
+// Earns 7 of 10.

@@ -23,3 +23,5 @@ int main() {
     countDown(2, 2);
     return 0;
 }
+
+// Earns 1 of 10.

@@ -31,3 +31,5 @@ int main() {
     printf("errors: %d\n", errors);
     return 0;
 }
+
+// Earns 1 of 10.

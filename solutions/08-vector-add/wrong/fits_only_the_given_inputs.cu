@@ -48,3 +48,5 @@ int main() {
     printf("errors: %d\n", errors);
     return 0;
 }
+
+// Earns 0 of 10.

@@ -36,3 +36,5 @@ int main() {
     printf("y[1] = %.1f, y[128] = %.1f, y[999] = %.1f\n", h_y[1], h_y[128], h_y[999]);
     return 0;
 }
+
+// Earns 1 of 10.

@@ -40,3 +40,5 @@ int main() {
     delete[] fahrenheit;
     return 0;
 }
+
+// Earns 7 of 10.

@@ -49,3 +49,5 @@ int main() {
     CHECK(cudaFree(fahrenheit));
     return 0;
 }
+
+// Earns 0 of 10.

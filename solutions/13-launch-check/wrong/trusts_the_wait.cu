@@ -57,3 +57,5 @@ int main() {
     CHECK(cudaFree(d_data));
     return 0;
 }
+
+// Earns 1 of 10.

@@ -45,3 +45,5 @@ int main() {
     printf("%d deposits, worth %d\n", h_count, h_total);
     return 0;
 }
+
+// Earns 7 of 10.

@@ -51,3 +51,5 @@ int main() {
     printf("peak: %.2f\n", h_peak);
     return 0;
 }
+
+// Earns 1 of 10.

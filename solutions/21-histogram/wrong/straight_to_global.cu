@@ -51,3 +51,5 @@ int main() {
     printf("a: %d, e: %d, z: %d\n", h_counts[0], h_counts['e' - 'a'], h_counts['z' - 'a']);
     return 0;
 }
+
+// Earns 4 of 10.

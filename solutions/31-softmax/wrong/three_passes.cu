@@ -87,3 +87,5 @@ int main() {
     }
     return 0;
 }
+
+// Earns 4 of 10.

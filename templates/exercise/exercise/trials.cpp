@@ -12,3 +12,11 @@ TEST_CASE("any size") {
 
     expect(out, [&](int i) { return in[i] < 0 ? 0 : in[i]; });
 }
+
+// Only for the marks of answers that fail: does this one take the lesson's way? Leave room for a slip.
+TEST_CASE("the method", "[method]") {
+    const int n = 256;
+    const Run run = launch("keepPositive", {2, 128}, input<int>(n), output<int>(n), n);
+    require(run.count("global_loads") >= n / 2 && run.count("storing_threads") >= n / 4,
+            "The elements are not each read and written by a thread of their own.");
+}

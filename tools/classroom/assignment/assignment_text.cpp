@@ -117,8 +117,9 @@ make submit NAME="Your Name"  # pack your answers into the zip to hand in
 ```
 
 Your answers are marked by the [checks](docs/grading.md) that `make check` runs, on other random inputs. A pass earns
-all of an exercise's points, and [assignment.toml](assignment.toml) lists the partial credit. Only the files in the
-table, and headers that you put beside them, are handed in. Keep their names.
+all of an exercise's points, and [assignment.toml](assignment.toml) lists the
+[partial credit](docs/credit.md). Only the files in the
+table, and your own files that they include, are handed in. Keep their names.
 )",
                        assignment.name, assignment.totalPoints(), deadlineOf(assignment), rows,
                        assignment.exercises.front().unit.number());

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "course/git_guard.h"
 #include "course/safe_files.h"
 
 namespace warpwise {
@@ -22,10 +23,14 @@ bool wasPacked(const Assignment& assignment) {
 }
 
 std::runtime_error lossOfSeed(const Assignment& assignment, const char* state) {
-    return std::runtime_error(fmt::format(
-        "{} is {}. Marks were drawn from it, and another seed can change them. Put it back from a backup, or from "
-        "course/seed in the Gradescope zip. To go on with a new seed: make assign NAME={} SEED=new",
-        seedFileOf(assignment).string(), state, assignment.name));
+    const std::optional<fs::path> copies = GitBackup(assignment.folder).folder();
+    const std::string source = copies && fs::exists(*copies / "seed")
+                                   ? copies->string() + ", which has your overrides.toml too"
+                                   : "a backup, or from course/seed in the Gradescope zip";
+    return std::runtime_error(fmt::format("{} is {}. The trials' inputs are drawn from it, so another seed can change "
+                                          "marks. Put it back from {}. To go on with a new seed: make assign NAME={} "
+                                          "SEED=new",
+                                          seedFileOf(assignment).string(), state, source, assignment.name));
 }
 
 std::string contentOf(const fs::path& file) {

@@ -13,7 +13,8 @@
 #include <fmt/format.h>
 
 #include "classroom/grading/choose_confinement.h"
-#include "classroom/grading/marking.h"
+#include "classroom/grading/examiner.h"
+#include "classroom/grading/headroom.h"
 #include "classroom/grading/progress_bar.h"
 #include "sandbox/interrupt.h"
 
@@ -52,6 +53,8 @@ std::size_t workersFor(const ClassRequest& request, std::size_t tasks) {
 
 void gradeTasks(const ClassPlan& plan, const std::vector<Task>& tasks) {
     if (tasks.empty()) return;
+    if (const std::optional<std::string> shortage = shortageOfDisk())
+        throw std::runtime_error(*shortage + " Nothing was graded.");
     const Settings settings{.seconds = plan.request.seconds,
                             .confinement = chooseConfinement(plan.installation, plan.request.levels, plan.secrets())};
     const std::size_t workers = workersFor(plan.request, tasks.size());
@@ -59,12 +62,12 @@ void gradeTasks(const ClassPlan& plan, const std::vector<Task>& tasks) {
                              workers, nameOf(settings.confinement.level))
               << std::flush;
 
+    Examiner examiner(plan.installation, plan.assignment, plan.secret, settings);
     ProgressBar bar(tasks.size());
     std::mutex drawing;
     std::atomic<std::size_t> next = 0;
     const auto grade = [&](const Task& task) {
-        const Record record =
-            recordOf(gradeAnswer(plan.installation, plan.assignment, *task.exercise, task.file, plan.secret, settings));
+        const Record record = recordOf(examiner.grade(*task.exercise, task.file));
         // Ctrl-C may have reached the student's program first, which then looks like its own crash.
         throwIfInterrupted();
         writeRecord(plan.recordFile(task.key), record);

@@ -2,33 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <csignal>
-#include <cstring>
 
 #include <fmt/format.h>
 
-#include "classroom/grading/digest.h"
-#include "grader/check.h"
+#include "classroom/spelling.h"
 #include "grader/terminal.h"
 
 namespace warpwise {
 namespace {
-
-unsigned seedFor(const AssignedExercise& exercise, const fs::path& file, const std::string& secret) {
-    const std::string answer = digestsOfFolders({fs::absolute(file).parent_path()})[0];
-    const std::string digest = digestsOfTexts({join({secret, exercise.unit.name, answer}, "\n")})[0];
-    return std::stoul(digest.substr(0, 8), nullptr, 16);
-}
-
-/// The grader's own limits give other findings, so these deaths come from outside, such as a machine short of memory.
-bool wasKilled(const Report& report) {
-    return std::ranges::any_of(report.findings, [](const Finding& finding) {
-        return finding.kind == "crash" && std::ranges::any_of(std::array{SIGKILL, SIGTERM}, [&](int signal) {
-                   return contains(finding.message, fmt::format("ended with {}.", strsignal(signal))) ||
-                          contains(finding.message, fmt::format("status {}.", 128 + signal));
-               });
-    });
-}
 
 /// Without the random part of a scratch folder's name, so that the same fault reads the same each time.
 std::string withoutScratchNames(std::string text) {
@@ -40,109 +21,58 @@ std::string withoutScratchNames(std::string text) {
     return text;
 }
 
-Report forStudent(Report report) {
-    const fs::path file = report.file;
+} // namespace
+
+Graded forStudent(Graded graded) {
+    const fs::path file = graded.report.file;
     const auto tidy = [&](std::string& text) {
         if (file.has_parent_path()) text = replaceAll(text, file.parent_path().string() + "/", "");
         text = withoutScratchNames(text);
     };
-    for (Finding& finding : report.findings) {
+    for (Finding& finding : graded.report.findings) {
         // A crash quotes standard error, where a program can copy the trial's inputs.
         if (finding.kind == "crash" && !finding.trial.empty()) finding.excerpt.clear();
         tidy(finding.message);
         std::ranges::for_each(finding.excerpt, tidy);
     }
-    tidy(report.error);
-    report.file = file.filename();
-    return report;
+    for (auto& [criterion, reason] : graded.earned.reasons) tidy(reason);
+    tidy(graded.report.error);
+    graded.report.file = file.filename();
+    return graded;
 }
 
-bool ran(const Report& report, Stage stage) {
-    return std::ranges::count(report.steps, stage, &Step::stage) > 0;
-}
-
-bool passed(const Report& report, Stage stage) {
-    return ran(report, stage) &&
-           std::ranges::none_of(report.steps, [&](const Step& step) { return step.stage == stage && !step.passed; });
-}
-
-std::set<std::string> kindsOfError(const Report& report, bool inTrials) {
-    std::set<std::string> kinds;
-    for (const Finding& finding : report.findings) {
-        if (finding.severity == Severity::error && finding.trial.empty() != inTrials) kinds.insert(finding.kind);
-    }
-    return kinds;
-}
-
-} // namespace
-
-Report gradeAnswer(const Installation& installation, const Assignment& assignment, const AssignedExercise& exercise,
-                   const fs::path& file, const std::string& secret, Settings settings) {
-    settings.backend = Backend::sim;
-    settings.seed = seedFor(exercise, file, secret);
-    if (!settings.seconds) settings.seconds = assignment.seconds;
-    Report report = checkExercise(installation, exercise.unit, file, settings);
-    if (wasKilled(report)) report = checkExercise(installation, exercise.unit, file, settings);
-    return forStudent(std::move(report));
-}
-
-Earned stagesEarned(const Report& report) {
-    const Verdict verdict = report.verdict();
-    if (verdict == Verdict::pass) return Earned::everything();
-    if (verdict == Verdict::error || report.isUntouched || !passed(report, Stage::compiles)) return {};
-
-    const bool isOnlyCostly = kindsOfError(report, true) == std::set<std::string>{"over-budget"};
-    const bool output = passed(report, Stage::output) && !kindsOfError(report, false).contains("requirement");
-    const bool trials = ran(report, Stage::trials) ? passed(report, Stage::trials) || isOnlyCostly : output;
-    // A failure that belongs to no step, such as too many launches, is a mistake of main's run.
-    const bool clean = passed(report, Stage::clean) && !std::ranges::all_of(report.steps, &Step::passed);
-
-    std::set<Criterion> earned = {Criterion::compiles};
-    if (output) earned.insert(Criterion::output);
-    if (trials) earned.insert(Criterion::trials);
-    if (output && trials && clean) earned.insert(Criterion::clean);
-    if (output && trials && passed(report, Stage::requirements) && !isOnlyCostly)
-        earned.insert(Criterion::requirements);
-    if (trials) earned.insert(Criterion::method);
-    return {earned};
-}
-
-std::optional<double> pointsFor(const AssignedExercise& exercise, const Report& report) {
-    if (report.verdict() == Verdict::error) return std::nullopt;
-    return pointsFor(exercise, stagesEarned(report));
+std::optional<double> pointsFor(const AssignedExercise& exercise, const Graded& graded) {
+    if (graded.report.verdict() == Verdict::error) return std::nullopt;
+    return pointsFor(exercise, graded.earned);
 }
 
 double pointsFor(const AssignedExercise& exercise, const Earned& earned) {
-    double percent = 0;
-    bool lostCredit = false;
-    for (const auto& [stage, share] : exercise.credit) {
-        percent += earned.criteria.contains(stage) ? share : 0;
-        lostCredit = lostCredit || (share > 0 && !earned.criteria.contains(stage));
-    }
-    if (!lostCredit) return exercise.points;
-    // Rounding must not make up for a lost step.
-    return std::min(roundedMark(exercise.points * percent / 100), std::max(0.0, roundedMark(exercise.points - 0.01)));
+    const auto isLost = [&](const auto& part) { return part.second > 0 && !earned.criteria.contains(part.first); };
+    if (std::ranges::none_of(exercise.credit, isLost)) return exercise.points;
+    // Rounding must not make up for a lost part.
+    return std::min(roundedMark(exercise.points * percentFor(exercise.credit, earned) / 100),
+                    std::max(0.0, roundedMark(exercise.points - 0.01)));
 }
 
-std::string feedbackOn(const AssignedExercise& exercise, const Report& report) {
-    const bool isGraded = report.verdict() != Verdict::error;
-    return findingsFor(report) + "\n" +
-           (isGraded ? creditTable(exercise, stagesEarned(report))
+std::string feedbackOn(const AssignedExercise& exercise, const Graded& graded) {
+    const bool isGraded = graded.report.verdict() != Verdict::error;
+    return renderCheck(graded.report, Style()) + "\n" +
+           (isGraded ? creditTable(exercise, graded.earned)
                      : "  Not graded: the grader could not reach a verdict. This is not a mark of 0.\n");
 }
 
-std::string findingsFor(const Report& report) {
-    return renderCheck(forStudent(report), Style());
-}
-
 std::string creditTable(const AssignedExercise& exercise, const Earned& earned) {
+    constexpr std::size_t titleColumn = 18;
     const auto row = [](double points, double most, const std::string& title) {
         return fmt::format("  {:>6} of {:<5} {}\n", markText(points), markText(most), title);
     };
     std::string table = "  Credit:\n";
-    for (const auto& [stage, share] : exercise.credit) {
+    for (const auto& [criterion, share] : exercise.credit) {
         const double worth = exercise.points * share / 100;
-        if (share > 0) table += row(earned.criteria.contains(stage) ? worth : 0, worth, meaningOf(stage));
+        const auto reason = earned.reasons.find(criterion);
+        if (share > 0) table += row(earned.criteria.contains(criterion) ? worth : 0, worth, meaningOf(criterion));
+        if (reason != earned.reasons.end() && (share > 0 || percentFor(exercise.credit, earned) == 0))
+            table += paragraph(shortened(reason->second, 600), titleColumn + 2);
     }
     return table + row(pointsFor(exercise, earned), exercise.points, "in all");
 }

@@ -6,6 +6,7 @@
 
 #include "classroom/grading/marking.h"
 #include "course/safe_files.h"
+#include "grader/terminal.h"
 
 namespace warpwise {
 namespace {
@@ -36,8 +37,9 @@ Mistake mistakeIn(const Report& report) {
 
 } // namespace
 
-Record recordOf(const Report& report) {
-    return {report.confinement, brief(errorIn(report)), stagesEarned(report), mistakeIn(report), findingsFor(report)};
+Record recordOf(const Graded& graded) {
+    const Report& report = graded.report;
+    return {report.confinement, brief(errorIn(report)), graded.earned, mistakeIn(report), renderCheck(report, Style())};
 }
 
 void writeRecord(const fs::path& file, const Record& record) {

@@ -26,7 +26,9 @@ struct Record {
     std::string findings; ///< For the student.
 };
 
-Record recordOf(const Report& report);
+struct Graded;
+
+Record recordOf(const Graded& graded);
 
 /// The file appears whole or not at all.
 void writeRecord(const fs::path& file, const Record& record);

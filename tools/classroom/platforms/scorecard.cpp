@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "classroom/download/intake.h"
-#include "classroom/grading/marking.h"
+#include "classroom/grading/examiner.h"
 #include "sandbox/scratch.h"
 
 namespace warpwise {
@@ -56,10 +56,11 @@ Scorecard Scorecard::inWholePoints() const {
     return card;
 }
 
-void enter(const Report& report, ScorecardRow& row) {
-    row.points = pointsFor(row.exercise, report);
+void enter(const Graded& graded, ScorecardRow& row) {
+    const Report& report = graded.report;
+    row.points = pointsFor(row.exercise, graded);
     row.hasPassed = report.verdict() == Verdict::pass;
-    row.feedback = feedbackOn(row.exercise, report);
+    row.feedback = feedbackOn(row.exercise, graded);
     if (!row.points) {
         row.headline = "Not graded: " + report.error;
     } else if (!report.hasErrors()) {
@@ -82,17 +83,18 @@ void fillIn(Scorecard& card, const Installation& installation, const Assignment&
     card.confinement = settings.confinement.level;
     onProgress();
 
+    Examiner examiner(installation, assignment, secret, settings);
     for (ScorecardRow& row : card.rows) {
         const auto answer = handin.answers.find(row.exercise.unit.number());
         if (answer == handin.answers.end()) {
             enterAbsence(handin, row);
         } else {
             const auto start = std::chrono::steady_clock::now();
-            Report report = gradeAnswer(installation, assignment, row.exercise, answer->second.file, secret, settings);
-            if (report.hasErrors() && report.error.empty()) {
+            Graded graded = examiner.grade(row.exercise, answer->second.file);
+            if (Report& report = graded.report; report.hasErrors() && report.error.empty()) {
                 report.error = answer->second.doubtAfter(report.findings.front().message);
             }
-            enter(report, row);
+            enter(graded, row);
             row.file = answer->second.origin;
             row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         }

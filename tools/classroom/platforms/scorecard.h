@@ -1,7 +1,7 @@
 // One student's result on an assignment, as a platform that grades each submission by itself needs it.
 #pragma once
 
-#include "classroom/assignment/assignment.h"
+#include "classroom/grading/marking.h"
 #include "grader/settings.h"
 
 namespace warpwise {
@@ -42,7 +42,7 @@ struct Scorecard {
 };
 
 /// Puts a report's verdict in a row.
-void enter(const Report& report, ScorecardRow& row);
+void enter(const Graded& graded, ScorecardRow& row);
 
 /// Grades the answers in one student's folder, and calls `onProgress` whenever the card has changed.
 void fillIn(Scorecard& card, const Installation& installation, const Assignment& assignment, const fs::path& folder,
