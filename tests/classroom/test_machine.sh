@@ -46,7 +46,7 @@ send_a_small_class() {
 prepare_a_small_disk() {
     unshare --map-root-user --mount true 2> /dev/null || skip 'It takes a user namespace to mount a small disk.'
     small=$(mktemp -d)
-    at_exit "rmdir $small"
+    at_exit rmdir "$small"
     send_a_small_class
 }
 
