@@ -164,6 +164,8 @@ TEST_CASE("what an answer includes comes along, wherever it lay", "[intake]") {
         sent({{"main.cu", main}, {"parts/kernel.cu", kernel}, {"two.inc", "\xFF\xFE" + std::string{'2', 0}}});
     CHECK(nested.filesBeside("08") == "add.cu=" + main + " parts/kernel.cu=" + kernel + " two.inc=2");
     CHECK(nested.intake.handins[0].doubts.empty());
+    CHECK(sent({{"main.cu", including("add.cu", "int main() {}")}, {"add.cu", "void addAll() {}"}}).filesBeside("08") ==
+          "add.cu=" + including("elsewhere-1/add.cu", "int main() {}") + " elsewhere-1/add.cu=void addAll() {}");
 
     const Taken flat({{"ann_401_9001_add.cu", main}, {"ann_401_9002_Kernel-" + uuid + ".cu", "k"}}, true);
     CHECK(flat.filesBeside("08") == "add.cu=" + main + " parts/kernel.cu=k");

@@ -130,7 +130,7 @@ private:
         const std::string extension = extensionOf(file.name);
         const bool mayHoldCode = sourceExtensions.contains(extension) || textExtensions.contains(extension) ||
                                  isHeader(file.name) || !source.named.empty() || file.upload->isTyped ||
-                                 included_.contains(source.spellings.back()) || contains(file.name, ".cu");
+                                 contains(file.name, ".cu") || extension.starts_with(".in");
         if (!mayHoldCode) return;
         source.isOverLimit = read_.size() >= (source.named.empty() ? 1 : 2) * mostFilesRead;
         if (source.isOverLimit) return;
@@ -189,7 +189,7 @@ private:
         const std::string extension = extensionOf(file.name);
         const bool isCode = sourceExtensions.contains(extension) || isCuda ||
                             ((extension.empty() || extension == ".txt") && source.contents.startsLikeCode);
-        const bool isPart = isAmong(source, included_) && !source.contents.functions.contains("main");
+        const bool isPart = isAmong(source, included_) && !functions.contains("main");
         const bool isHidden =
             std::ranges::any_of(file.folders, [](const std::string& f) { return f.starts_with('.'); });
 
@@ -202,7 +202,7 @@ private:
             problem = "lies in the folder of an exercise that is not assigned";
         } else if (exercises.size() > 1) {
             problem = "could answer several exercises, and no folder says which";
-        } else if (!hasOwnName && (isPart || !(isProgram || (isCuda && sign != Sign::function)))) {
+        } else if (isPart || !(hasOwnName || isProgram || (isCuda && sign != Sign::function))) {
             problem = "is not a whole program for this exercise";
         } else if (hasOwnName || !isHidden) {
             survey_.candidates.push_back({&file, exercise, sign, isAround(exercise), source.contents.isStarted});

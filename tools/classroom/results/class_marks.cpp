@@ -123,10 +123,7 @@ private:
         mark.answer = &answer->second;
         const std::optional<Record> record = plan_.recordFor(plan_.keyOf(*mark.answer));
         if (!record) return "Its grading did not finish.";
-        if (std::string doubt = mark.answer->doubtAfter(record->mistake.message); !doubt.empty()) {
-            mark.answer = nullptr; // The feedback must not show a 0 for a part of it.
-            return doubt;
-        }
+        if (std::string doubt = mark.answer->doubtAfter(record->mistake.message); !doubt.empty()) return doubt;
         class_.confinement = std::min(class_.confinement.value_or(record->confinement), record->confinement);
         if (record->isGraded()) mark.earned = pointsFor(exercise, record->earned);
         mark.mistake = record->mistake;

@@ -32,7 +32,7 @@ std::string feedbackSection(const ClassPlan& plan, const AssignedExercise& exerc
     std::string text = "\n" + std::string(80, '=') + "\n";
     const std::optional<Record> record = mark.answer ? plan.recordFor(plan.keyOf(*mark.answer)) : std::nullopt;
     text += record ? record->findings : printable(exercise.unit.label()) + "\n";
-    if (record && record->isGraded()) text += "\n" + creditTable(exercise, record->earned);
+    if (record && mark.earned) text += "\n" + creditTable(exercise, record->earned);
     if (!mark.answer && mark.earned)
         text += "\n" + paragraph("No file " + exercise.fileName + " was found in what you sent.");
     if (!mark.points) text += "\n" + paragraph("This has not been graded yet. That is not a mark of 0.");
