@@ -1,4 +1,5 @@
 // Fails with wrong-result: the ring closes in the right place only for 5 threads.
+// A GPU may not show it: only the simulator tells a trial what each thread printed.
 #include <cstdio>
 
 #include "check.h"

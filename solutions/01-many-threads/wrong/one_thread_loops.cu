@@ -1,4 +1,5 @@
 // Fails with wrong-result: the lines are right, but thread 0 prints them all.
+// A GPU may not show it: only the simulator tells a trial what each thread printed.
 #include <cstdio>
 
 #include "check.h"
