@@ -15,6 +15,9 @@ static double timeOf(int n, int repeats) {
     const Run run = call("timeScale", in, out, n, repeats, ms, bandwidth);
 
     expect(out, [&](int i) { return 2 * in[i]; });
+    // First, since the host's clock would make the rest a matter of luck.
+    expectThat(onGpu() || run.count("calls.cudaEventElapsedTime") > 0, "The time does not come from events.",
+               "The host runs ahead of the device. Which call gives the time between two events?");
     const double time = ms.result()[0];
     const double rate = bandwidth.result()[0];
     expectThat(time > 0, "The time is " + std::to_string(time) + " ms.", "Do the launches lie between the two events?");

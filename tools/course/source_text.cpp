@@ -33,7 +33,7 @@ std::optional<std::string> toUtf8(std::string_view bytes, const std::string& enc
 const char* encodingOf(std::string_view bytes) {
     if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return "UTF-16";
-    if (bytes.find('\0') == 0) return "UTF-16BE";
+    if (bytes.starts_with('\0')) return "UTF-16BE";
     if (bytes.find('\0') == 1) return "UTF-16LE";
     return bytes.starts_with("\xEF\xBB\xBF") || toUtf8(bytes, "UTF-8") ? "UTF-8" : "CP1252";
 }

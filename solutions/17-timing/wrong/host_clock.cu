@@ -1,4 +1,5 @@
-// Fails with requirement: the host's clock measures the queueing of the launches, and not their work.
+// Fails with wrong-result: the host's clock measures the queueing of the launches, and not their work.
+// A GPU may not show it: only the simulator tells a trial which calls were made.
 #include <chrono>
 #include <cstdio>
 #include <vector>
