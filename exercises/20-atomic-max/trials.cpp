@@ -50,6 +50,8 @@ TEST_CASE("the method", "[method]") {
     const Run run = call("findPeak", input<float>(n), output<float>(1), n);
     require(run.count("threads") >= 32 && run.count("global_loads") >= 32,
             "The samples are not shared among many threads.");
-    require(run.count("global_atomics") + run.count("compare_and_swaps") > 0,
-            "No atomic operation decides between the threads' samples.");
+    // Without a swap, an answer must look at the peak before it stores, or encode the samples for atomicMax.
+    const bool compares = run.count("global_loads") >= 3 * n / 2 || run.count("launches") > 1;
+    require(run.count("compare_and_swaps") > 0 || (run.count("global_atomics") > 0 && compares),
+            "The threads do not compare their samples with the peak, and replace it atomically.");
 }

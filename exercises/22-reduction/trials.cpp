@@ -52,12 +52,13 @@ TEST_CASE("speed") {
 
 TEST_CASE("the method", "[method]") {
     const int n = 4096;
+    // Falling, so that a tree which stores only a smaller value stores in every round.
     auto values = randomValues<int>(n, -1e9, 1e9);
     std::sort(values.rbegin(), values.rend());
     const Run run = call("findMin", input(n, values), inout<int>(1, std::vector<int>{INT_MAX}), n);
     require(run.count("threads") >= 64 && run.count("loaded_bytes") >= n / 4,
             "The elements are not shared among many threads.");
-    require(run.count("global_atomics") + run.count("shared_atomics") <= n / 8 &&
-                run.count("shared_loads") + 32 * run.count("shuffles") >= 64,
-            "The threads of a block do not reduce their values together, before one of them updates the result.");
+    // Besides each thread's own value, a tree stores nearly as many partial results again.
+    require(4 * run.count("shared_stores") >= 5 * run.count("threads") || run.count("shuffles") > 0,
+            "The threads of a block do not reduce their values together, in a tree.");
 }

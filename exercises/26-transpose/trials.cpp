@@ -44,4 +44,5 @@ TEST_CASE("the method", "[method]") {
     require(run.count("shared_stores") >= n / 8 && run.count("shared_loads") >= n / 8 &&
                 run.count("global_loads") > 0 && run.count("global_stores") > 0,
             "The matrix does not pass through tiles in shared memory.");
+    require(run.count("barriers") > 0 || run.found("race"), "No thread reads what another has put in the tile.");
 }

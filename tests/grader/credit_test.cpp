@@ -102,6 +102,17 @@ TEST_CASE("Each fault is charged once, by its weight", "[credit]") {
         {"22", {{"printf(\"smallest: %d\\n\", h_min)", "printf(\"smallest: %d\\n\", h_min + 1)"}}, 7},
         {"22", {{"half > 0", "half >= 0"}}, 7},
         {"22", {{"CHECK(cudaFree(d_a));", ""}, {"i < n ? a[i] : INT_MAX", "i < n ? a[i] : 0"}}, 6},
+        {"22", {{"if (t == 0)", ""}}, 7},
+        // Slips that keep the method from showing in a run.
+        {"28", {{"TILE = 16", "TILE = 64"}}, 7},
+        {"19", {{"CHECK(cudaMemset(d_count, 0, sizeof(int)))", "*d_count = 0"}}, 7},
+        {"19", {{"amounts[i] > 0", "amounts[i] < 0"}}, 7},
+        {"09", {{"i < n", "i > n"}}, 7},
+        {"18", {{"__shared__ int tile[GROUP]", "extern __shared__ int tile[]"}}, 7},
+        {"17", {{"CHECK(cudaEventCreate(&stop));", ""}}, 7},
+        // An index alone is no method, and neither is a crash.
+        {"09", {{"c[i] = a[i] + b[i];", ""}}, 0},
+        {"19", {{"atomicAdd(count, 1);", ""}, {"atomicAdd(total, amounts[i]);", ""}, {"threads = 256", "threads = 2048"}}, 0},
         // It meets every budget, by doing next to nothing.
         {"22", {{"half > 0", "half < 0"}}, 1},
     }));
@@ -125,6 +136,8 @@ TEST_CASE("Output has the expected values if it differs only in its looks", "[cr
     const auto hasValues = [&](const char* text, bool anyWords) { return expected.hasValuesOf(text, anyWords); };
     CHECK(hasValues("n = 7\nSum = 1.5\n\nRow 2: OK\nrow 1 ok\ntook 3ms\nDone!\nbye", false));
     CHECK(hasValues("total 1.5001\nrow 1 ok\nrow 2 ok\ntook 3 ms\ndone", true));
+    CHECK(hasValues("a: 4 2 sum: 1.5\nrow 1 ok\nrow 2 ok\ntook 3 ms\ndone", true));
+    CHECK(ExpectedOutput("c[0] = 1, c[9] = 19", std::nullopt).hasValuesOf("first 1, last 19", true));
     CHECK_FALSE(hasValues("total 1.5\nrow 1 ok\nrow 2 ok\ntook 3 ms\ndone", false));
     CHECK_FALSE(hasValues("sum: 1.6\nrow 1 ok\nrow 2 ok\ntook 3 ms\ndone", true));
     CHECK_FALSE(hasValues("sum: 1.5\nrow 1 ok\nrow 2 ok\nrow 3 ok\ntook 3 ms\ndone", true));

@@ -105,15 +105,19 @@ std::set<std::size_t> endsOf(const Piece& piece, std::string_view text, const st
 struct Gist {
     std::string letters;
     std::vector<double> numbers; ///< NaN stands for any.
+    std::vector<double> values; ///< The numbers, but for subscripts such as the 3 of c[3].
 };
 
 Gist gistOf(std::string_view text) {
     constexpr std::string_view anyNumber = "{{number}}";
     Gist gist;
+    bool isSubscript = false;
     while (!text.empty()) {
         const auto number = text.starts_with(anyNumber) ? Number{NAN, anyNumber.size()} : leadingNumber(text);
         const auto first = static_cast<unsigned char>(text[0]);
         if (number) gist.numbers.push_back(number->value);
+        if (number && !isSubscript) gist.values.push_back(number->value);
+        isSubscript = first == '[';
         if (!number && std::isalpha(first) != 0) gist.letters += static_cast<char>(std::tolower(first));
         text.remove_prefix(number ? number->length : 1);
     }
@@ -199,8 +203,18 @@ bool ExpectedOutput::resembles(const Line& line, const std::string& text, bool a
         const double slack = a == std::floor(a) && b == std::floor(b) ? 0 : tolerance_.value_or(0) * (1 + std::abs(a));
         return std::isnan(a) || std::abs(a - b) <= slack;
     };
-    if (!std::ranges::equal(wanted.numbers, got.numbers, isClose)) return false;
-    return wanted.letters == got.letters || (anyWords && !wanted.numbers.empty());
+    const auto endsWith = [&](const std::vector<double>& numbers) {
+        return numbers.size() <= got.numbers.size() &&
+               std::equal(numbers.rbegin(), numbers.rend(), got.numbers.rbegin(), isClose);
+    };
+    const auto has = [&](const std::vector<double>& numbers) {
+        return numbers.size() == got.numbers.size() && endsWith(numbers);
+    };
+    if (wanted.letters == got.letters) return has(wanted.numbers);
+    if (!anyWords) return false;
+    // Debugging output without a line end lands before the result.
+    if (!wanted.letters.empty() && got.letters.ends_with(wanted.letters) && endsWith(wanted.numbers)) return true;
+    return !wanted.values.empty() && (has(wanted.numbers) || has(wanted.values));
 }
 
 bool ExpectedOutput::hasValuesOf(std::string_view output, bool anyWords) const {

@@ -85,7 +85,7 @@ Exercise loadExercise(const fs::path& folder) {
     const fs::path file = folder / "exercise.toml";
     const toml::table document = parseToml(file, "manifests");
     const Table table(document, file,
-                      {"format", "file", "functions", "kernels_do_the_work", "output", "require", "files"});
+                      {"format", "file", "functions", "kernels_do_the_work", "method_uses", "output", "require", "files"});
 
     Exercise exercise;
     exercise.file = folder / table.need<std::string>("file"); // A student may have deleted it.
@@ -98,6 +98,11 @@ Exercise loadExercise(const fs::path& folder) {
         } catch (const std::invalid_argument& problem) {
             table.reject("functions", "has \"" + text + "\": " + problem.what());
         }
+    }
+    exercise.methodUses = table.list<std::string>("method_uses");
+    for (const std::string& feature : exercise.methodUses) {
+        if (ptxSignsOf(feature).empty() && !feature.starts_with("cuda"))
+            table.reject("method_uses", "has \"" + feature + "\", which is none of those in docs/authoring.md");
     }
     exercise.kernelsDoTheWork = table.find<bool>("kernels_do_the_work").value_or(true);
     if (fs::exists(folder / "trials.cpp")) exercise.trials = folder / "trials.cpp";

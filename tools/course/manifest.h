@@ -45,6 +45,7 @@ struct Exercise {
     std::optional<ExpectedOutput> output;
     std::vector<long long> linesFromKernel;
     std::vector<Requirement> requirements;
+    std::vector<std::string> methodUses; ///< Features of device code, and functions of the runtime.
     bool kernelsDoTheWork = true; ///< False where the task is the host's, such as a copy.
 };
 

@@ -28,12 +28,28 @@ constexpr std::string_view countsOfTheHost[] = {
     "allocations.device", "allocations.managed", "allocations.pinned", "unfinished_launches",
     "bytes.to-device", "bytes.to-host", "bytes.on-device", "bytes.on-host", "overlaps", "host_threads",
 };
+
+constexpr std::pair<std::string_view, std::string_view> ptxSigns[] = {
+    {"threadIdx", "%tid."}, {"threadIdx.y", "%tid.y"}, {"threadIdx.z", "%tid.z"},
+    {"blockIdx", "%ctaid."}, {"gridDim", "%nctaid."}, {"printf", "vprintf"},
+    {"load", "ld.global"}, {"store", "st.global"}, {"wide load", "ld.global.v4"}, {"wide load", "ld.global.nc.v4"},
+    {"shared memory", "st.shared"}, {"barrier", "bar.sync"}, {"barrier", "barrier.sync"}, {"shuffle", "shfl.sync"},
+    {"atomic", "\tatom."}, {"atomic", "\tred."}, {"compare-and-swap", ".cas."},
+};
 // clang-format on
 
 } // namespace
 
 bool isFindingKind(std::string_view name) {
     return std::ranges::count(findingKinds, name) > 0;
+}
+
+std::vector<std::string_view> ptxSignsOf(std::string_view feature) {
+    std::vector<std::string_view> signs;
+    for (const auto& [name, sign] : ptxSigns) {
+        if (name == feature) signs.push_back(sign);
+    }
+    return signs;
 }
 
 bool isCount(std::string_view name) {

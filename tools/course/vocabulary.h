@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 namespace warpwise {
 
@@ -12,5 +13,8 @@ bool isCount(std::string_view name);
 bool isCountOfLaunches(std::string_view name);
 
 constexpr std::string_view costPrefix = "cost.";
+
+/// For one of exercise.toml's `method_uses`: pieces of optimised PTX, any of which shows it. None for any other name.
+std::vector<std::string_view> ptxSignsOf(std::string_view feature);
 
 } // namespace warpwise

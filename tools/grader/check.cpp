@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "course/vocabulary.h"
 #include "grader/judge_cache.h"
 #include "grader/kernel_work.h"
 #include "grader/requirements.h"
@@ -65,11 +66,7 @@ public:
         } else if (ofTrials_ && ofTrials_->mistakes.empty() && ofTrials_->shortfalls.empty()) {
             evidence.kernelsWork = true; // Any way that passes the trials is a sound method.
         } else {
-            const Evidence signs = trialsFor(Purpose::method, Target::findings).evidence;
-            evidence.kernelsWork = evidence.kernelsWork || signs.kernelsWork;
-            evidence.hostWorks = signs.hostWorks;
-            evidence.stop = std::max(evidence.stop, signs.stop);
-            if (!signs.shortfalls.empty()) evidence.missingMethod = signs.shortfalls.front();
+            weighMethod(evidence);
         }
         return evidence;
     }
@@ -175,6 +172,34 @@ private:
                           .kernelsMustWork = !report_.launches.empty(),
                           .hostMayWork = !exercise_.kernelsDoTheWork},
                          caller_);
+    }
+
+    void weighMethod(Evidence& evidence) {
+        const Evidence signs = trialsFor(Purpose::method, Target::findings).evidence;
+        evidence.kernelsWork = evidence.kernelsWork || signs.kernelsWork;
+        evidence.hostWorks = signs.hostWorks;
+        evidence.stop = std::max(evidence.stop, signs.stop);
+        if (signs.shortfalls.empty()) return;
+
+        // One slip, such as a block that is too large, can keep a sound kernel from ever running. Right results
+        // came from somewhere else.
+        const bool isWritten = !evidence.mistakes.empty() && isMethodCompiled(evidence);
+        if (isWritten) evidence.kernelsWork = true;
+        if (!isWritten || !signs.wasThwarted()) evidence.missingMethod = signs.shortfalls.front();
+    }
+
+    /// In optimised code, which has lost whatever could never affect a result.
+    bool isMethodCompiled(Evidence& evidence) {
+        if (exercise_.methodUses.empty()) return false;
+        const Build& optimised = compiler_.build(Target::costs);
+        evidence.add(optimised.problems);
+        if (!optimised.problems.empty()) return false;
+        const std::string ptx = readFile(optimised.intermediate(".ptx"));
+        const std::string object = readFile(compiler_.build(Target::findings).object());
+        return std::ranges::all_of(exercise_.methodUses, [&](const std::string& feature) {
+            if (feature.starts_with("cuda")) return contains(object, '\0' + feature);
+            return std::ranges::any_of(ptxSignsOf(feature), [&](std::string_view sign) { return contains(ptx, sign); });
+        });
     }
 
     void weighMain(Evidence& evidence) {

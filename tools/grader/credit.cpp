@@ -104,7 +104,8 @@ Earned learningEarned(const Assessment& answer, bool leaksAreTheTask) {
         earned.criteria.insert(Criterion::correct);
     }
     if (!slight.empty()) {
-        earned.reasons[Criterion::tidy] = accountOf(slight[0], report);
+        const std::string opening = slight[0].kind == "leak" ? "" : "The values are right, but not the text. ";
+        earned.reasons[Criterion::tidy] = opening + accountOf(slight[0], report);
     } else {
         earned.criteria.insert(Criterion::tidy);
     }

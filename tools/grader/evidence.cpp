@@ -20,10 +20,18 @@ void Evidence::add(const std::vector<Finding>& findings) {
     }
 }
 
+bool Evidence::wasThwarted() const {
+    // After these, every thread still does all that it was written to do.
+    constexpr std::array runsOn = {"race", "uninitialized-read", "warp-mask", "missing-sync", "wrong-result"};
+    return launchedInVain ||
+           std::ranges::any_of(mistakes, [&](const Finding& one) { return std::ranges::count(runsOn, one.kind) == 0; });
+}
+
 void Evidence::add(const Evidence& other) {
     for (const auto list : {&Evidence::mistakes, &Evidence::shortfalls, &Evidence::leaks, &Evidence::blemishes})
         (this->*list).insert((this->*list).end(), (other.*list).begin(), (other.*list).end());
     kernelsWork = kernelsWork || other.kernelsWork;
+    launchedInVain = launchedInVain || other.launchedInVain;
     if (!hostWorks) hostWorks = other.hostWorks;
     if (!missingMethod) missingMethod = other.missingMethod;
     stop = std::max(stop, other.stop);

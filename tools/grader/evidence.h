@@ -11,12 +11,16 @@ struct Evidence {
     void add(const std::vector<Finding>& findings);
     void add(const Evidence& other);
 
+    /// Whether a mistake kept the kernels from showing what they would have done.
+    bool wasThwarted() const;
+
     std::vector<Finding> mistakes;   ///< Wrong results, races, stray accesses, crashes and the like.
     std::vector<Finding> shortfalls; ///< Requirements and budgets that were not met.
     std::vector<Finding> leaks;
     std::vector<Finding> blemishes; ///< Output that has the right values, and differs in its looks.
 
     bool kernelsWork = false;             ///< Somewhere a kernel read the inputs, and stored or printed something.
+    bool launchedInVain = false; ///< In some call kernels ran, and stored and printed nothing.
     std::optional<Finding> hostWorks;     ///< How it showed that the host computes the results.
     std::optional<Finding> missingMethod; ///< The sign of the lesson's method that it lacks.
     Stop stop = Stop::none;               ///< Of any of its processes.

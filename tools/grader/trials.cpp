@@ -135,6 +135,8 @@ private:
         note(outcome.execution.findings);
         if (outcome.execution.log.truncated.contains("launch")) note({tooManyLaunches()});
         if (kernelsWorkIn(calls_.back())) outcome_.evidence.kernelsWork = true;
+        if (!outcome.execution.log.launches.empty() && !kernelsProduce(outcome.execution.log))
+            outcome_.evidence.launchedInVain = true;
 
         const Signature& signature = caller_.signatureOf(call);
         const std::optional<NumberType> returned = numberTypeOf(signature.result.base);

@@ -34,7 +34,7 @@ std::string feedbackSection(const ClassPlan& plan, const AssignedExercise& exerc
     text += record ? record->findings : printable(exercise.unit.label()) + "\n";
     if (record && mark.earned) text += "\n" + creditTable(exercise, record->earned);
     if (!mark.answer && mark.earned)
-        text += "\n" + paragraph("No file " + exercise.fileName + " was found in what you sent.");
+        text += "\n" + paragraph("No file " + exercise.fileName + " was received from you.");
     if (!mark.points) text += "\n" + paragraph("This has not been graded yet. That is not a mark of 0.");
 
     if (mark.isOverridden) {
