@@ -112,7 +112,9 @@ TEST_CASE("Each fault is charged once, by its weight", "[credit]") {
         {"17", {{"CHECK(cudaEventCreate(&stop));", ""}}, 7},
         // An index alone is no method, and neither is a crash.
         {"09", {{"c[i] = a[i] + b[i];", ""}}, 0},
-        {"19", {{"atomicAdd(count, 1);", ""}, {"atomicAdd(total, amounts[i]);", ""}, {"threads = 256", "threads = 2048"}}, 0},
+        {"19",
+         {{"atomicAdd(count, 1);", ""}, {"atomicAdd(total, amounts[i]);", ""}, {"threads = 256", "threads = 2048"}},
+         0},
         // It meets every budget, by doing next to nothing.
         {"22", {{"half > 0", "half < 0"}}, 1},
     }));

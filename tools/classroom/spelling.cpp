@@ -40,6 +40,7 @@ std::string transliterated(std::string_view text) {
     std::u16string letters(4 * text.size() + 4, 0);
     std::int32_t length = 0;
     UErrorCode status = U_ZERO_ERROR;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): lengthOf gives its size.
     u_strFromUTF8WithSub(letters.data(), lengthOf(letters), &length, text.data(), lengthOf(text), ' ', nullptr,
                          &status);
     std::int32_t end = length;
@@ -55,6 +56,7 @@ std::string decoded(std::string_view bytes, const char* encoding) {
     std::string text(3 * bytes.size() + 1, '\0');
     UErrorCode status = U_ZERO_ERROR;
     const std::int32_t size =
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): lengthOf gives its size.
         ucnv_convert("UTF-8", encoding, text.data(), lengthOf(text), bytes.data(), lengthOf(bytes), &status);
     require(status, std::string("decode ") + encoding);
     text.resize(size);

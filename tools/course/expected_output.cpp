@@ -105,7 +105,7 @@ std::set<std::size_t> endsOf(const Piece& piece, std::string_view text, const st
 struct Gist {
     std::string letters;
     std::vector<double> numbers; ///< NaN stands for any.
-    std::vector<double> values; ///< The numbers, but for subscripts such as the 3 of c[3].
+    std::vector<double> values;  ///< The numbers, but for subscripts such as the 3 of c[3].
 };
 
 Gist gistOf(std::string_view text) {

@@ -84,8 +84,9 @@ Lesson loadLesson(const fs::path& folder) {
 Exercise loadExercise(const fs::path& folder) {
     const fs::path file = folder / "exercise.toml";
     const toml::table document = parseToml(file, "manifests");
-    const Table table(document, file,
-                      {"format", "file", "functions", "kernels_do_the_work", "method_uses", "output", "require", "files"});
+    const Table table(
+        document, file,
+        {"format", "file", "functions", "kernels_do_the_work", "method_uses", "output", "require", "files"});
 
     Exercise exercise;
     exercise.file = folder / table.need<std::string>("file"); // A student may have deleted it.

@@ -46,7 +46,7 @@ struct Exercise {
     std::vector<long long> linesFromKernel;
     std::vector<Requirement> requirements;
     std::vector<std::string> methodUses; ///< Features of device code, and functions of the runtime.
-    bool kernelsDoTheWork = true; ///< False where the task is the host's, such as a copy.
+    bool kernelsDoTheWork = true;        ///< False where the task is the host's, such as a copy.
 };
 
 /// Both throw std::runtime_error, with the manifest's file and line.

@@ -20,7 +20,7 @@ struct Evidence {
     std::vector<Finding> blemishes; ///< Output that has the right values, and differs in its looks.
 
     bool kernelsWork = false;             ///< Somewhere a kernel read the inputs, and stored or printed something.
-    bool launchedInVain = false; ///< In some call kernels ran, and stored and printed nothing.
+    bool launchedInVain = false;          ///< In some call kernels ran, and stored and printed nothing.
     std::optional<Finding> hostWorks;     ///< How it showed that the host computes the results.
     std::optional<Finding> missingMethod; ///< The sign of the lesson's method that it lacks.
     Stop stop = Stop::none;               ///< Of any of its processes.

@@ -40,7 +40,7 @@ struct Allowance {
     Limits limits;
     double stepScale = 1;
     std::size_t logBytes = SIZE_MAX; ///< The grader reads the log, which the program could fill with anything.
-    std::optional<double> steps{}; ///< For all of its kernels together.
+    std::optional<double> steps{};   ///< For all of its kernels together.
 };
 
 Allowance allowanceForRun(const Settings& settings);
