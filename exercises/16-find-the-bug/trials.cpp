@@ -15,9 +15,12 @@ TEST_CASE("any n") {
 
 TEST_CASE("the method", "[method]") {
     const int n = 1000;
-    const Run whole = call("neighbourSums", input<int>(1024), output<int>(1024), 1024);
+    const auto in = input<int>(1024);
+    const auto out = output<int>(1024);
+    const Run whole = call("neighbourSums", in, out, 1024);
+    const bool clearsAll = out.result()[900] == in[899] + in[900] + in[901];
     const Run partial = call("neighbourSums", input<int>(n), output<int>(n), n);
-    const int mended = int{!whole.found("out-of-bounds")} + int{!whole.found("uninitialized-read")} +
+    const int mended = int{!whole.found("out-of-bounds")} + int{clearsAll} +
                        int{partial.count("global_stores") > 0 && partial.count("threads") >= n};
     require(whole.count("global_loads") >= n && mended >= 2, "Fewer than two of the three bugs are mended.");
 }
