@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { existsSync, mkdtempSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildBook } from "../../tools/book/book.js";
-import { BookError, write } from "../../tools/book/system.js";
-import { tracer } from "../../tools/book/traces.js";
+import { buildBook } from "../../tools/web/book/book.js";
+import { BookError, write } from "../../tools/web/book/system.js";
+import { tracer } from "../../tools/web/book/traces.js";
 import { build, openPage, scratch } from "./harness.js";
 
 /** Builds a course of one lesson, and gives the path of its page. With no section "The program", nothing is traced. */

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import preparePlot from "../../tools/book/widgets/plot.prepare.js";
+import preparePlot from "../../tools/web/book/widgets/plot.prepare.js";
 import { assertFitsWidth, openLesson, root, screenshot, widget } from "./harness.js";
 
 const WIDGETS = {

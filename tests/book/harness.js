@@ -20,8 +20,8 @@ import { join, resolve } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "../../.deps/playwright/playwright/driver/package/index.mjs";
-import { buildBook } from "../../tools/book/book.js";
-import { root, run } from "../../tools/book/system.js";
+import { buildBook } from "../../tools/web/book/book.js";
+import { root, run } from "../../tools/web/book/system.js";
 
 export { root };
 export const build = resolve(root, process.env.WARPWISE_BUILD ?? "build");

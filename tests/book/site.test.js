@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { buildBook } from "../../tools/book/book.js";
+import { buildBook } from "../../tools/web/book/book.js";
 import { assertFitsWidth, build, openPage, root, scratch, screenshot } from "./harness.js";
 
 const site = process.env.WARPWISE_SITE ?? join(scratch, "site");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { livesOf } from "../../tools/viewer/timeline_model.js";
+import { livesOf } from "../../tools/web/viewer/timeline_model.js";
 import { assertFitsWidth, openPage, openViewer, scratch, screenshot, see } from "./harness.js";
 
 const CALLS = { file: "tests/book/programs/host_calls.cu" };

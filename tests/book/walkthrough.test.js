@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { captionsOf, fitsOf, quotationsOf } from "../../tools/book/widgets/quotations.js";
-import prepare from "../../tools/book/widgets/walkthrough.prepare.js";
-import { functionsOf } from "../../tools/viewer/cuda_text.js";
+import { captionsOf, fitsOf, quotationsOf } from "../../tools/web/book/widgets/quotations.js";
+import prepare from "../../tools/web/book/widgets/walkthrough.prepare.js";
+import { functionsOf } from "../../tools/web/viewer/cuda_text.js";
 import { assertFitsWidth, openLesson, root, screenshot, widget } from "./harness.js";
 
 /** A trace of this source in which nothing ran, but for these launches. */

@@ -10,10 +10,10 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "base/descriptor.h"
 #include "classroom/grading/choose_confinement.h"
 #include "grader/execution.h"
 #include "levels.h"
-#include "sandbox/descriptor.h"
 #include "support/workbench.h"
 
 using namespace warpwise;
@@ -148,7 +148,7 @@ void checkLimits(Unruly& unruly) {
         Allowance allowance{small, 1, 2 * mebibyte};
         allowance.limits.seconds = seconds;
         const std::vector<Finding> findings = unruly.run({deed}, allowance).findings;
-        return findings.empty() ? "nothing" : findings[0].kind + ": " + findings[0].title;
+        return findings.empty() ? "nothing" : nameOf(findings[0].kind) + ": " + findings[0].title;
     };
     CHECK(titleAfter("sleep", 1) == "hang: out of time");
     CHECK(titleAfter("spin-deaf", 0.3) == "hang: out of time");
@@ -215,6 +215,6 @@ TEST_CASE("A level that would show a secret is refused, with the way out", "[con
 
 TEST_CASE("A sandbox that does not start is no verdict on the program", "[confinement]") {
     const Folder folder;
-    const Cell cell({.level = Level::bubblewrap, .bubblewrap = findProgram("false")}, folder.path());
-    CHECK_THROWS_WITH(cell.runCompiler({.arguments = {"true"}}), ContainsSubstring("did not start"));
+    const Sandbox sandbox({.level = Level::bubblewrap, .bubblewrap = findProgram("false")}, folder.path());
+    CHECK_THROWS_WITH(sandbox.runCompiler({.arguments = {"true"}}), ContainsSubstring("did not start"));
 }

@@ -2,7 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "course/text.h"
+#include "base/text.h"
 
 namespace warpwise {
 namespace {

@@ -30,7 +30,7 @@ AssignedExercise exercise() {
 }
 
 Finding finding(const std::string& kind, const std::string& trial = "") {
-    return {.kind = kind, .title = kind, .message = "", .trial = trial};
+    return {.kind = findingKindNamed(kind).value(), .title = kind, .message = "", .trial = trial};
 }
 
 /// One character for each stage, in their order: + passed, - failed, . did not run.
@@ -87,7 +87,7 @@ TEST_CASE("no failing report gets full points", "[marks]") {
         std::string steps;
         for (int rest = combination; steps.size() < bySteps.size(); rest /= 3) steps += "+-."[rest % 3];
         for (const Finding& mistake : {finding("limit"), finding("over-budget", "f"), finding("requirement")}) {
-            INFO(steps << " " << mistake.kind);
+            INFO(steps << " " << nameOf(mistake.kind));
             CHECK(markFor(steps, {mistake}) < 100);
             CHECK(pointsFor(tiny, graded(reportWith(steps, {mistake}))) < tiny.points);
             CHECK(pointsFor(AssignedExercise{{}, "a.cu"}, graded(reportWith(steps, {mistake}))) < 10);

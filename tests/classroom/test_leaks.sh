@@ -108,7 +108,7 @@ test_the_bundle_has_the_tools_and_nothing_that_was_left_among_them() {
     fails grep --recursive --files-with-matches quetzal w
     while IFS= read -r file; do
         [[ -f w/$file ]] || fail "The bundle lacks $file. See tools/classroom/bundle/tool_files.cpp."
-    done < <(cd "$WARPWISE_ROOT" && find common tools -path tools/book -prune -o -regex '.*\.\(cpp\|h\|mk\|js\|css\)' -print)
+    done < <(cd "$WARPWISE_ROOT" && find common tools -path tools/web/book -prune -o -regex '.*\.\(cpp\|h\|mk\|js\|css\)' -print)
 }
 
 test_git_sees_only_the_assignment_and_git_clean_loses_no_correction() {

@@ -1,8 +1,8 @@
 // Assertions about the Markdown files of this checkout.
 #pragma once
 
+#include "base/text.h"
 #include "course/page.h"
-#include "course/text.h"
 
 namespace warpwise::testing {
 

@@ -1,7 +1,7 @@
 // A lesson's folder goes into students' bundles and into a book without solutions, so it must hold no answer.
 #pragma once
 
-#include "course/course.h"
+#include "grader/course/course.h"
 
 namespace warpwise::testing {
 

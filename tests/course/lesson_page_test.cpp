@@ -1,9 +1,9 @@
 // The reader that takes hints and questions from a lesson's page.
-#include "course/lesson_page.h"
+#include "grader/course/lesson_page.h"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "course/markdown.h"
+#include "grader/course/markdown.h"
 #include "support/workbench.h"
 
 using namespace warpwise;

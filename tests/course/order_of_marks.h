@@ -1,7 +1,7 @@
 // The part of the self-check that proves an exercise's partial credit.
 #pragma once
 
-#include "course/course.h"
+#include "grader/course/course.h"
 
 namespace warpwise::testing {
 

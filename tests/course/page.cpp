@@ -4,7 +4,7 @@
 #include <regex>
 #include <set>
 
-#include "course/text.h"
+#include "base/text.h"
 
 namespace warpwise::testing {
 namespace {

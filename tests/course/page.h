@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "course/expected_output.h"
+#include "grader/course/expected_output.h"
 #include "grader/report.h"
 
 namespace warpwise::testing {

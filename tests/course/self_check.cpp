@@ -8,10 +8,10 @@
 
 #include "course/documents.h"
 #include "course/giveaway.h"
-#include "course/lesson_page.h"
 #include "course/order_of_marks.h"
-#include "course/vocabulary.h"
 #include "grader/check.h"
+#include "grader/course/lesson_page.h"
+#include "grader/course/vocabulary.h"
 #include "grader/requirements.h"
 #include "grader/run.h"
 #include "grader/terminal.h"
@@ -43,7 +43,7 @@ std::string statedKindOf(const fs::path& answer) {
     const std::string text = readFile(answer);
     const std::string kind = text.starts_with(opening) ? split(text.substr(opening.size()), ':')[0] : "";
     INFO("A wrong answer starts with a line such as: // Fails with out-of-bounds: there is no guard.");
-    REQUIRE(isFindingKind(kind));
+    REQUIRE(findingKindNamed(kind));
     return kind;
 }
 
@@ -123,7 +123,7 @@ void checkVariant(const Unit& unit, const Variant& variant) {
     Names found;
     for (const Finding& finding : report.findings) {
         // A program that is not broken on purpose may not even earn a warning: students imitate it.
-        if (finding.severity == Severity::error || variant.name.empty()) found.insert(finding.kind);
+        if (finding.severity == Severity::error || variant.name.empty()) found.insert(nameOf(finding.kind));
     }
     Names declared(variant.shows.begin(), variant.shows.end());
     if (variant.exitCode != 0) {
@@ -167,7 +167,7 @@ void checkSkeleton(const Unit& unit) {
     INFO(describe(report));
     INFO("A skeleton must compile, and must fail until its TODOs are done.");
     CHECK(report.verdict() == Verdict::fail);
-    CHECK_FALSE(hasKind(report.findings, "compile-error"));
+    CHECK_FALSE(hasKind(report.findings, FindingKind::compileError));
 }
 
 void checkRightAnswer(const Unit& unit, const fs::path& answer) {
@@ -200,7 +200,7 @@ void skipIfListed(const Unit& unit) {
 void checkVariantOnGpu(const Unit& unit, const Variant& variant) {
     const Report rehearsal = runLesson(installation(), unit, {.backend = Backend::sim, .nvccFlags = variant.flags});
     INFO("A program that may not end never goes to the GPU.");
-    REQUIRE_FALSE((hasKind(rehearsal.findings, "hang") || hasKind(rehearsal.findings, "limit")));
+    REQUIRE_FALSE((hasKind(rehearsal.findings, FindingKind::hang) || hasKind(rehearsal.findings, FindingKind::limit)));
     CHECK(checkProgram(unit, variant, Backend::gpu).backend == Backend::gpu);
 }
 
@@ -218,11 +218,12 @@ void checkWrongAnswerOnGpu(const Unit& unit, const fs::path& answer) {
     CHECK(nameOf(simulated.backend) == "sim");
 
     // A GPU can confirm only wrong values, and only those of a program that is otherwise sound.
-    if (!firstError(simulated).starts_with("wrong-") || hasKind(simulated.findings, "uninitialized-read")) return;
+    if (!firstError(simulated).starts_with("wrong-") || hasKind(simulated.findings, FindingKind::uninitializedRead))
+        return;
     if (contains(readFile(answer), "// A GPU may not show it")) return;
     const Report real = graded(unit, answer, Backend::gpu);
     INFO(describe(real));
-    CHECK(hasKind(real.findings, firstError(simulated)));
+    CHECK(hasKind(real.findings, simulated.findings[0].kind));
 }
 
 // ---- Registration

@@ -6,7 +6,7 @@ tool() {
 
 test_the_parser_survives_damaged_ptx_under_the_sanitizers() {
     local source
-    for source in "$WARPWISE_ROOT"/tools/ptx/*.cpp "$WARPWISE_ROOT"/tests/fuzz/target/*.cpp; do
+    for source in "$WARPWISE_ROOT"/tools/simulator/ptx/*.cpp "$WARPWISE_ROOT"/tests/fuzz/target/*.cpp; do
         printf '#include "%s"\n' "$source"
     done > all.cpp
     succeeds "$(tool cxx)" -std=c++20 -fsanitize=address,undefined -fno-sanitize-recover=all -I"$WARPWISE_ROOT/tools" all.cpp -o fuzz

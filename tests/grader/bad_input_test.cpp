@@ -5,7 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "course/source_text.h"
+#include "base/source_text.h"
 #include "grader/check.h"
 #include "support/workbench.h"
 

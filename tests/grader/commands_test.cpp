@@ -9,7 +9,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <nlohmann/json.hpp>
 
-#include "sandbox/descriptor.h"
+#include "base/descriptor.h"
 #include "support/workbench.h"
 
 using namespace warpwise;

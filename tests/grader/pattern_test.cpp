@@ -5,7 +5,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "course/text.h"
+#include "base/text.h"
 #include "trial/pattern.h"
 #include "trial/picture.h"
 

@@ -12,7 +12,7 @@ using Catch::Matchers::ContainsSubstring;
 namespace {
 
 Finding findingOf(const std::string& kind, Severity severity = Severity::error) {
-    return {.kind = kind, .title = kind, .message = "It happened.", .severity = severity};
+    return {.kind = findingKindNamed(kind).value(), .title = kind, .message = "It happened.", .severity = severity};
 }
 
 } // namespace
@@ -22,7 +22,7 @@ TEST_CASE("Errors come before warnings, and causes before their consequences") {
     report.add(findingOf("uninitialized-read", Severity::warning));
     for (const char* kind : {"requirement", "wrong-output", "race", "leak", "race"}) report.add(findingOf(kind));
     std::vector<std::string> kinds(report.findings.size());
-    std::ranges::transform(report.findings, kinds.begin(), &Finding::kind);
+    std::ranges::transform(report.findings, kinds.begin(), [](const Finding& one) { return nameOf(one.kind); });
     CHECK(join(kinds, " ") == "race leak wrong-output requirement uninitialized-read");
 }
 

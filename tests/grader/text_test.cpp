@@ -1,7 +1,7 @@
 // The small parsers: words, signatures, flags and expected output.
 #include <catch2/catch_test_macros.hpp>
 
-#include "course/course.h"
+#include "grader/course/course.h"
 #include "grader/diagnostics.h"
 #include "grader/nvcc_flags.h"
 

@@ -5,7 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "course/progress.h"
+#include "grader/course/progress.h"
 #include "loop/small_course.h"
 
 using namespace warpwise;

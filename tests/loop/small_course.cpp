@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "sandbox/descriptor.h"
+#include "base/descriptor.h"
 
 namespace warpwise::testing {
 namespace {

@@ -9,8 +9,8 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "base/descriptor.h"
 #include "loop/small_course.h"
-#include "sandbox/descriptor.h"
 
 using namespace warpwise;
 using namespace warpwise::testing;

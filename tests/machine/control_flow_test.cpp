@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <catch2/catch_test_macros.hpp>
 
-#include "machine/bench_top.h"
+#include "machine/machine_fixture.h"
 
 namespace warpwise::testing {
 namespace {
@@ -67,7 +67,8 @@ std::string ptxOf(const std::vector<Statement>& statements) {
 }
 
 Outcome outcomeOf(const std::string& instructions) {
-    BenchTop bench(".entry k() { .reg .b32 r; .reg .pred p; setp.eq.u32 p, %tid.x, 99; " + instructions + " ret; }");
+    MachineFixture bench(".entry k() { .reg .b32 r; .reg .pred p; setp.eq.u32 p, %tid.x, 99; " + instructions +
+                         " ret; }");
     machine::LaunchOptions options;
     options.stepBudget = 1'000'000;
     return bench.launch("k", 1, 32, {}, options).outcome;
@@ -81,11 +82,11 @@ TEST_CASE("Each thread of a tangled kernel computes what it would alone") {
         const std::vector<Statement> statements = randomStatements(seed);
         INFO(ptxOf(statements));
         std::vector<uint32_t> expected(threads);
-        BenchTop bench(ptxOf(statements));
+        MachineFixture bench(ptxOf(statements));
         const machine::Region& out = bench.buffer(expected);
         for (uint32_t thread = 0; thread < threads; thread++) expected[thread] = interpret(statements, thread);
         REQUIRE(bench.launch("k", 1, threads, {&out}).findings.empty());
-        REQUIRE(BenchTop::contents<uint32_t>(out) == expected);
+        REQUIRE(MachineFixture::contents<uint32_t>(out) == expected);
     }
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ptx/types.h"
+#include "simulator/ptx/types.h"
 
 namespace warpwise::testing {
 

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "machine/instruction_cases.h"
-#include "machine/ops/float_formats.h"
+#include "simulator/machine/ops/float_formats.h"
 
 namespace warpwise::testing {
 namespace {

@@ -9,10 +9,10 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "machine/bench_top.h"
 #include "machine/instruction_cases.h"
-#include "machine/ops/arithmetic.h"
-#include "machine/ops/vectorised.h"
+#include "machine/machine_fixture.h"
+#include "simulator/machine/ops/arithmetic.h"
+#include "simulator/machine/ops/vectorised.h"
 #include "support/workbench.h"
 
 namespace warpwise::testing {
@@ -48,13 +48,13 @@ bool agree(const InstructionCase& instruction, const std::string& ours, const st
 }
 
 Values simulate(const InstructionCase& instruction) {
-    BenchTop bench(instruction.kernel("k"));
+    MachineFixture bench(instruction.kernel("k"));
     const machine::Region& results = bench.buffer(Values(instruction.threads()));
-    const BenchTop::Run run =
+    const MachineFixture::Run run =
         bench.launch("k", 1, instruction.threads(), {&bench.buffer(instruction.inputValues()), &results});
     CHECK(run.outcome.detail.empty());
     CHECK(run.findings.empty());
-    return BenchTop::contents<uint64_t>(results);
+    return MachineFixture::contents<uint64_t>(results);
 }
 
 // The driver, loaded by name so that this suite links where there is none.

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <catch2/catch_test_macros.hpp>
 
-#include "machine/bench_top.h"
+#include "machine/machine_fixture.h"
 
 namespace warpwise::testing {
 namespace {
@@ -96,12 +96,12 @@ TEST_CASE("A race is found exactly when there is one, and without one every warp
         std::vector<uint32_t> firstResult;
         for (const uint64_t order : {0, 1, 2}) {
             INFO("seed " << seed << ", order " << order << "\n" << kernel.ptx());
-            BenchTop bench(kernel.ptx());
+            MachineFixture bench(kernel.ptx());
             const machine::Region& array = bench.buffer(std::vector<uint32_t>(places));
             const machine::Region& sums = bench.buffer(std::vector<uint32_t>(size_t{kernel.blocks} * kernel.threads));
             machine::LaunchOptions options;
             options.orderSeed = order;
-            const BenchTop::Run run = bench.launch("k", kernel.blocks, kernel.threads, {&array, &sums}, options);
+            const MachineFixture::Run run = bench.launch("k", kernel.blocks, kernel.threads, {&array, &sums}, options);
             REQUIRE(run.outcome.kind == machine::Outcome::Kind::finished);
             REQUIRE(run.findings.empty() != races);
             if (races) {
@@ -109,8 +109,8 @@ TEST_CASE("A race is found exactly when there is one, and without one every warp
                 REQUIRE_FALSE(run.findings[0].isWarning);
                 continue;
             }
-            std::vector<uint32_t> result = BenchTop::contents<uint32_t>(array);
-            for (const uint32_t sum : BenchTop::contents<uint32_t>(sums)) result.push_back(sum);
+            std::vector<uint32_t> result = MachineFixture::contents<uint32_t>(array);
+            for (const uint32_t sum : MachineFixture::contents<uint32_t>(sums)) result.push_back(sum);
             if (order == 0) firstResult = result;
             REQUIRE(result == firstResult);
         }

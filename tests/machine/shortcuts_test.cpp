@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 #include <catch2/catch_test_macros.hpp>
 
-#include "checkers/footprint.h"
-#include "machine/bench_top.h"
-#include "machine/lane_vectors.h"
+#include "machine/machine_fixture.h"
+#include "simulator/checkers/footprint.h"
+#include "simulator/machine/lane_vectors.h"
 
 namespace warpwise::testing {
 namespace {
@@ -70,27 +70,28 @@ TEST_CASE("A warp that repeats a shape, or breaks it, loads what its addresses n
         const bool overruns = seed % 3 == 0;
         if (overruns) std::for_each(indices.end() - warpSize, indices.end(), [&](uint32_t& index) { index += size; });
 
-        BenchTop bench(
+        MachineFixture bench(
             kernel("mad.wide.u32 b, g, 4, b; ld.u32 i, [b]; mad.wide.u32 at, i, 4, a; ld.u32 v, [at]; st.u32 [b], v;"));
         const Region& picked = bench.buffer(indices);
         Region& values = bench.buffer(counting(size + 1));
         values.size = values.writtenUpTo = size * sizeof(uint32_t) + seed / 4 % 4; // often with odd bytes at its end
-        const BenchTop::Run run = bench.launch("k", 2, threads / 2, {&values, &picked});
+        const MachineFixture::Run run = bench.launch("k", 2, threads / 2, {&values, &picked});
         INFO("seed " << seed);
         REQUIRE(run.findings.size() == (overruns ? 1 : 0));
         if (overruns) REQUIRE(run.findings[0].kind == Kind::outOfBounds);
-        else REQUIRE(BenchTop::contents<uint32_t>(picked) == indices);
+        else REQUIRE(MachineFixture::contents<uint32_t>(picked) == indices);
     }
 }
 
 TEST_CASE("A repeated shape is still checked for its last lane, its alignment and unwritten bytes") {
     const auto firstFinding = [](const std::string& lateAddress, uint64_t writtenBytes) {
-        BenchTop bench(kernel("mad.wide.u32 at, g, 4, a; setp.ge.u32 p, g, 96; @p add.u64 at, at, " + lateAddress +
-                              "; ld.u32 v, [at]; add.u32 v, v, 1; mad.wide.u32 at, g, 4, b; st.u32 [at], v;"));
+        MachineFixture bench(kernel("mad.wide.u32 at, g, 4, a; setp.ge.u32 p, g, 96; @p add.u64 at, at, " +
+                                    lateAddress +
+                                    "; ld.u32 v, [at]; add.u32 v, v, 1; mad.wide.u32 at, g, 4, b; st.u32 [at], v;"));
         Region& values = bench.buffer(counting(129));
         values.forgetWrites();
         values.markWritten(0, writtenBytes);
-        const BenchTop::Run run = bench.launch("k", 1, 128, {&values, &bench.buffer(Words(128))});
+        const MachineFixture::Run run = bench.launch("k", 1, 128, {&values, &bench.buffer(Words(128))});
         return run.findings.empty() ? std::nullopt : std::optional(run.findings[0].kind);
     };
     CHECK(firstFinding("4", 516) == std::nullopt);
@@ -103,20 +104,20 @@ TEST_CASE("Address arithmetic that is fused, or leaves its loop, gives the same 
     constexpr uint32_t threads = 40;
     for (const char* scale : {"shl.b64 scaled, wide, 3;", "mul.lo.s64 scaled, wide, 8;"}) {
         // Indices below zero, from the middle of the array; i changes between its widening and its use.
-        BenchTop bench(kernel(fmt::format(R"(add.u64 a, a, 800; mov.u32 k, 0; mov.u32 sum, 0; sub.s32 i, 0, g;
+        MachineFixture bench(kernel(fmt::format(R"(add.u64 a, a, 800; mov.u32 k, 0; mov.u32 sum, 0; sub.s32 i, 0, g;
             again: cvt.s64.s32 wide, i; {0} add.s32 i, i, 1; add.s64 at, a, scaled; ld.u32 v, [at]; add.u32 sum, sum, v;
             {{ .reg .b32 j, w; .reg .b64 wide, scaled, place;
                sub.s32 j, 3, g; cvt.s64.s32 wide, j; {0} add.s64 place, a, scaled; ld.u32 w, [place]; add.u32 sum, sum, w; }}
             add.u32 k, k, 1; setp.le.u32 p, k, g; @p bra again;
             mad.wide.u32 at, g, 4, b; st.u32 [at], sum;)",
-                                          scale)));
+                                                scale)));
         Words expected(threads);
         const Region& sums = bench.buffer(expected);
         for (uint32_t g = 0; g < threads; g++) {
             for (uint32_t k = 0; k <= g; k++) expected[g] += 200 + 2 * (k - g) + 200 + 2 * (3 - g);
         }
         REQUIRE(bench.launch("k", 1, threads, {&bench.buffer(counting(400)), &sums}).findings.empty());
-        CHECK(BenchTop::contents<uint32_t>(sums) == expected);
+        CHECK(MachineFixture::contents<uint32_t>(sums) == expected);
     }
 }
 
@@ -124,11 +125,11 @@ TEST_CASE("Division by a constant rounds towards zero") {
     const std::vector<int32_t> dividends = {0, 1, -1, 7, -7, 8, -8, -9, INT32_MAX, INT32_MIN};
     for (const int32_t divisor : {1, 2, 8, 1 << 30, 6, -4}) {
         const auto results = [&](const char* operation) {
-            BenchTop bench(kernel(fmt::format("mad.wide.u32 at, g, 4, a; ld.u32 v, [at]; {} v, v, {}; st.u32 [at], v;",
-                                              operation, divisor)));
+            MachineFixture bench(kernel(fmt::format(
+                "mad.wide.u32 at, g, 4, a; ld.u32 v, [at]; {} v, v, {}; st.u32 [at], v;", operation, divisor)));
             const Region& values = bench.buffer(dividends);
             bench.launch("k", 1, dividends.size(), {&values, &values});
-            return BenchTop::contents<int32_t>(values);
+            return MachineFixture::contents<int32_t>(values);
         };
         const auto each = [&](auto operation) {
             std::vector<int32_t> expected = dividends;
@@ -168,12 +169,12 @@ TEST_CASE("A region knows which bytes are written, in whatever order they were")
 }
 
 TEST_CASE("In memory that starts off a 16-byte border, a wide access is remembered to its last byte") {
-    BenchTop bench(kernel(
+    MachineFixture bench(kernel(
         "setp.eq.u32 p, g, 0; @p ld.v4.u32 {i, k, v, sum}, [a+2044]; setp.eq.u32 p, g, 32; @p st.u32 [a+2056], 1;"));
     Region& registered = bench.buffer(Words(1024));
     registered.base += sizeof(uint32_t);
     registered.size = registered.writtenUpTo = 4000;
-    const BenchTop::Run run = bench.launch("k", 1, 64, {&registered, &registered});
+    const MachineFixture::Run run = bench.launch("k", 1, 64, {&registered, &registered});
     REQUIRE(run.findings.size() == 1);
     CHECK(run.findings[0].kind == Kind::race);
 
@@ -196,9 +197,9 @@ TEST_CASE("A race is found across a launch so large that its early accesses are 
     const std::string writes = "mad.wide.u32 at, g, 4, a; st.u32 [at], g;";
     for (const std::string& everyone : {reads, readsScattered, writes, reads + writes}) {
         for (const bool races : {false, true}) {
-            BenchTop bench(kernel(fmt::format("{} setp.eq.u32 p, g, {}; @p st.u32 [{}+4000], 1;", everyone, threads - 1,
-                                              races ? "a" : "b")));
-            const BenchTop::Run run =
+            MachineFixture bench(kernel(fmt::format("{} setp.eq.u32 p, g, {}; @p st.u32 [{}+4000], 1;", everyone,
+                                                    threads - 1, races ? "a" : "b")));
+            const MachineFixture::Run run =
                 bench.launch("k", threads / 256, 256, {&bench.buffer(Words(threads)), &bench.buffer(Words(1001))});
             INFO(everyone);
             REQUIRE(run.findings.size() == (races ? 1 : 0));
@@ -213,13 +214,13 @@ TEST_CASE("A race is found in an image that a stride loop has changed in place")
     constexpr uint32_t pixels = 1 << 18;
     constexpr uint32_t threads = 1024;
     for (const bool races : {false, true}) {
-        BenchTop bench(kernel(fmt::format(R"(mov.u32 i, g;
+        MachineFixture bench(kernel(fmt::format(R"(mov.u32 i, g;
             again: mad.wide.u32 at, i, 3, a;
             ld.u8 v, [at]; st.u8 [at+1], v; ld.u8 v, [at+2]; st.u8 [at], v;
             add.u32 i, i, {}; setp.lt.u32 p, i, {}; @p bra again;
             setp.eq.u32 p, g, {}; @p st.u8 [{}+{}], 9;)",
-                                          threads, pixels, threads - 1, races ? "a" : "b", 3 * 300 + 1)));
-        const BenchTop::Run run =
+                                                threads, pixels, threads - 1, races ? "a" : "b", 3 * 300 + 1)));
+        const MachineFixture::Run run =
             bench.launch("k", threads / 256, 256, {&bench.buffer(Words(pixels * 3 / 4)), &bench.buffer(Words(256))});
         REQUIRE(run.findings.size() == (races ? 1 : 0));
         if (races) CHECK(run.findings[0].message.find("44 of block 1") != std::string::npos);

@@ -3,7 +3,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "checkers/stamps.h"
+#include "simulator/checkers/stamps.h"
 
 namespace warpwise::checkers {
 namespace {

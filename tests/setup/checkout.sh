@@ -25,10 +25,10 @@ create_checkout() {
     : > tools/setup/fmt_library.cpp
     echo '#include <cstddef>' > tools/make/precompiled.h
 
-    write tools/machine/answer.h <<< 'constexpr int kAnswer = 42;'
-    write tools/machine/nested/answer.cpp <<< $'#include "machine/answer.h"\nint answer() { return kAnswer; }'
-    write tools/runtime/entry.cpp <<< 'int entry() { return 0; }'
-    write tools/trial/trial.cpp <<< 'int trial() { return 0; }'
+    write tools/simulator/machine/answer.h <<< 'constexpr int kAnswer = 42;'
+    write tools/simulator/machine/nested/answer.cpp <<< $'#include "simulator/machine/answer.h"\nint answer() { return kAnswer; }'
+    write tools/simulator/engine/entry.cpp <<< 'int entry() { return 0; }'
+    write tools/grader/trial/trial.cpp <<< 'int trial() { return 0; }'
     write tools/cli/main.cpp <<'END'
 #include <cstdio>
 #include <cstring>

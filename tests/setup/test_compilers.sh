@@ -33,7 +33,7 @@ test_another_toolkit_rebuilds_the_simulator() {
     create_checkout
     fake_nvcc ../'old kit' 12.4.131 true
     fake_nvcc ../'new kit' 13.0.88 true
-    write tools/runtime/entry.cpp <<< '#include <cuda_runtime_api.h>'
+    write tools/simulator/engine/entry.cpp <<< '#include <cuda_runtime_api.h>'
     succeeds make sim 'NVCC=../old kit/bin/nvcc'
     expect_compiles 'answer.o runtime.o' make sim 'NVCC=../new kit/bin/nvcc'
 }

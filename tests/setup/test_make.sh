@@ -33,10 +33,10 @@ test_only_what_changed_is_compiled_again() {
     succeeds make tools SIMD=-march=native
     expect_compiles '' make tools SIMD=-march=native
 
-    echo 'constexpr int kAnswer = 43;' > tools/machine/answer.h
+    echo 'constexpr int kAnswer = 43;' > tools/simulator/machine/answer.h
     expect_compiles 'answer.o' make tools SIMD=-march=native
 
-    echo 'FLAGS_tools/runtime := -O2' > tools/runtime/module.mk
+    echo 'FLAGS_tools/simulator/engine := -O2' > tools/simulator/engine/module.mk
     expect_compiles 'runtime.o' make tools SIMD=-march=native
 
     expect_compiles 'answer.o cli.o runtime.o trial.o' make tools SIMD=
@@ -51,10 +51,10 @@ test_a_build_folder_from_another_processor_is_rebuilt() {
 
 test_a_deleted_source_leaves_the_library() {
     create_checkout
-    write tools/trial/spare.cpp <<< 'int spare() { return 0; }'
+    write tools/grader/trial/spare.cpp <<< 'int spare() { return 0; }'
     succeeds make tools
     expect_contains "$(nm --demangle build/lib/libwarpwise_trial.a)" 'T spare()'
-    rm tools/trial/spare.cpp
+    rm tools/grader/trial/spare.cpp
     succeeds make tools
     expect_lacks "$(nm --demangle build/lib/libwarpwise_trial.a)" spare
 }
@@ -80,14 +80,14 @@ test_a_batch_follows_each_of_its_sources_and_their_headers() {
 
 test_errors_are_shown_and_warnings_are_kept_for_lint() {
     create_checkout
-    write tools/runtime/entry.cpp <<< 'int entry() { int unused; return 0; }'
+    write tools/simulator/engine/entry.cpp <<< 'int entry() { int unused; return 0; }'
     succeeds make sim
     expect_lacks "$err" unused
-    succeeds bash tools/make/build.sh build build/obj/tools/runtime/entry.o
+    succeeds bash tools/make/build.sh build build/obj/tools/simulator/engine/entry.o
     expect_lacks "$err" unused
-    expect_contains "$(< build/obj/tools/runtime/entry.warnings)" unused
+    expect_contains "$(< build/obj/tools/simulator/engine/entry.warnings)" unused
 
-    write tools/runtime/entry.cpp <<< 'int entry() { return misspelt; }'
+    write tools/simulator/engine/entry.cpp <<< 'int entry() { return misspelt; }'
     fails make check-08
     expect_contains "$err" misspelt
     expect_equal "$out" ''

@@ -48,7 +48,7 @@ void checkMistake(const fs::path& file) {
     INFO(describe(report));
     REQUIRE_FALSE(report.findings.empty());
     const Finding& first = report.findings[0];
-    CHECK(first.kind == name.substr(0, name.find("--")));
+    CHECK(nameOf(first.kind) == name.substr(0, name.find("--")));
     CHECK((first.severity == Severity::error || contains(source, "a warning is enough")));
     CHECK(std::ranges::any_of(first.locations, [&](const Location& at) {
         return fs::path(at.file).filename() == file.filename() && contains(lines.at(at.line - 1), "// FAULT");

@@ -54,7 +54,7 @@ std::string edited(const std::string& text, std::string_view from, std::string_v
 }
 
 std::string firstError(const Report& report) {
-    return report.hasErrors() ? report.findings[0].kind : "";
+    return report.hasErrors() ? nameOf(report.findings[0].kind) : "";
 }
 
 std::string describe(const Report& report) {

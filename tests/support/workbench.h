@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "base/process.h"
+#include "base/scratch.h"
 #include "grader/installation.h"
 #include "grader/report.h"
-#include "sandbox/process.h"
-#include "sandbox/scratch.h"
 
 namespace warpwise::testing {
 

@@ -9,7 +9,7 @@
 #include <unicode/ustring.h>
 #include <unicode/utrans.h>
 
-#include "course/text.h"
+#include "base/text.h"
 
 namespace warpwise {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <fmt/format.h>
 
+#include "base/scratch.h"
 #include "cli/commands.h"
 #include "grader/gpu.h"
 #include "grader/run.h"
 #include "grader/terminal.h"
-#include "sandbox/scratch.h"
 
 namespace warpwise {
 namespace {

@@ -9,8 +9,8 @@
 #include <cstdio>
 #include <thread>
 
-#include "course/text.h"
-#include "sandbox/interrupt.h"
+#include "base/interrupt.h"
+#include "base/text.h"
 
 namespace warpwise {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "base/interrupt.h"
 #include "grader/terminal.h"
-#include "sandbox/interrupt.h"
 
 namespace warpwise {
 

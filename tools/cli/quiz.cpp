@@ -8,7 +8,7 @@
 #include "cli/commands.h"
 #include "cli/keyboard.h"
 #include "cli/views.h"
-#include "course/lesson_page.h"
+#include "grader/course/lesson_page.h"
 
 namespace warpwise {
 

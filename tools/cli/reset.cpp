@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
+#include "base/safe_files.h"
 #include "cli/commands.h"
 #include "cli/student.h"
-#include "course/safe_files.h"
 
 namespace warpwise {
 

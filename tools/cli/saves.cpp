@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "course/progress.h"
+#include "grader/course/progress.h"
 
 namespace warpwise {
 

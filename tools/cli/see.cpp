@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "base/safe_files.h"
 #include "cli/commands.h"
 #include "cli/screen.h"
-#include "course/safe_files.h"
 #include "grader/check.h"
 #include "grader/json.h"
 #include "grader/run.h"
@@ -102,7 +102,7 @@ int seeCommand(const Installation& installation, const Options& options) {
         return 1;
     }
     const std::string trace = renderTrace(report, mostTraceBytes);
-    replaceFile(fs::absolute(page), pageOf(trace, installation.root / "tools/viewer"));
+    replaceFile(fs::absolute(page), pageOf(trace, installation.root / "tools/web/viewer"));
     if (!options.json.empty()) replaceFile(fs::absolute(options.json), trace);
 
     const std::string found = report.findings.empty() ? "no mistake found" : report.findings[0].title;

@@ -6,9 +6,9 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "course/git_guard.h"
-#include "course/safe_files.h"
+#include "base/safe_files.h"
 #include "grader/check.h"
+#include "grader/course/git_guard.h"
 #include "grader/terminal.h"
 
 namespace warpwise {
@@ -42,7 +42,7 @@ RecordedFinding firstFindingOf(const Report& report) {
     // What the skeleton does wrong is not the student's mistake.
     if (report.findings.empty() || report.isUntouched) return {};
     const Finding& first = report.findings[0];
-    RecordedFinding finding{first.kind, first.title, "", "", first.message, first.advice};
+    RecordedFinding finding{nameOf(first.kind), first.title, "", "", first.message, first.advice};
     if (!first.locations.empty()) {
         finding.place = first.locations[0].file + ":" + std::to_string(first.locations[0].line);
         finding.source = first.locations[0].source;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/screen.h"
-#include "course/progress.h"
+#include "grader/course/progress.h"
 #include "grader/installation.h"
 
 namespace warpwise {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "course/lesson_page.h"
+#include "grader/course/lesson_page.h"
 
 namespace warpwise {
 namespace {

@@ -10,7 +10,7 @@
 
 #include <fmt/format.h>
 
-#include "sandbox/descriptor.h"
+#include "base/descriptor.h"
 
 namespace warpwise {
 namespace {

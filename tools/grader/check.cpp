@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "course/vocabulary.h"
+#include "grader/course/vocabulary.h"
 #include "grader/judge_cache.h"
 #include "grader/kernel_work.h"
 #include "grader/requirements.h"
@@ -74,11 +74,11 @@ public:
     void trace() {
         if (!report_.exitCode) return; // It never ran.
         traceMain(report_, compiler_, allowanceForCheck(settings_), settings_);
-        if (!tellingCall_) return;
-        const std::string title = caller_.describe(*tellingCall_);
-        const Execution traced = caller_.perform(*tellingCall_, Target::findings, Twist::trace).execution;
+        if (!tracedCall_) return;
+        const std::string title = caller_.describe(*tracedCall_);
+        const Execution traced = caller_.perform(*tracedCall_, Target::findings, Instrumentation::trace).execution;
         const Execution costs =
-            traced.wasCutShort() ? Execution{} : caller_.perform(*tellingCall_, Target::costs).execution;
+            traced.wasCutShort() ? Execution{} : caller_.perform(*tracedCall_, Target::costs).execution;
         addTrace(report_, title, traced, costs.log.launches, submission_);
 
         // A mistake at a line of main is best seen there, and anything else on the trial's small case.
@@ -118,16 +118,16 @@ private:
         return step(stage, text, finding ? std::vector{*finding} : std::vector<Finding>{});
     }
 
-    Execution runProgram(Target target, Twist twist = Twist::none) {
+    Execution runProgram(Target target, Instrumentation instrumentation = Instrumentation::none) {
         const Build& build = compiler_.build(target);
-        const Job job{{build.program()}, build, allowanceForCheck(settings_), twist};
+        const Job job{{build.program()}, build, allowanceForCheck(settings_), instrumentation};
         return execute(job, submission_, settings_.console);
     }
 
     /// Finding and linking the trials' functions can go on while main runs. judgeTrials asks again, and reports.
     Execution runProgramAndPrepareTrials() {
         std::future<std::vector<Finding>> preparing;
-        if (exercise_.trials && !submission_.cell().confines())
+        if (exercise_.trials && !submission_.sandbox().confines())
             preparing = std::async(std::launch::async, &TrialCaller::missingFunctions, &caller_, Target::findings);
         return runProgram(Target::findings);
     }
@@ -157,7 +157,7 @@ private:
         }
         const TrialsOutcome trials = trialsFor(purpose_, target);
         ofTrials_ = trials.evidence;
-        tellingCall_ = trials.tellingCall;
+        tracedCall_ = trials.tracedCall;
         const std::string success = "passes " + counted(trials.calls, "trial") + " with fresh inputs";
         step(Stage::trials, (trials.passed() ? success : trials.lastCall) + where, trials.findings);
         report_.notes.insert(report_.notes.end(), trials.notes.begin(), trials.notes.end());
@@ -230,7 +230,7 @@ private:
 
     std::optional<Finding> originOfOutput() {
         if (exercise_.linesFromKernel.empty()) return std::nullopt;
-        if (!tamperedOutput_) tamperedOutput_ = runProgram(Target::findings, Twist::tamper).outcome.out;
+        if (!tamperedOutput_) tamperedOutput_ = runProgram(Target::findings, Instrumentation::tamper).outcome.out;
         return judgeOrigin(exercise_, *tamperedOutput_);
     }
 
@@ -267,7 +267,7 @@ private:
     Compiler compiler_;
     TrialCaller caller_;
     std::shared_future<Judge> judge_;
-    std::optional<trial::wire::Call> tellingCall_;
+    std::optional<trial::wire::Call> tracedCall_;
 
     // What the steps ran, so that weighing runs none of it again.
     std::optional<Execution> main_;

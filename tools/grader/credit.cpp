@@ -34,8 +34,8 @@ bool passed(const Report& report, Stage stage) {
            std::ranges::none_of(report.steps, [&](const Step& step) { return step.stage == stage && !step.passed; });
 }
 
-std::set<std::string> kindsOfError(const Report& report, bool inTrials) {
-    std::set<std::string> kinds;
+std::set<FindingKind> kindsOfError(const Report& report, bool inTrials) {
+    std::set<FindingKind> kinds;
     for (const Finding& finding : report.findings) {
         if (finding.severity == Severity::error && finding.trial.empty() != inTrials) kinds.insert(finding.kind);
     }
@@ -44,9 +44,9 @@ std::set<std::string> kindsOfError(const Report& report, bool inTrials) {
 
 std::set<Criterion> stepsEarned(const Assessment& answer) {
     const Report& report = answer.report;
-    const bool isOnlyCostly = kindsOfError(report, true) == std::set<std::string>{"over-budget"};
-    const bool output = passed(report, Stage::output) && !kindsOfError(report, false).contains("requirement") &&
-                        answer.evidence.kernelsWork;
+    const bool isOnlyCostly = kindsOfError(report, true) == std::set<FindingKind>{FindingKind::overBudget};
+    const bool output = passed(report, Stage::output) &&
+                        !kindsOfError(report, false).contains(FindingKind::requirement) && answer.evidence.kernelsWork;
     const bool trials = reached(report, Stage::trials) ? passed(report, Stage::trials) || isOnlyCostly : output;
     // A failure that belongs to no step, such as too many launches, is a mistake of main's run.
     const bool clean = passed(report, Stage::clean) && !std::ranges::all_of(report.steps, &Step::passed);
@@ -104,7 +104,8 @@ Earned learningEarned(const Assessment& answer, bool leaksAreTheTask) {
         earned.criteria.insert(Criterion::correct);
     }
     if (!slight.empty()) {
-        const std::string opening = slight[0].kind == "leak" ? "" : "The values are right, but not the text. ";
+        const std::string opening =
+            slight[0].kind == FindingKind::leak ? "" : "The values are right, but not the text. ";
         earned.reasons[Criterion::tidy] = opening + accountOf(slight[0], report);
     } else {
         earned.criteria.insert(Criterion::tidy);
@@ -127,7 +128,7 @@ Earned earnedBy(const Assessment& answer, const Assessment& skeleton) {
     if (report.isUntouched) return nothingBecause("The file is the skeleton as it was handed out.");
     if (!passed(report, Stage::compiles)) return nothingBecause("It does not compile, and could not be tried.");
 
-    const bool leaksAreTheTask = hasKind(skeleton.report.findings, "leak") && skeleton.evidence.kernelsWork;
+    const bool leaksAreTheTask = hasKind(skeleton.report.findings, FindingKind::leak) && skeleton.evidence.kernelsWork;
     Earned earned = learningEarned(answer, leaksAreTheTask);
     const std::set<Criterion> given = learningEarned(skeleton, leaksAreTheTask).criteria;
     if (!earned.criteria.empty() && std::ranges::includes(given, earned.criteria)) {

@@ -13,7 +13,7 @@ constexpr std::size_t errorsShown = 3;
 struct Explanation {
     std::vector<std::string_view> phrases; ///< Any of these, in the compiler's message.
     const char* advice;
-    const char* kind = "compile-error";
+    FindingKind kind = FindingKind::compileError;
 };
 
 /// The first match wins, so the particular comes before the general.
@@ -21,11 +21,11 @@ const std::vector<Explanation> explanations = {
     {{"requires separate compilation mode", "cudaLaunchDevice", "cudaGetParameterBuffer", "cudaCDP2"},
      "A kernel that launches kernels or calls the runtime (dynamic parallelism) is not simulated. Launch from the "
      "host, or use a GPU with NVCCFLAGS=-rdc=true.",
-     "unsupported"},
+     FindingKind::unsupported},
     {{"cublas_v2.h: No such", "cublas.h: No such", "curand.h: No such", "curand_kernel.h: No such", "cufft.h: No such",
       "cusparse.h: No such", "cusolverDn.h: No such", "cudnn.h: No such", "nccl.h: No such"},
      "This header belongs to one of NVIDIA's libraries, which this toolkit lacks. It takes the full CUDA toolkit.",
-     "unsupported"},
+     FindingKind::unsupported},
     {{"No such file or directory"},
      "Is the header's name spelt right? Your own go beside your file and must be handed in with it. The course's is "
      "\"check.h\"."},
@@ -124,7 +124,7 @@ std::optional<Finding> errorIn(const std::string& line, const Submission& submis
     for (const std::string_view marker : markers) {
         const std::size_t at = line.find(marker);
         if (at == std::string::npos) continue;
-        Finding finding{"compile-error", "compile error",
+        Finding finding{FindingKind::compileError, "compile error",
                         line.substr(at + (marker.ends_with(' ') ? marker.size() : 2))};
         if (const auto place = placeIn(line.substr(0, at), submission)) finding.locations = {*place};
         return finding;
@@ -140,14 +140,14 @@ void explain(Finding& finding) {
     if (explanation == explanations.end()) return;
     finding.advice = explanation->advice;
     finding.kind = explanation->kind;
-    if (finding.kind == "unsupported") finding.title = "not simulated";
+    if (finding.kind == FindingKind::unsupported) finding.title = "not simulated";
 }
 
 } // namespace
 
 std::vector<Finding> explainFailure(const Outcome& compiler, const Submission& submission) {
     if (compiler.exceeded != Exceeded::nothing && compiler.exceeded != Exceeded::output) {
-        Finding limit{"limit", "too much to compile",
+        Finding limit{FindingKind::limit, "too much to compile",
                       "The compiler ran out of time, memory or disk space on this file.",
                       "Does it include something endless, or declare a huge initialised array?"};
         if (compiler.exceeded == Exceeded::time) limit.stop = Stop::clock;
@@ -177,7 +177,7 @@ std::vector<Finding> explainFailure(const Outcome& compiler, const Submission& s
         }
     }
     if (findings.empty()) {
-        findings.push_back({"compile-error", "compile error", "The compiler failed."});
+        findings.push_back({FindingKind::compileError, "compile error", "The compiler failed."});
         findings[0].excerpt = linesOf(submission.inOwnTerms(compiler.err.substr(0, 1000)));
     }
     std::ranges::for_each(findings, explain);

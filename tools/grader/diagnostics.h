@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/process.h"
 #include "grader/submission.h"
-#include "sandbox/process.h"
 
 namespace warpwise {
 

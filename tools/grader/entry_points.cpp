@@ -70,7 +70,7 @@ std::vector<Location> placeOf(const std::string& name, const Compiler& compiler,
     return {};
 }
 
-/// The source of warpwiseCall, which tools/trial/children/caller.cpp declares.
+/// The source of warpwiseCall, which tools/grader/trial/children/caller.cpp declares.
 std::string glueFor(const Signature& signature, const Symbol& symbol) {
     std::vector<std::string> types;
     std::vector<std::string> values;
@@ -120,7 +120,7 @@ std::variant<Symbol, Finding> findFunction(const Compiler& compiler, const Build
     const auto match = std::ranges::find_if(candidates, [&](const Symbol& symbol) { return fits(symbol, signature); });
     if (match != candidates.end()) return *match;
 
-    Finding finding{"requirement", "changed signature",
+    Finding finding{FindingKind::requirement, "changed signature",
                     fmt::format("The trials call {}, so it must be declared as: {}", signature.name, signature.text),
                     "The parameters' names and const are up to you; their types and their order are not.",
                     placeOf(signature.name, compiler, build)};

@@ -5,13 +5,15 @@
 namespace warpwise {
 
 void Evidence::add(const std::vector<Finding>& findings) {
-    const auto isOtherError = [](const Finding& one) { return one.severity == Severity::error && one.kind != "leak"; };
+    const auto isOtherError = [](const Finding& one) {
+        return one.severity == Severity::error && one.kind != FindingKind::leak;
+    };
     for (const Finding& finding : findings) {
         stop = std::max(stop, finding.stop);
         if (finding.severity != Severity::error) continue;
-        if (finding.kind == "requirement" || finding.kind == "over-budget") {
+        if (finding.kind == FindingKind::requirement || finding.kind == FindingKind::overBudget) {
             shortfalls.push_back(finding);
-        } else if (finding.kind != "leak") {
+        } else if (finding.kind != FindingKind::leak) {
             mistakes.push_back(finding);
         } else if (std::ranges::none_of(findings, isOtherError)) {
             // Otherwise it may follow from that error, as from a free of the wrong pointer or an early exit.
@@ -22,7 +24,8 @@ void Evidence::add(const std::vector<Finding>& findings) {
 
 bool Evidence::wasThwarted() const {
     // After these, every thread still does all that it was written to do.
-    constexpr std::array runsOn = {"race", "uninitialized-read", "warp-mask", "missing-sync", "wrong-result"};
+    constexpr std::array runsOn = {FindingKind::race, FindingKind::uninitializedRead, FindingKind::warpMask,
+                                   FindingKind::missingSync, FindingKind::wrongResult};
     return launchedInVain ||
            std::ranges::any_of(mistakes, [&](const Finding& one) { return std::ranges::count(runsOn, one.kind) == 0; });
 }

@@ -14,7 +14,8 @@ namespace warpwise {
 namespace {
 
 /// After one of these the simulator ends the program itself, so the exit status says nothing more.
-constexpr std::array fatalKinds = {"hang", "unsupported", "crash", "over-budget", "device-pointer-on-host"};
+constexpr std::array fatalKinds = {FindingKind::hang, FindingKind::unsupported, FindingKind::crash,
+                                   FindingKind::overBudget, FindingKind::devicePointerOnHost};
 constexpr int simulatorExitStatus = 70;
 constexpr double secondsBeforeProgress = 2;
 constexpr unsigned mostCores = 16;
@@ -39,11 +40,13 @@ std::vector<std::string> lastLines(const std::string& text) {
 
 Finding exceeding(Exceeded limit, const Limits& limits) {
     const auto tooMuch = [](const char* title, const char* verb, std::size_t bytes, const char* advice) {
-        return Finding{"limit", title, fmt::format("The program {} more than {} MiB.", verb, bytes / mebibyte), advice};
+        return Finding{FindingKind::limit, title,
+                       fmt::format("The program {} more than {} MiB.", verb, bytes / mebibyte), advice};
     };
     switch (limit) {
         case Exceeded::time:
-            return {"hang", "out of time", fmt::format("The program was still running after {:g} s.", limits.seconds),
+            return {FindingKind::hang, "out of time",
+                    fmt::format("The program was still running after {:g} s.", limits.seconds),
                     "Is there a loop or a wait that never ends? If it is only slow, TIMEOUT=seconds gives it longer."};
         case Exceeded::output:
             return tooMuch("too much output", "printed", limits.outputBytes, "Does a loop that prints ever end?");
@@ -54,7 +57,7 @@ Finding exceeding(Exceeded limit, const Limits& limits) {
         case Exceeded::disk:
             return tooMuch("too many files", "filled its folder with", limits.diskBytes, "Does it need files at all?");
         default:
-            return {"limit", "too many processes",
+            return {FindingKind::limit, "too many processes",
                     fmt::format("The program started more than {} processes.", limits.processes)};
     }
 }
@@ -62,18 +65,20 @@ Finding exceeding(Exceeded limit, const Limits& limits) {
 std::optional<Finding> endingOf(const Execution& execution, const Job& job) {
     const Outcome& outcome = execution.outcome;
     const bool explained =
-        std::ranges::any_of(fatalKinds, [&](const char* kind) { return hasKind(execution.findings, kind); });
+        std::ranges::any_of(fatalKinds, [&](FindingKind kind) { return hasKind(execution.findings, kind); });
     if (outcome.exceeded == Exceeded::time && explained) return std::nullopt;
     if (outcome.exceeded != Exceeded::nothing) return exceeding(outcome.exceeded, job.allowance.limits);
     if (outcome.exitCode == 0 || (explained && (outcome.exitCode == simulatorExitStatus || outcome.signal != 0))) {
         return std::nullopt;
     }
 
-    Finding finding{"crash", "the program failed", fmt::format("It exited with status {}.", outcome.exitCode)};
+    Finding finding{FindingKind::crash, "the program failed",
+                    fmt::format("It exited with status {}.", outcome.exitCode)};
     if (outcome.signal != 0) {
         const auto known = deaths.find(outcome.signal);
         const Death death = known != deaths.end() ? known->second : Death{strsignal(outcome.signal), ""};
-        finding = {"crash", "the program crashed", fmt::format("It ended with {}.", death.what), death.advice};
+        finding = {FindingKind::crash, "the program crashed", fmt::format("It ended with {}.", death.what),
+                   death.advice};
     }
     // The grader's own limits were dealt with above. A sandbox passes a signal on as an exit status.
     if (outcome.exitCode == 128 + SIGKILL || outcome.exitCode == 128 + SIGTERM) finding.stop = Stop::kill;
@@ -90,10 +95,11 @@ Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, 
     command.environment = {{"WARPWISE_LOG", log}, {"WARPWISE_STEP_SCALE", fmt::format("{}", job.allowance.stepScale)}};
     if (job.build.target == Target::costs) command.environment["WARPWISE_COST"] = "1";
     if (job.build.borrowsHostCode()) command.environment["WARPWISE_PTX"] = job.build.intermediate(".ptx");
-    if (job.twist == Twist::tamper) command.environment["WARPWISE_TAMPER"] = "1";
-    if (job.twist == Twist::garble) command.environment["WARPWISE_GARBLE"] = std::to_string(bulkBytes);
+    if (job.instrumentation == Instrumentation::tamper) command.environment["WARPWISE_TAMPER"] = "1";
+    if (job.instrumentation == Instrumentation::garble)
+        command.environment["WARPWISE_GARBLE"] = std::to_string(bulkBytes);
     if (job.allowance.steps) command.environment["WARPWISE_MOST_STEPS"] = fmt::format("{:.0f}", *job.allowance.steps);
-    if (job.twist == Twist::trace) command.environment["WARPWISE_TRACE"] = "1";
+    if (job.instrumentation == Instrumentation::trace) command.environment["WARPWISE_TRACE"] = "1";
     if (job.device.sms != 0) command.environment["WARPWISE_SMS"] = std::to_string(job.device.sms);
     if (job.device.threadsPerSm != 0)
         command.environment["WARPWISE_SM_THREADS"] = std::to_string(job.device.threadsPerSm);
@@ -125,20 +131,21 @@ Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, 
 } // namespace
 
 bool Execution::wasCutShort() const {
-    return outcome.exceeded != Exceeded::nothing || hasKind(findings, "hang") || hasKind(findings, "unsupported") ||
-           hasKind(findings, "over-budget");
+    return outcome.exceeded != Exceeded::nothing || hasKind(findings, FindingKind::hang) ||
+           hasKind(findings, FindingKind::unsupported) || hasKind(findings, FindingKind::overBudget);
 }
 
 Execution execute(const Job& job, const Submission& submission, const Console& console) {
     const fs::path logFile = submission.scratch() / "simulator.log";
-    Cell::Paths outputs = {logFile};
+    Sandbox::Paths outputs = {logFile};
     if (!job.resultFile.empty()) outputs.push_back(job.resultFile);
     for (const fs::path& file : outputs) {
         fs::remove(file);
         writeFile(file, "");
     }
     Execution execution;
-    execution.outcome = submission.cell().runProgram(commandFor(job, logFile, submission.scratch(), console), outputs);
+    execution.outcome =
+        submission.sandbox().runProgram(commandFor(job, logFile, submission.scratch(), console), outputs);
     if (fs::is_regular_file(logFile) && fs::file_size(logFile) > job.allowance.logBytes) {
         execution.outcome.exceeded = Exceeded::output;
     } else {
@@ -161,7 +168,7 @@ Execution execute(const Job& job, const Submission& submission, const Console& c
     }
     if (const auto ending = endingOf(execution, job)) execution.findings.push_back(*ending);
     for (Finding& finding : execution.findings) {
-        if (finding.kind == "hang" && execution.outcome.exceeded == Exceeded::time)
+        if (finding.kind == FindingKind::hang && execution.outcome.exceeded == Exceeded::time)
             finding.stop = execution.log.interruptedKernel ? Stop::clockInKernel : Stop::clock;
     }
     return execution;

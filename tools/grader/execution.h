@@ -12,16 +12,16 @@
 namespace warpwise {
 
 /// What the simulator does besides checking.
-enum class Twist { none, tamper, garble, trace };
+enum class Instrumentation { none, tamper, garble, trace };
 
-/// Twist::garble alters the copies to the host that have at least this many bytes.
+/// Instrumentation::garble alters the copies to the host that have at least this many bytes.
 constexpr long long bulkBytes = 8192;
 
 struct Job {
     Arguments arguments;
     const Build& build;
     Allowance allowance;
-    Twist twist = Twist::none;
+    Instrumentation instrumentation = Instrumentation::none;
     /// With the console's input and output. Otherwise it has no input, and runs unseen.
     bool isInteractive = false;
     /// Otherwise it runs in the scratch folder.

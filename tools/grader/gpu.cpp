@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "sandbox/process.h"
+#include "base/process.h"
 
 namespace warpwise {
 namespace {

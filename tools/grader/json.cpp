@@ -17,8 +17,9 @@ Location locationFrom(const Json& record) {
 }
 
 void readFinding(const Json& record, SimulatorLog& log) {
-    Finding finding{record.at("kind").get<std::string>(), record.at("title").get<std::string>(),
-                    record.at("message").get<std::string>(), record.value("advice", "")};
+    Finding finding{findingKindNamed(record.at("kind").get<std::string>()).value_or(FindingKind::crash),
+                    record.at("title").get<std::string>(), record.at("message").get<std::string>(),
+                    record.value("advice", "")};
     finding.severity = record.at("severity") == "warning" ? Severity::warning : Severity::error;
     for (const Json& location : record.at("locations")) finding.locations.push_back(locationFrom(location));
     log.findings.push_back(std::move(finding));
@@ -132,9 +133,9 @@ Json toJson(const std::vector<T>& values) {
 
 Json toJson(const Finding& finding) {
     Json object = {
-        {"kind", finding.kind},       {"severity", finding.severity == Severity::error ? "error" : "warning"},
-        {"title", finding.title},     {"message", finding.message},
-        {"advice", finding.advice},   {"locations", toJson(finding.locations)},
+        {"kind", nameOf(finding.kind)}, {"severity", finding.severity == Severity::error ? "error" : "warning"},
+        {"title", finding.title},       {"message", finding.message},
+        {"advice", finding.advice},     {"locations", toJson(finding.locations)},
         {"excerpt", finding.excerpt},
     };
     if (!finding.trial.empty()) object["trial"] = finding.trial;

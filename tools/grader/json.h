@@ -18,7 +18,7 @@ SimulatorLog parseLog(std::string_view text);
 /// docs/report.md describes it. Bytes that are not UTF-8 become U+FFFD.
 std::string renderJson(const Report& report);
 
-/// tools/viewer/trace.d.ts describes it. To fit, it loses its later runs, and then the ends of its sources' lines.
+/// tools/web/viewer/trace.d.ts describes it. To fit, it loses its later runs, and then the ends of its sources' lines.
 std::string renderTrace(const Report& report, std::size_t mostBytes);
 
 } // namespace warpwise

@@ -14,7 +14,7 @@ namespace {
 /// Of everything that the judge is made from. Times of files play no part, so a stale judge cannot be picked.
 std::size_t fingerprintOf(const fs::path& trials, const fs::path& library, const Installation& installation) {
     std::set<fs::path> files = {trials, library};
-    for (const fs::path& folder : {trials.parent_path(), installation.root / "tools/trial"}) {
+    for (const fs::path& folder : {trials.parent_path(), installation.root / "tools/grader/trial"}) {
         for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
             if (entry.path().extension() == ".h") files.insert(entry.path());
         }

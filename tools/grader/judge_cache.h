@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "base/scratch.h"
 #include "grader/installation.h"
-#include "sandbox/scratch.h"
 
 namespace warpwise {
 

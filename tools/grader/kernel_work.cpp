@@ -31,7 +31,7 @@ bool readsInputs(const TrialCall& trial) {
 }
 
 Finding hostDoesTheWork(const std::string& message) {
-    return {"requirement", "the host does the work", message,
+    return {FindingKind::requirement, "the host does the work", message,
             "The exercise is to compute on the device. The host may finish a few partial results, but which loop over "
             "the data could become a kernel?"};
 }
@@ -85,7 +85,7 @@ std::optional<Finding> judgeFetching(const TrialCall& trial, TrialCaller& caller
     if (inBulk + otherwise < allowed) return std::nullopt;
     // A student who is debugging copies an array only to print it.
     const auto ignoresBulk = [&] {
-        const CallOutcome garbled = caller.perform(trial.call, Target::findings, Twist::garble);
+        const CallOutcome garbled = caller.perform(trial.call, Target::findings, Instrumentation::garble);
         return haveSameResults(trial.call, garbled.result, trial.outcome.result);
     };
     if (otherwise < allowed && ignoresBulk()) return std::nullopt;

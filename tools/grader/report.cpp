@@ -5,13 +5,9 @@
 namespace warpwise {
 namespace {
 
-/// The grader's own kinds, which follow from whatever the simulator or the compiler found.
-constexpr std::array<std::string_view, 6> consequences = {"limit",        "crash",       "wrong-output",
-                                                          "wrong-result", "requirement", "over-budget"};
-
-std::pair<Severity, long> rankOf(const Finding& finding) {
-    const auto* found = std::ranges::find(consequences, finding.kind);
-    return {finding.severity, found == consequences.end() ? -1 : found - consequences.begin()};
+/// Causes keep the order in which they were found, and consequences that of their kinds.
+std::pair<Severity, int> rankOf(const Finding& finding) {
+    return {finding.severity, finding.kind < FindingKind::limit ? -1 : static_cast<int>(finding.kind)};
 }
 
 bool isSameMistake(const Finding& a, const Finding& b) {
@@ -29,9 +25,9 @@ std::string dimensionsText(const Dimensions& size) {
 } // namespace
 
 Verdict Report::verdict() const {
-    if (!error.empty() || hasKind(findings, "unsupported")) return Verdict::error;
+    if (!error.empty() || hasKind(findings, FindingKind::unsupported)) return Verdict::error;
     const bool fails = std::ranges::any_of(findings, [&](const Finding& finding) {
-        return finding.severity == Severity::error && std::ranges::count(shownOnPurpose, finding.kind) == 0;
+        return finding.severity == Severity::error && std::ranges::count(shownOnPurpose, nameOf(finding.kind)) == 0;
     });
     return fails || !std::ranges::all_of(steps, &Step::passed) ? Verdict::fail : Verdict::pass;
 }
@@ -59,7 +55,7 @@ bool hasErrors(const std::vector<Finding>& findings) {
     return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
 }
 
-bool hasKind(const std::vector<Finding>& findings, std::string_view kind) {
+bool hasKind(const std::vector<Finding>& findings, FindingKind kind) {
     return std::ranges::count(findings, kind, &Finding::kind) > 0;
 }
 

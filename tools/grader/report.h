@@ -8,37 +8,14 @@
 #include <string>
 #include <vector>
 
-#include "course/course.h"
-#include "sandbox/confinement.h"
+#include "base/sandbox/confinement.h"
+#include "grader/course/course.h"
+#include "report/finding.h"
 
 namespace warpwise {
 
 enum class Verdict { pass, fail, error };
 enum class Backend { sim, gpu, both };
-enum class Severity { error, warning };
-
-struct Location {
-    bool operator==(const Location&) const = default;
-
-    std::string file;
-    int line = 0;
-    std::string source{}; ///< The text of that line.
-};
-
-/// What stopped a process, where that may have been the machine's doing and not the program's.
-enum class Stop { none, clock, clockInKernel, kill };
-
-struct Finding {
-    std::string kind;
-    std::string title;
-    std::string message;
-    std::string advice{};
-    std::vector<Location> locations{};
-    std::vector<std::string> excerpt{}; ///< Lines to show as they are: a table, some output, a compiler's words.
-    Severity severity = Severity::error;
-    std::string trial{}; ///< The call in which it happened, unless that was the program's own run.
-    Stop stop = Stop::none;
-};
 
 using Counts = std::map<std::string, long long>;
 using Dimensions = std::array<unsigned, 3>;
@@ -114,7 +91,7 @@ struct Report {
 Report reportOf(const std::function<void(Report&)>& work);
 
 bool hasErrors(const std::vector<Finding>& findings);
-bool hasKind(const std::vector<Finding>& findings, std::string_view kind);
+bool hasKind(const std::vector<Finding>& findings, FindingKind kind);
 
 std::string nameOf(Verdict verdict);
 std::string nameOf(Backend backend);

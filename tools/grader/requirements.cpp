@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "course/vocabulary.h"
+#include "grader/course/vocabulary.h"
 
 namespace warpwise {
 namespace {
@@ -36,7 +36,7 @@ Finding overBudget(const Requirement& requirement, const SimulatorLog& log, long
     const std::string cost = requirement.count.substr(costPrefix.size());
     std::map<std::pair<std::string, int>, long long> sums;
     long long highest = 0;
-    Finding finding{"over-budget", "over budget", "", requirement.advice};
+    Finding finding{FindingKind::overBudget, "over budget", "", requirement.advice};
     for (const Launch& launch : log.launches) {
         if (!requirement.kernel.empty() && bareName(launch.kernel) != requirement.kernel) continue;
         for (const LineCost& line : launch.lines) {
@@ -58,7 +58,8 @@ std::optional<Finding> judgeOutput(const ExpectedOutput& expected, const std::st
     if (!difference) return std::nullopt;
 
     const auto& [number, wanted, got] = *difference;
-    Finding finding{"wrong-output", "wrong output", fmt::format("Line {} of the output is not as expected.", number)};
+    Finding finding{FindingKind::wrongOutput, "wrong output",
+                    fmt::format("Line {} of the output is not as expected.", number)};
     if (!wanted) finding.message = fmt::format("The output should end before line {}.", number);
     if (!got)
         finding.message =
@@ -73,7 +74,7 @@ std::optional<Finding> judgeOutput(const ExpectedOutput& expected, const std::st
 }
 
 std::optional<Finding> judgeOrigin(const Exercise& exercise, const std::string& tampered) {
-    Finding finding{"requirement", "not a kernel's results",
+    Finding finding{FindingKind::requirement, "not a kernel's results",
                     "This output did not come from a kernel: it stayed the same when the simulator altered everything "
                     "that your kernels stored.",
                     "Which values come back from the device, and are those the ones that you check and print?"};
@@ -84,7 +85,7 @@ std::optional<Finding> judgeOrigin(const Exercise& exercise, const std::string& 
 }
 
 Finding tooManyLaunches() {
-    return {"limit", "too many launches", "There were more than 10,000 launches.",
+    return {FindingKind::limit, "too many launches", "There were more than 10,000 launches.",
             "Could one launch, with a thread for each element, do the work of a whole loop of them?"};
 }
 
@@ -99,7 +100,7 @@ std::optional<Finding> judgeRequirement(const Requirement& requirement, const Si
     if (!tooMany && count >= requirement.atLeast.value_or(0)) return std::nullopt;
 
     const std::string scope = requirement.kernel.empty() ? "" : " (" + requirement.kernel + ")";
-    return Finding{"requirement", "not what the exercise asks for",
+    return Finding{FindingKind::requirement, "not what the exercise asks for",
                    fmt::format("Required: {}. The number of {}{} was {}, and must be {}.", requirement.that,
                                inWords(requirement.count), scope, count, boundsOf(requirement)),
                    requirement.advice};

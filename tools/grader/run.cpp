@@ -47,7 +47,7 @@ private:
     bool isRunnable(const Build& build) {
         for (Finding problem : build.problems) {
             // Outside an exercise, such a program is not wrong: it is beyond the simulator.
-            if (build.needsNewerGpu) problem.kind = "unsupported";
+            if (build.needsNewerGpu) problem.kind = FindingKind::unsupported;
             report_.add(problem);
         }
         return build.problems.empty();
@@ -57,7 +57,7 @@ private:
         Job job{{build.program()}, build, allowanceForRun(settings_)};
         job.arguments.insert(job.arguments.end(), settings_.arguments.begin(), settings_.arguments.end());
         job.isInteractive = true;
-        job.inUsersFolder = !submission_.cell().confines();
+        job.inUsersFolder = !submission_.sandbox().confines();
         return job;
     }
 

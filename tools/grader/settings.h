@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/process.h"
 #include "grader/report.h"
-#include "sandbox/process.h"
 
 namespace warpwise {
 

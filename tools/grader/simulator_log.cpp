@@ -4,7 +4,7 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "course/vocabulary.h"
+#include "grader/course/vocabulary.h"
 
 namespace warpwise {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "course/source_text.h"
+#include "base/source_text.h"
 #include "grader/settings.h"
 
 namespace warpwise {

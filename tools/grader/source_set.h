@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "course/text.h"
+#include "base/text.h"
 
 namespace warpwise {
 

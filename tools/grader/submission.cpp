@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "course/source_text.h"
+#include "base/source_text.h"
 #include "grader/settings.h"
 #include "grader/source_set.h"
 
@@ -43,7 +43,7 @@ void copyHeaders(const fs::path& from, const fs::path& to) {
 } // namespace
 
 Submission::Submission(const Installation& installation, const fs::path& file, const Confinement& confinement)
-    : cell_(confinement, scratch_.path()),
+    : sandbox_(confinement, scratch_.path()),
       name_(file.filename()),
       copy_(scratch_ / source.inScratch / safeNameFor(file)) {
     problem_ = load(file, installation.shown(file));
@@ -53,9 +53,10 @@ Submission::Submission(const Installation& installation, const fs::path& file, c
     // in the file's own folder.
     const fs::path home = fs::absolute(file).parent_path();
     const fs::path commonHome = installation.root / "common";
-    const SourceSet sources = gatherSources(
-        file, text_, commonHome, [&](const fs::path& included) { return !cell_.confines() || liesIn(included, home); });
-    const bool copies = cell_.confines() || (sources.hasUnusualEncoding && sources.excess.empty());
+    const SourceSet sources = gatherSources(file, text_, commonHome, [&](const fs::path& included) {
+        return !sandbox_.confines() || liesIn(included, home);
+    });
+    const bool copies = sandbox_.confines() || (sources.hasUnusualEncoding && sources.excess.empty());
     fs::create_directory(copy_.parent_path());
     writeFile(copy_, copies ? sources.source : text_);
     if (copies) {
@@ -69,7 +70,7 @@ Submission::Submission(const Installation& installation, const fs::path& file, c
 
 std::optional<Finding> Submission::load(const fs::path& file, const std::string& shown) {
     const auto refusal = [&](const char* title, const char* what, const char* advice) {
-        return Finding{"compile-error", title, shown + " " + what, advice};
+        return Finding{FindingKind::compileError, title, shown + " " + what, advice};
     };
     std::error_code unreadable;
     if (!fs::exists(file, unreadable)) {
@@ -79,7 +80,8 @@ std::optional<Finding> Submission::load(const fs::path& file, const std::string&
     if (!fs::is_regular_file(file)) return refusal("not a file", "is not an ordinary file.", "Name a .cu file.");
     if (access(file.c_str(), R_OK) != 0) return refusal("unreadable file", "cannot be read.", "Who owns it?");
     if (fs::file_size(file) > sourceLimit) {
-        return Finding{"limit", "file too large", shown + " is larger than 1 MiB.", "Is this really the source file?"};
+        return Finding{FindingKind::limit, "file too large", shown + " is larger than 1 MiB.",
+                       "Is this really the source file?"};
     }
 
     text_ = sourceText(readFile(file));
@@ -104,7 +106,7 @@ std::optional<Location> Submission::locate(const std::string& named, int line) c
     // With CUDA 12, ld and nm give the student's line, but the name of the file that nvcc made from theirs.
     if (path == copy_ || path.ends_with(".cudafe1.cpp")) return Location{name_, line, lineAt(lines_, line)};
     // A #line directive can name any path, and its text would be quoted to the student.
-    if (cell_.confines()) path = fs::path(path).lexically_normal();
+    if (sandbox_.confines()) path = fs::path(path).lexically_normal();
     for (const Folder& folder : {source, beside, common}) {
         if (path.starts_with((scratch_ / folder.inScratch).string())) {
             return Location{inOwnTerms(path), line, lineAt(linesOfHeader(path), line)};

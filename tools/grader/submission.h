@@ -5,10 +5,10 @@
 #include <optional>
 #include <string>
 
+#include "base/sandbox/sandbox.h"
+#include "base/scratch.h"
 #include "grader/installation.h"
 #include "grader/report.h"
-#include "sandbox/cell.h"
-#include "sandbox/scratch.h"
 
 namespace warpwise {
 
@@ -21,7 +21,7 @@ public:
 
     const std::string& text() const { return text_; }
     const Scratch& scratch() const { return scratch_; }
-    const Cell& cell() const { return cell_; }
+    const Sandbox& sandbox() const { return sandbox_; }
     fs::path copy() const { return copy_; }
 
     /// The flags with which the copy compiles as the original would.
@@ -45,7 +45,7 @@ private:
     std::optional<Finding> load(const fs::path& file, const std::string& shown);
 
     Scratch scratch_;
-    Cell cell_;
+    Sandbox sandbox_;
     std::string name_;
     fs::path copy_;
     std::string text_;

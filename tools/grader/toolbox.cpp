@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "trial/wire.h"
+#include "report/wire.h"
 
 namespace warpwise {
 namespace {
@@ -56,7 +56,7 @@ Toolbox::Toolbox(const Installation& installation, const Submission& submission,
       submission_(submission),
       limits_(limits),
       cache_(installation.cache / "builds", cacheBytes, cacheShelves) {
-    if (!submission.cell().confines() && !installation.cache.empty())
+    if (!submission.sandbox().confines() && !installation.cache.empty())
         toolchain_ = std::async(std::launch::async, &Toolbox::surveyToolchain, this);
 }
 
@@ -80,7 +80,7 @@ Command Toolbox::command(const Arguments& arguments) const {
 }
 
 Outcome Toolbox::run(const Command& command) const {
-    Outcome outcome = submission_.cell().runCompiler(command);
+    Outcome outcome = submission_.sandbox().runCompiler(command);
     outcome.out = submission_.withoutAlias(outcome.out);
     outcome.err = submission_.withoutAlias(outcome.err);
     return outcome;
@@ -108,7 +108,7 @@ Outcome Toolbox::runOrRecall(const Arguments& arguments, const Paths& outputs, c
 std::optional<Outcome> Toolbox::recall(const Key& key) const {
     const std::optional<std::string> bytes = cache_.load(key);
     if (!bytes) return std::nullopt;
-    const auto memory = trial::wire::decode<Memory>(*bytes);
+    const auto memory = wire::decode<Memory>(*bytes);
     for (std::size_t i = 0; i < memory.names.size(); ++i)
         writeFile(submission_.withoutAlias(memory.names[i]), memory.contents[i]);
     return Outcome{.out = submission_.withoutAlias(memory.out), .err = submission_.withoutAlias(memory.err)};
@@ -123,7 +123,7 @@ void Toolbox::remember(const Key& key, const Outcome& success, const Paths& outp
         // In another run, a path into this run's folder would lead nowhere.
         if (contains(memory.contents.back(), submission_.scratch().path().string())) return;
     }
-    cache_.store(key, trial::wire::encode(memory));
+    cache_.store(key, wire::encode(memory));
 }
 
 } // namespace warpwise

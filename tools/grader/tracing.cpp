@@ -17,16 +17,17 @@ void addTrace(Report& report, const std::string& title, const Execution& traced,
 }
 
 void traceMain(Report& report, Compiler& compiler, const Allowance& allowance, const Settings& settings) {
-    const auto run = [&](Target target, Twist twist) {
+    const auto run = [&](Target target, Instrumentation instrumentation) {
         const Build& build = compiler.build(target);
-        Job job{{build.program()}, build, allowance, twist};
+        Job job{{build.program()}, build, allowance, instrumentation};
         job.arguments.insert(job.arguments.end(), settings.arguments.begin(), settings.arguments.end());
         job.inUsersFolder = report.lesson.empty();
         return execute(job, compiler.submission(), settings.console);
     };
-    const Execution traced = run(Target::findings, Twist::trace);
+    const Execution traced = run(Target::findings, Instrumentation::trace);
     const bool hasCosts = !traced.wasCutShort() && compiler.build(Target::costs).problems.empty();
-    addTrace(report, "main", traced, hasCosts ? run(Target::costs, Twist::none).log.launches : std::vector<Launch>{},
+    addTrace(report, "main", traced,
+             hasCosts ? run(Target::costs, Instrumentation::none).log.launches : std::vector<Launch>{},
              compiler.submission());
 }
 

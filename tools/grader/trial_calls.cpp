@@ -8,22 +8,20 @@
 namespace warpwise {
 namespace {
 
-namespace wire = trial::wire;
-
-bool fits(const wire::Argument& argument, const Type& type) {
+bool fits(const trial::wire::Argument& argument, const Type& type) {
     if ((argument.role == trial::Role::scalar) != (type.pointers == 0)) return false;
     const std::optional<NumberType> number = numberTypeOf(type.base);
     return !number || *number == NumberType{argument.elementSize, argument.isFloat, argument.isSigned};
 }
 
 /// Nothing unless the file holds a whole answer to this call. The student's code could have written anything there.
-std::optional<wire::Result> readResult(const fs::path& file, const wire::Call& call) {
+std::optional<trial::wire::Result> readResult(const fs::path& file, const trial::wire::Call& call) {
     std::size_t largest = mebibyte;
-    for (const wire::Argument& argument : call.arguments) largest += argument.bytes.size();
+    for (const trial::wire::Argument& argument : call.arguments) largest += argument.bytes.size();
     if (!fs::is_regular_file(fs::symlink_status(file)) || fs::file_size(file) > largest) return std::nullopt;
     try {
-        auto result = wire::decode<wire::Result>(readFile(file));
-        const auto hasSize = [](const std::string& buffer, const wire::Argument& argument) {
+        auto result = trial::wire::decode<trial::wire::Result>(readFile(file));
+        const auto hasSize = [](const std::string& buffer, const trial::wire::Argument& argument) {
             return buffer.size() == argument.bytes.size();
         };
         const bool isWhole = std::ranges::equal(result.buffers, call.arguments, hasSize);
@@ -33,18 +31,19 @@ std::optional<wire::Result> readResult(const fs::path& file, const wire::Call& c
     }
 }
 
-std::optional<Finding> problemWith(const std::optional<wire::Result>& result, const std::string& function) {
+std::optional<Finding> problemWith(const std::optional<trial::wire::Result>& result, const std::string& function) {
     if (!result) {
-        return Finding{"crash", "ended early", function + " ended the program instead of returning.",
+        return Finding{FindingKind::crash, "ended early", function + " ended the program instead of returning.",
                        "Does it call exit()?"};
     }
     if (!result->setupError.empty()) throw std::runtime_error("A trial could not be set up: " + result->setupError);
     if (!result->overrun.empty()) {
-        return Finding{"wrong-result", "overrun", function + " wrote past the end of " + result->overrun + ".",
+        return Finding{FindingKind::wrongResult, "overrun",
+                       function + " wrote past the end of " + result->overrun + ".",
                        "How many bytes does the copy back move, and how many does the caller's array have?"};
     }
     if (!result->cudaError.empty()) {
-        return Finding{"crash", "CUDA error", "Running " + function + " ended in " + result->cudaError + ".",
+        return Finding{FindingKind::crash, "CUDA error", "Running " + function + " ended in " + result->cudaError + ".",
                        "Can it run with this launch, and does it leave the caller's memory allocated?"};
     }
     return std::nullopt;
@@ -63,7 +62,7 @@ std::string whereabouts(const trial::DeviceSize& device) {
 TrialCaller::TrialCaller(const Exercise& exercise, Compiler& compiler, const Settings& settings)
     : exercise_(exercise), compiler_(compiler), settings_(settings) {}
 
-const Signature& TrialCaller::signatureOf(const wire::Call& call) const {
+const Signature& TrialCaller::signatureOf(const trial::wire::Call& call) const {
     const auto signature = std::ranges::find(exercise_.functions, call.function, &Signature::name);
     if (signature == exercise_.functions.end()) {
         throw std::runtime_error("A trial calls " + call.function + ", which is not among exercise.toml's functions.");
@@ -74,7 +73,7 @@ const Signature& TrialCaller::signatureOf(const wire::Call& call) const {
     if (!std::ranges::equal(call.arguments, signature->parameters, fits, {}, &Parameter::type)) {
         throw std::runtime_error("A trial's arguments must have exactly the types of " + signature->text);
     }
-    for (const wire::Argument& argument : call.arguments) {
+    for (const trial::wire::Argument& argument : call.arguments) {
         if (call.isLaunch && argument.memory != trial::Memory::device) {
             throw std::runtime_error("A trial that launches a kernel can give it only device memory.");
         }
@@ -98,7 +97,7 @@ std::vector<Finding> TrialCaller::missingFunctions(Target target) {
     return missing;
 }
 
-CallOutcome TrialCaller::perform(wire::Call call, Target target, Twist twist) {
+CallOutcome TrialCaller::perform(trial::wire::Call call, Target target, Instrumentation instrumentation) {
     const Signature& signature = signatureOf(call);
     CallOutcome outcome;
     outcome.execution.findings = missingFunctions(target);
@@ -110,16 +109,16 @@ CallOutcome TrialCaller::perform(wire::Call call, Target target, Twist twist) {
     const fs::path callFile = compiler_.submission().scratch() / "call";
     const fs::path resultFile = compiler_.submission().scratch() / "result";
     fs::remove(callFile);
-    writeFile(callFile, wire::encode(call));
+    writeFile(callFile, trial::wire::encode(call));
 
-    Job job{entry.command, compiler_.build(target), allowanceForCheck(settings_), twist};
+    Job job{entry.command, compiler_.build(target), allowanceForCheck(settings_), instrumentation};
     if (allowsChatter_) job.allowance.limits.outputBytes = 32 * mebibyte;
     job.resultFile = resultFile;
     job.device = call.device;
     job.arguments.insert(job.arguments.end(), {callFile, resultFile});
     outcome.execution = execute(job, compiler_.submission(), settings_.console);
 
-    std::optional<wire::Result> result = readResult(resultFile, call);
+    std::optional<trial::wire::Result> result = readResult(resultFile, call);
     if (!hasErrors(outcome.execution.findings)) {
         if (const auto problem = problemWith(result, signature.name)) outcome.execution.findings.push_back(*problem);
     }
@@ -127,11 +126,11 @@ CallOutcome TrialCaller::perform(wire::Call call, Target target, Twist twist) {
     return outcome;
 }
 
-std::string TrialCaller::describe(const wire::Call& call) const {
+std::string TrialCaller::describe(const trial::wire::Call& call) const {
     const Signature& signature = signatureOf(call);
     std::vector<std::string> numbers;
     for (std::size_t i = 0; i < call.arguments.size(); ++i) {
-        const wire::Argument& argument = call.arguments[i];
+        const trial::wire::Argument& argument = call.arguments[i];
         if (argument.role == trial::Role::scalar)
             numbers.push_back(signature.parameters[i].name + " = " + argument.text);
     }

@@ -23,7 +23,7 @@ public:
     /// A finding for each function that the submission lacks.
     std::vector<Finding> missingFunctions(Target target);
 
-    CallOutcome perform(trial::wire::Call call, Target target, Twist twist = Twist::none);
+    CallOutcome perform(trial::wire::Call call, Target target, Instrumentation instrumentation = Instrumentation::none);
 
     /// From now on, a call has room to print a debugging line from every thread.
     void allowChatter() { allowsChatter_ = true; }

@@ -6,16 +6,15 @@
 
 #include <fmt/format.h>
 
-#include "course/vocabulary.h"
+#include "base/descriptor.h"
+#include "grader/course/vocabulary.h"
 #include "grader/kernel_work.h"
 #include "grader/requirements.h"
-#include "sandbox/descriptor.h"
 
 namespace warpwise {
 namespace {
 
-namespace wire = trial::wire;
-using Kind = wire::Request::Kind;
+using Kind = trial::wire::Request::Kind;
 
 /// The judge waits for all the calls, so it may take this many times as long as one.
 constexpr double judgeTimeFactor = 50;
@@ -32,7 +31,7 @@ std::vector<trial::Launch> launchesIn(const SimulatorLog& log) {
     return launches;
 }
 
-bool differsOnlyInLooks(const wire::Failure& failure) {
+bool differsOnlyInLooks(const trial::wire::Failure& failure) {
     const bool isPlainText = !failure.wanted.empty() && !contains(failure.wanted, "{{");
     return isPlainText && ExpectedOutput(failure.wanted, std::nullopt).hasValuesOf(failure.printed, true);
 }
@@ -44,14 +43,14 @@ public:
 
     /// Whether the trials came to a conclusion before the judge hung up.
     bool serve(int socket) {
-        while (const auto request = wire::receive<wire::Request>(socket)) {
+        while (const auto request = trial::wire::receive<trial::wire::Request>(socket)) {
             if (request->kind == Kind::done) {
                 judgeWork();
                 return true;
             }
-            const wire::Answer answer = answerTo(*request);
+            const trial::wire::Answer answer = answerTo(*request);
             if (hasSeenEnough()) return true;
-            wire::send(socket, answer);
+            trial::wire::send(socket, answer);
         }
         return false;
     }
@@ -71,7 +70,7 @@ private:
         }
     }
 
-    wire::Answer answerTo(const wire::Request& request) {
+    trial::wire::Answer answerTo(const trial::wire::Request& request) {
         if (request.kind == Kind::fault)
             throw std::runtime_error("The exercise has a mistake in its trial " + request.name);
         if (request.kind == Kind::call) return perform(request.call);
@@ -87,22 +86,22 @@ private:
         return answerAbout(calls_.at(request.run), request);
     }
 
-    wire::Answer take(const wire::Failure& failure) {
+    trial::wire::Answer take(const trial::wire::Failure& failure) {
         const bool isBlemish = differsOnlyInLooks(failure);
         note({{failure.kind, failure.title, failure.message, failure.advice, {}, failure.picture}}, isBlemish);
         return {.endsCase = !isBlemish && !failure.caseCanGoOn};
     }
 
-    wire::Answer answerAbout(PastCall& past, const wire::Request& request) {
+    trial::wire::Answer answerAbout(PastCall& past, const trial::wire::Request& request) {
         const SimulatorLog& log = past.outcome.execution.log;
-        wire::Answer answer;
+        trial::wire::Answer answer;
         switch (request.kind) {
             case Kind::count:
                 answer.number = (request.name.starts_with(costPrefix) ? costsOf(past) : log).count(request.name);
                 break;
             case Kind::found:
                 answer.number = std::ranges::count_if(past.outcome.execution.findings, [&](const Finding& finding) {
-                    return finding.kind == request.name && finding.severity == Severity::error;
+                    return nameOf(finding.kind) == request.name && finding.severity == Severity::error;
                 });
                 break;
             case Kind::launches: answer.launches = launchesIn(log); break;
@@ -119,12 +118,12 @@ private:
         return answer;
     }
 
-    wire::Answer perform(wire::Call call) {
+    trial::wire::Answer perform(trial::wire::Call call) {
         if (target_ == Target::gpu) call.device = {};
         calls_.push_back({{call, caller_.perform(call, target_)}, std::nullopt});
         turnTo(calls_.size() - 1);
         if (outcome_.passed()) ++outcome_.calls;
-        if (!outcome_.tellingCall) outcome_.tellingCall = call;
+        if (!outcome_.tracedCall) outcome_.tracedCall = call;
 
         CallOutcome& outcome = calls_.back().outcome;
         if (request_.purpose != Purpose::verdict && outcome.execution.outcome.exceeded == Exceeded::output) {
@@ -140,11 +139,11 @@ private:
 
         const Signature& signature = caller_.signatureOf(call);
         const std::optional<NumberType> returned = numberTypeOf(signature.result.base);
-        wire::Answer answer{.endsCase = outcome.execution.wasCutShort() && request_.purpose != Purpose::method,
-                            .run = static_cast<int>(calls_.size()) - 1,
-                            .result = outcome.result,
-                            .returnsFloat = returned && returned->isFloat,
-                            .launches = launchesIn(outcome.execution.log)};
+        trial::wire::Answer answer{.endsCase = outcome.execution.wasCutShort() && request_.purpose != Purpose::method,
+                                   .run = static_cast<int>(calls_.size()) - 1,
+                                   .result = outcome.result,
+                                   .returnsFloat = returned && returned->isFloat,
+                                   .launches = launchesIn(outcome.execution.log)};
         // What a call did before it broke can still show the method.
         for (std::size_t i = answer.result.buffers.size(); i < call.arguments.size(); ++i)
             answer.result.buffers.push_back(call.arguments[i].bytes);
@@ -153,7 +152,7 @@ private:
     }
 
     /// Ungraded, so a card too small for the large buffers costs the student nothing.
-    std::string speedOf(const wire::Call& call, double bytes) {
+    std::string speedOf(const trial::wire::Call& call, double bytes) {
         const std::string subject = "Speed, not graded: " + caller_.describe(call);
         try {
             const CallOutcome timed = caller_.perform(call, target_);
@@ -178,7 +177,7 @@ private:
         return *past.costs;
     }
 
-    void holdToBudget(PastCall& past, const wire::Request& request) {
+    void holdToBudget(PastCall& past, const trial::wire::Request& request) {
         const Requirement budget{
             "", std::string(costPrefix) + request.name, "", {}, request.limit, request.failure.advice};
         if (const auto finding = judgeRequirement(budget, costsOf(past))) note({*finding});
@@ -186,7 +185,7 @@ private:
 
     /// A call that breaks under tampering has no results, and so differs too.
     bool dependsOnKernels(const PastCall& past) {
-        const wire::Result tampered = caller_.perform(past.call, target_, Twist::tamper).result;
+        const trial::wire::Result tampered = caller_.perform(past.call, target_, Instrumentation::tamper).result;
         return !haveSameResults(past.call, tampered, past.outcome.result);
     }
 
@@ -221,7 +220,7 @@ private:
         for (Finding& finding : findings) finding.trial = calls_.empty() ? "" : caller_.describe(calls_[subject_].call);
         if (outcome_.passed()) {
             outcome_.findings.insert(outcome_.findings.end(), findings.begin(), findings.end());
-            if (!outcome_.passed() && !calls_.empty()) outcome_.tellingCall = calls_[subject_].call;
+            if (!outcome_.passed() && !calls_.empty()) outcome_.tracedCall = calls_[subject_].call;
         }
         if (areBlemishes) {
             outcome_.evidence.blemishes.push_back(findings.back());

@@ -1,4 +1,4 @@
-// Runs an exercise's trials: starts their judge, and does what it asks. tools/trial/wire.h has the messages.
+// Runs an exercise's trials: starts their judge, and does what it asks. tools/grader/trial/wire.h has the messages.
 #pragma once
 
 #include "grader/evidence.h"
@@ -28,7 +28,7 @@ struct TrialsOutcome {
     // These end with the first failure, whatever the purpose.
     int calls = 0;
     std::string lastCall;
-    std::optional<trial::wire::Call> tellingCall; ///< The one that failed, or else the first, which is small.
+    std::optional<trial::wire::Call> tracedCall; ///< The one that failed, or else the first, which is small.
     std::vector<Finding> findings;
     std::vector<std::string> notes;
 

@@ -18,30 +18,30 @@ BATCHED += $2
 SOURCES_OF_$1 := $2
 endef
 
-RARELY_RUN := checkers/finding checkers/wording checkers/race_wording machine/image machine/source_map
+RARELY_RUN := simulator/checkers/finding simulator/checkers/wording simulator/checkers/race_wording simulator/machine/image simulator/machine/source_map
 
 ifneq ($(UNITY),0)
 # The linker keeps the first copy of an inline function, so the fully optimised batches come first. The tables in bits,
 # float and integer use the same names, so each goes to another batch.
-$(call batch,checkers,checkers/* machine/ops/bits,$(RARELY_RUN))
-$(call batch,machine,machine/* machine/ops/float,$(RARELY_RUN))
-$(call batch,ops,machine/ops/*)
-$(call batch,loader,ptx/* machine/compile/* checkers/trace/* $(RARELY_RUN))
+$(call batch,checkers,simulator/checkers/* simulator/machine/ops/bits,$(RARELY_RUN))
+$(call batch,machine,simulator/machine/* simulator/machine/ops/float,$(RARELY_RUN))
+$(call batch,ops,simulator/machine/ops/*)
+$(call batch,loader,simulator/ptx/* simulator/machine/compile/* simulator/checkers/trace/* $(RARELY_RUN))
 
 # host_heap replaces functions of libc that its neighbours call.
-$(call batch,runtime,runtime/*,runtime/host_heap)
-$(call batch,api,runtime/api/*)
-$(call batch,heap,runtime/host_heap)
+$(call batch,runtime,simulator/engine/*,simulator/engine/host_heap)
+$(call batch,api,simulator/engine/api/*)
+$(call batch,heap,simulator/engine/host_heap)
 
 # No batch should need much more than the 600 MB that common.sh allows a job.
-$(call batch,course,course/*)
+$(call batch,course,grader/course/* base/toml_table)
 AROUND_NVCC := build_cache compiler diagnostics entry_points nvcc_plan passes toolbox
-$(call batch,compiler,sandbox/* $(AROUND_NVCC:%=grader/%))
+$(call batch,compiler,base/* base/sandbox/* $(AROUND_NVCC:%=grader/%))
 $(call batch,grader,grader/*)
 $(call batch,cli,cli/*)
-$(call batch,trial,trial/*)
+$(call batch,trial,grader/trial/*)
 
 # Batches of one, so that a student's build needs no precompiled header.
 $(call batch,fmt,$(FMT_SOURCE:tools/%.cpp=%))
-$(foreach child,caller launcher probe,$(call batch,$(child),trial/children/$(child)))
+$(foreach child,caller launcher probe,$(call batch,$(child),grader/trial/children/$(child)))
 endif

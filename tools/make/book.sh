@@ -10,7 +10,7 @@ expand_home() {
 }
 
 choose_build_folder "$1"
-[[ -d tools/book ]] || die "The book is built from the whole course, and an assignment's bundle is only a part of it."
+[[ -d tools/web/book ]] || die "The book is built from the whole course, and an assignment's bundle is only a part of it."
 out=$(expand_home "${WARPWISE_OPT_OUT:-$build/book}")
 course=$(expand_home "${WARPWISE_OPT_COURSE:-.}")
 # Only this repository's own solutions are public already.
@@ -28,7 +28,7 @@ fetch_book_tool esbuild
 find_node
 lock "$build/records/book.lock"
 say "Building the book..."
-"$node" tools/book/main.js "$build" "$out" "$course" "$solutions" "$(job_count)"
+"$node" tools/web/book/main.js "$build" "$out" "$course" "$solutions" "$(job_count)"
 [[ $solutions == 1 || -v WARPWISE_OPT_SOLUTIONS || -v SOLUTIONS ]] ||
     say "The solutions of a course in another folder are private. SOLUTIONS=1 puts them into the book."
 say "The book is ready$([[ $solutions == 1 ]] || echo ', without solutions'). Open $out/index.html in a browser."

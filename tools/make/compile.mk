@@ -1,5 +1,5 @@
 # What is built, and how. build.sh runs this under the build folder's lock, once set-up has written toolchain.mk.
-# Sources are found by wildcard. A folder that needs rules of its own puts them in tools/FOLDER/module.mk.
+# Sources are found by wildcard. A folder that needs rules of its own puts them in a module.mk.
 
 include $(BUILD)/toolchain.mk
 -include $(BUILD)/classroom.mk
@@ -13,10 +13,10 @@ sim: $(BUILD)/lib/libwarpwise_sim.so
 cli: $(BUILD)/bin/warpwise
 trial: $(BUILD)/lib/libwarpwise_trial.a
 
-SIMULATOR_OBJECTS := $(call objects_under,tools/checkers tools/machine tools/ptx)
-GRADER_OBJECTS := $(call objects_in,tools/grader tools/course tools/sandbox)
+SIMULATOR_OBJECTS := $(call objects_under,tools/simulator/checkers tools/simulator/machine tools/simulator/ptx)
+GRADER_OBJECTS := $(call objects_in,tools/grader tools/grader/course tools/base tools/base/sandbox tools/report)
 
-$(BUILD)/lib/libwarpwise_sim.so: $(call inputs,sim,$(SIMULATOR_OBJECTS) $(call objects_under,tools/runtime) $(FMT_OBJECT))
+$(BUILD)/lib/libwarpwise_sim.so: $(call inputs,sim,$(SIMULATOR_OBJECTS) $(call objects_under,tools/simulator/engine) $(FMT_OBJECT))
 	$(call link,-shared -Xlinker -soname=$(@F) -Xlinker --no-undefined -Xlinker --exclude-libs=ALL \
 	    -Xlinker --wrap=dl_iterate_phdr $(BACKTRACE_LIBS))
 
@@ -24,10 +24,10 @@ $(BUILD)/bin/warpwise: $(call inputs,cli,$(call objects_in,tools/cli) $(GRADER_O
 	$(call link)
 
 # fmt is in the archive so that a trial needs nothing else of ours.
-$(BUILD)/lib/libwarpwise_trial.a: $(call inputs,trial,$(call objects_in,tools/trial) $(FMT_OBJECT))
+$(BUILD)/lib/libwarpwise_trial.a: $(call inputs,trial,$(call objects_in,tools/grader/trial) $(FMT_OBJECT))
 	$(archive)
 
-# What tests may call directly. tools/runtime is left out because it interposes functions of libc.
+# What tests may call directly. tools/simulator/engine is left out because it interposes functions of libc.
 TESTABLE := $(BUILD)/lib/libwarpwise_testable.a
 $(TESTABLE): $(call inputs,testable,$(SIMULATOR_OBJECTS) $(GRADER_OBJECTS) $(FMT_OBJECT))
 	$(archive)
@@ -41,5 +41,5 @@ TEST_SUITES := $(filter-out support,$(patsubst tests/%/,%,$(sort $(dir $(wildcar
 $(foreach suite,$(if $(SUITE),$(filter $(SUITE),$(TEST_SUITES)),$(TEST_SUITES)),$(eval $(call test_suite,$(suite))))
 tests: ;
 
-include $(wildcard tools/*/module.mk)
+include $(call files_under,tools,module.mk)
 include $(call files_under,$(BUILD)/obj,*.d)

@@ -1,22 +1,23 @@
 # The compiler's flags for each folder. The build and clang-tidy both read them here.
 
-LANGUAGE_FLAGS := -std=c++20 -Itools $(DEPENDENCY_INCLUDES) -pthread
+# Exercises include the API for trials as "trial/trial.h".
+LANGUAGE_FLAGS := -std=c++20 -Itools -Itools/grader $(DEPENDENCY_INCLUDES) -pthread
 WARNING_FLAGS := -Wall -Wextra
 
 # The simulator must round exactly as the PTX says, and reads the same bytes as many types.
 CODE_FLAGS := -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=off -fno-strict-aliasing
 
 # A student waits for the first build, so only code that runs for each simulated instruction is fully optimised.
-FLAGS_tools/machine := -O3 $(SIMD)
-FLAGS_tools/checkers := -O3 $(SIMD)
-FLAGS_tools/machine/compile := -O1
-FLAGS_tools/checkers/trace := -O1
-FLAGS_tools/ptx := -O1
-FLAGS_tools/runtime := -O1
+FLAGS_tools/simulator/machine := -O3 $(SIMD)
+FLAGS_tools/simulator/checkers := -O3 $(SIMD)
+FLAGS_tools/simulator/machine/compile := -O1
+FLAGS_tools/simulator/checkers/trace := -O1
+FLAGS_tools/simulator/ptx := -O1
+FLAGS_tools/simulator/engine := -O1
 FLAGS_tools/setup := -O1
-FLAGS_tools/trial := -O1
+FLAGS_tools/grader/trial := -O1
 FLAGS_tools/classroom = -O0 $(CLASSROOM_INCLUDES)
-FLAGS_tools/sandbox/jail = -O0 $(CLASSROOM_INCLUDES)
+FLAGS_tools/base/sandbox/jail = -O0 $(CLASSROOM_INCLUDES)
 FLAGS_tests/classroom = -O0 -Itests $(CLASSROOM_INCLUDES)
 FLAGS_tests := -O0 -Itests
 FLAGS_tools := -O0

@@ -90,7 +90,7 @@ check_javascript_types() {
     local project=$build/records/tsconfig.json files
     mkdir -p "$build/records"
     files=$(printf '"%s",' "${typed[@]/#/$PWD/}")
-    echo "{\"extends\": \"$PWD/tsconfig.json\", \"files\": [$files], \"include\": [\"$PWD/tools/book/*.d.ts\"]}" > "$project"
+    echo "{\"extends\": \"$PWD/tsconfig.json\", \"files\": [$files], \"include\": [\"$PWD/tools/web/book/*.d.ts\"]}" > "$project"
     find_node
     "$node" "$tsc" --project "$project" >&2
 }

@@ -35,8 +35,8 @@ flags_record = $(call record,$(subst /,-,$(call parent,$1)).flags,$(TOOLCHAIN_ID
 # A precompiled header serves only its own level of optimisation, so there is one for each, with a folder's flags.
 precompiled = $(BUILD)/precompiled/$(firstword $(call folder_flags,$1))/precompiled.h
 FOLDER_AT-O0 := tools
-FOLDER_AT-O1 := tools/runtime
-FOLDER_AT-O3 := tools/machine
+FOLDER_AT-O1 := tools/simulator/engine
+FOLDER_AT-O3 := tools/simulator/machine
 
 # Warnings are kept beside the object, where `make lint` fails on them. Nobody else sees them.
 .SECONDEXPANSION:

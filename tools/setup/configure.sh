@@ -71,14 +71,14 @@ print_json() {
   "cuda_include": $(json_string "$cuda_include"),
   "cuda_lib": $(json_string "$cuda_lib"),
   "cxx": $(json_string "$cxx"),
-  "trial_cxxflags": $(json_array -std=c++20 -pthread "-I$PWD/tools" "${includes[@]}"),
+  "trial_cxxflags": $(json_array -std=c++20 -pthread "-I$PWD/tools" "-I$PWD/tools/grader" "${includes[@]}"),
   "trial_ldflags": $(json_array "${catch2_libs[@]}" "${fmt_libs[@]}" -pthread -ldl)
 }
 END
 }
 
 print_editor_flags() {
-    printf '%s\n' -std=c++20 "-I$PWD/common" "-I$PWD/tools" "-I$PWD/tests" "${includes[@]}"
+    printf '%s\n' -std=c++20 "-I$PWD/common" "-I$PWD/tools" "-I$PWD/tools/grader" "-I$PWD/tests" "${includes[@]}"
 }
 
 # write_file NAME FUNCTION: a grader that is reading the old file never sees half of the new one.

@@ -1,7 +1,8 @@
 // Any text either parses or throws SyntaxError. With libFuzzer, for as long as you like:
-//   clang++ -std=c++20 -Itools -fsanitize=fuzzer,address,undefined tests/fuzz/target/parser_fuzz.cpp tools/ptx/*.cpp
-#include "ptx/debug_info.h"
-#include "ptx/parser.h"
+//   clang++ -std=c++20 -Itools -fsanitize=fuzzer,address,undefined tests/fuzz/target/parser_fuzz.cpp
+//   tools/simulator/ptx/*.cpp
+#include "simulator/ptx/debug_info.h"
+#include "simulator/ptx/parser.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "classroom/assignment/zip_writer.h"
-#include "course/course.h"
+#include "grader/course/course.h"
 
 namespace warpwise {
 

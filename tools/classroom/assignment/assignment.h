@@ -9,7 +9,7 @@
 
 #include "classroom/assignment/location.h"
 #include "classroom/time/moment.h"
-#include "course/course.h"
+#include "grader/course/course.h"
 #include "grader/credit.h"
 #include "grader/installation.h"
 #include "grader/report.h"

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "course/toml_table.h"
+#include "base/toml_table.h"
 
 namespace warpwise {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "course/course.h"
+#include "grader/course/course.h"
 #include "grader/installation.h"
 
 namespace warpwise {

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <system_error>
 
-#include "course/git_guard.h"
+#include "grader/course/git_guard.h"
 
 namespace warpwise {
 

@@ -1,7 +1,7 @@
 // An assignment's folder holds students' names and marks, the seed, and bundles of private exercises.
 #pragma once
 
-#include "course/text.h"
+#include "base/text.h"
 
 namespace warpwise {
 

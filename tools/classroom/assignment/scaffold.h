@@ -1,7 +1,7 @@
 // Starts a new lesson, exercise and solution as a copy of templates/exercise/.
 #pragma once
 
-#include "course/course.h"
+#include "grader/course/course.h"
 #include "grader/installation.h"
 
 namespace warpwise {

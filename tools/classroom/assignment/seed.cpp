@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "course/git_guard.h"
-#include "course/safe_files.h"
+#include "base/safe_files.h"
+#include "grader/course/git_guard.h"
 
 namespace warpwise {
 namespace {

@@ -3,7 +3,7 @@
 #include <regex>
 #include <sstream>
 
-#include "course/source_text.h"
+#include "base/source_text.h"
 
 namespace warpwise {
 namespace {

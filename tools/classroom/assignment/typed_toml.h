@@ -1,7 +1,7 @@
 // The TOML files that an instructor edits by hand, in whatever editor.
 #pragma once
 
-#include "course/toml_table.h"
+#include "base/toml_table.h"
 
 namespace warpwise {
 

@@ -8,7 +8,7 @@
 
 #include <miniz/miniz.h>
 
-#include "course/safe_files.h"
+#include "base/safe_files.h"
 
 namespace warpwise {
 namespace {

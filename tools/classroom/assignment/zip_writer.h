@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "course/text.h"
+#include "base/text.h"
 
 namespace warpwise {
 

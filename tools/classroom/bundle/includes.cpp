@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "course/safe_files.h"
-#include "sandbox/process.h"
+#include "base/process.h"
+#include "base/safe_files.h"
 
 namespace warpwise {
 namespace {

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <map>
 
-#include "course/text.h"
+#include "base/text.h"
 
 namespace warpwise {
 namespace {

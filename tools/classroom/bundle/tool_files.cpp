@@ -16,7 +16,7 @@ constexpr std::array namedFiles = {"Makefile",
                                    "common/ladder.h",
                                    "tools/build.mk",
                                    "tools/setup/pins.txt",
-                                   "tools/viewer/page.html",
+                                   "tools/web/viewer/page.html",
                                    "tools/classroom/platforms/slurm_job.sh"};
 constexpr std::array studentsDocs = {"assignments", "cheat-sheet", "credit",    "daily-loop",
                                      "findings",    "glossary",    "grading",   "report",
@@ -25,9 +25,8 @@ constexpr std::array studentsDocs = {"assignments", "cheat-sheet", "credit",    
 /// The folders of tools/ that are taken, with the kinds of file that the build finds there.
 std::map<std::string, std::set<fs::path>> kindsByFolder() {
     std::map<std::string, std::set<fs::path>> kinds = {
-        {"make", {".sh", ".mk"}}, {"setup", {".sh", ".cpp"}}, {"viewer", {".js", ".css", ".mk"}}, {"editor", {}}};
-    for (const char* folder :
-         {"checkers", "classroom", "cli", "course", "grader", "machine", "ptx", "runtime", "sandbox", "trial"}) {
+        {"make", {".sh", ".mk"}}, {"setup", {".sh", ".cpp"}}, {"web/viewer", {".js", ".css", ".mk"}}};
+    for (const char* folder : {"base", "report", "simulator", "grader", "classroom", "cli"}) {
         kinds[folder] = {".cpp", ".mk"};
     }
     return kinds;

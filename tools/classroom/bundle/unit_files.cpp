@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "base/toml_table.h"
 #include "classroom/bundle/includes.h"
 #include "classroom/bundle/markdown_links.h"
-#include "course/toml_table.h"
 
 namespace warpwise {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "classroom/bundle/contents.h"
-#include "course/course.h"
+#include "grader/course/course.h"
 #include "grader/installation.h"
 
 namespace warpwise {

@@ -2,8 +2,8 @@
 // nameless temporary file, so no path from it is ever written to, and none of the sizes that it states is believed.
 #pragma once
 
+#include "base/descriptor.h"
 #include "classroom/download/entry.h"
-#include "sandbox/descriptor.h"
 
 namespace warpwise {
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "base/text.h"
 #include "classroom/download/file_names.h"
-#include "course/text.h"
 
 namespace warpwise {
 

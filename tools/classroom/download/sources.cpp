@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/source_text.h"
 #include "classroom/spelling.h"
-#include "course/source_text.h"
 #include "grader/settings.h"
 #include "grader/source_set.h"
 

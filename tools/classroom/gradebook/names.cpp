@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/text.h"
 #include "classroom/spelling.h"
-#include "course/text.h"
 
 namespace warpwise {
 namespace {

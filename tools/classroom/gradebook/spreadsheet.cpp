@@ -5,10 +5,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/process.h"
+#include "base/scratch.h"
+#include "base/source_text.h"
 #include "classroom/spelling.h"
-#include "course/source_text.h"
-#include "sandbox/process.h"
-#include "sandbox/scratch.h"
 
 namespace warpwise {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <stdexcept>
 
+#include "base/scratch.h"
 #include "classroom/grading/visible_tools.h"
 #include "grader/run.h"
-#include "sandbox/scratch.h"
 
 namespace warpwise {
 namespace {

@@ -1,8 +1,8 @@
 // Finds out how this machine can confine a submission, by trying.
 #pragma once
 
+#include "base/sandbox/confinement.h"
 #include "grader/installation.h"
-#include "sandbox/confinement.h"
 
 namespace warpwise {
 

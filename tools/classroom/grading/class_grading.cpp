@@ -12,11 +12,11 @@
 
 #include <fmt/format.h>
 
+#include "base/interrupt.h"
 #include "classroom/grading/choose_confinement.h"
 #include "classroom/grading/examiner.h"
 #include "classroom/grading/headroom.h"
 #include "classroom/grading/progress_bar.h"
-#include "sandbox/interrupt.h"
 
 namespace warpwise {
 namespace {

@@ -20,7 +20,7 @@ std::vector<fs::path> inputsOf(const ClassRequest& request) {
 /// The programs, libraries and headers that take part in grading.
 std::vector<fs::path> toolsOf(const Installation& installation) {
     std::vector<fs::path> files = filesUnder(installation.root / "common");
-    for (const fs::path& file : filesUnder(installation.root / "tools/trial")) {
+    for (const fs::path& file : filesUnder(installation.root / "tools/grader/trial")) {
         if (file.extension() == ".h") files.push_back(file);
     }
     for (const char* folder : {"bin", "lib"}) {

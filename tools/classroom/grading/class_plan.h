@@ -1,11 +1,11 @@
 // The first third of `make grade`: reads and checks everything, and works out which answers need grading.
 #pragma once
 
+#include "base/scratch.h"
 #include "classroom/assignment/overrides.h"
 #include "classroom/grading/out_folder.h"
 #include "classroom/grading/records.h"
 #include "classroom/people/class_list.h"
-#include "sandbox/scratch.h"
 
 namespace warpwise {
 

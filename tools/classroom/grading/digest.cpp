@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "sandbox/process.h"
-#include "sandbox/scratch.h"
+#include "base/process.h"
+#include "base/scratch.h"
 
 namespace warpwise {
 namespace {

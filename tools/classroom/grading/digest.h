@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "course/text.h"
+#include "base/text.h"
 
 namespace warpwise {
 

@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "base/scratch.h"
 #include "classroom/grading/digest.h"
 #include "classroom/grading/headroom.h"
 #include "grader/run.h"
-#include "sandbox/scratch.h"
 
 namespace warpwise {
 namespace {
@@ -39,7 +39,8 @@ constexpr double patienceWithKernels = 5;
 /// A shortage breaks a tool or a process. It does not make the simulator find a race.
 bool looksLikeAShortage(const Assessment& answer) {
     const auto isBreakdown = [](const Finding& finding) {
-        return finding.kind == "compile-error" || finding.kind == "crash" || finding.kind == "limit";
+        return finding.kind == FindingKind::compileError || finding.kind == FindingKind::crash ||
+               finding.kind == FindingKind::limit;
     };
     const bool wasTried = !answer.report.steps.empty(); // An empty or binary file is refused as it is read.
     return wasTried && (std::ranges::any_of(answer.report.findings, isBreakdown) ||

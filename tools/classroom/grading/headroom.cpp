@@ -11,9 +11,9 @@
 
 #include <fmt/format.h>
 
-#include "sandbox/descriptor.h"
-#include "sandbox/process.h"
-#include "sandbox/scratch.h"
+#include "base/descriptor.h"
+#include "base/process.h"
+#include "base/scratch.h"
 
 namespace warpwise {
 namespace {

@@ -31,7 +31,7 @@ Graded forStudent(Graded graded) {
     };
     for (Finding& finding : graded.report.findings) {
         // A crash quotes standard error, where a program can copy the trial's inputs.
-        if (finding.kind == "crash" && !finding.trial.empty()) finding.excerpt.clear();
+        if (finding.kind == FindingKind::crash && !finding.trial.empty()) finding.excerpt.clear();
         tidy(finding.message);
         std::ranges::for_each(finding.excerpt, tidy);
     }

@@ -12,7 +12,7 @@
 #include <fmt/format.h>
 
 #include "classroom/grading/digest.h"
-#include "course/git_guard.h"
+#include "grader/course/git_guard.h"
 
 namespace warpwise {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "course/safe_files.h"
+#include "base/safe_files.h"
 
 namespace warpwise {
 

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/safe_files.h"
 #include "classroom/grading/marking.h"
-#include "course/safe_files.h"
 #include "grader/terminal.h"
 
 namespace warpwise {
@@ -23,7 +23,7 @@ std::string brief(const std::string& text) {
 
 std::string errorIn(const Report& report) {
     if (!report.error.empty()) return report.error;
-    const auto unsupported = std::ranges::find(report.findings, "unsupported", &Finding::kind);
+    const auto unsupported = std::ranges::find(report.findings, FindingKind::unsupported, &Finding::kind);
     return unsupported == report.findings.end() ? "" : unsupported->title + ": " + unsupported->message;
 }
 

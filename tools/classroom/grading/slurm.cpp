@@ -9,10 +9,10 @@
 
 #include <fmt/format.h>
 
+#include "base/process.h"
+#include "base/safe_files.h"
+#include "base/sandbox/confinement.h"
 #include "classroom/grading/digest.h"
-#include "course/safe_files.h"
-#include "sandbox/confinement.h"
-#include "sandbox/process.h"
 
 namespace warpwise {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "course/text.h"
+#include "base/text.h"
 
 namespace warpwise {
 namespace {

@@ -1,8 +1,8 @@
 // What a confined compiler must see of this machine.
 #pragma once
 
+#include "base/sandbox/confinement.h"
 #include "grader/installation.h"
-#include "sandbox/confinement.h"
 
 namespace warpwise {
 

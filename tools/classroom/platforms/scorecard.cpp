@@ -3,9 +3,9 @@
 #include <chrono>
 #include <cmath>
 
+#include "base/scratch.h"
 #include "classroom/download/intake.h"
 #include "classroom/grading/examiner.h"
-#include "sandbox/scratch.h"
 
 namespace warpwise {
 namespace {

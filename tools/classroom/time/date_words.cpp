@@ -4,9 +4,9 @@
 #include <map>
 #include <vector>
 
+#include "base/text.h"
 #include "classroom/spelling.h"
 #include "classroom/time/icu.h"
-#include "course/text.h"
 
 namespace warpwise {
 namespace {

@@ -7,11 +7,11 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "classroom/spelling.h"
 #include "classroom/time/date_words.h"
 #include "classroom/time/icu.h"
 #include "classroom/time/time_zone.h"
-#include "course/text.h"
 
 namespace warpwise {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "classroom/spelling.h"
 #include "classroom/time/icu.h"
-#include "course/text.h"
 
 namespace warpwise {
 namespace {

@@ -6,13 +6,13 @@
 
 #include <fmt/format.h>
 
+#include "base/safe_files.h"
 #include "classroom/assignment/assignment_text.h"
 #include "classroom/assignment/overrides.h"
 #include "classroom/assignment/private_files.h"
 #include "classroom/assignment/seed.h"
 #include "classroom/bundle/bundle.h"
 #include "cli/class/commands.h"
-#include "course/safe_files.h"
 #include "grader/terminal.h"
 
 namespace warpwise {

@@ -7,12 +7,12 @@
 
 #include <fmt/chrono.h>
 
+#include "base/safe_files.h"
 #include "classroom/assignment/seed.h"
 #include "classroom/grading/choose_confinement.h"
 #include "classroom/platforms/github_output.h"
 #include "classroom/platforms/platform_json.h"
 #include "cli/class/commands.h"
-#include "course/safe_files.h"
 
 namespace warpwise {
 namespace {

@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 
+#include "base/safe_files.h"
 #include "classroom/assignment/private_files.h"
 #include "classroom/assignment/seed.h"
 #include "classroom/bundle/bundle.h"
 #include "classroom/grading/marking.h"
 #include "cli/class/commands.h"
-#include "course/safe_files.h"
 #include "grader/check.h"
 #include "grader/terminal.h"
 

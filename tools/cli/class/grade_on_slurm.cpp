@@ -8,12 +8,12 @@
 
 #include <fmt/format.h>
 
+#include "base/interrupt.h"
 #include "classroom/grading/progress_bar.h"
 #include "classroom/grading/slurm.h"
 #include "cli/class/commands.h"
 #include "cli/class/grade.h"
 #include "grader/terminal.h"
-#include "sandbox/interrupt.h"
 
 namespace warpwise {
 namespace {

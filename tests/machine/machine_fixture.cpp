@@ -1,0 +1,31 @@
+#include "machine/machine_fixture.h"
+
+namespace warpwise::testing {
+
+std::string wholeModule(const std::string& body) {
+    return ".version 8.4\n.target sm_75\n.address_size 64\n" + body;
+}
+
+MachineFixture::MachineFixture(const std::string& body)
+    : image_(device_, wholeModule(body)), checkers_(checkers::makeAllCheckers()) {}
+
+MachineFixture::Run MachineFixture::launch(const std::string& kernel, uint32_t blocks, uint32_t threads,
+                                           const std::vector<const machine::Region*>& buffers,
+                                           const machine::LaunchOptions& options) {
+    machine::LaunchRequest request{image_.kernel(kernel), {blocks, 1, 1}, {threads, 1, 1}, 0, {}};
+    if (request.kernel == nullptr) throw std::invalid_argument("there is no kernel " + kernel);
+    for (const machine::Region* region : buffers) {
+        const auto bytes = std::bit_cast<std::array<uint8_t, 8>>(region->base);
+        request.arguments.insert(request.arguments.end(), bytes.begin(), bytes.end());
+    }
+    checkers::LaunchFindings findings;
+    machine::Launch launch(request, {});
+    for (const auto& checker : checkers_) {
+        checker->attach(launch, findings);
+        launch.observers.push_back(checker.get());
+    }
+    const machine::Outcome outcome = launch.run(options);
+    return {outcome, findings.finish()};
+}
+
+} // namespace warpwise::testing

@@ -1,0 +1,116 @@
+#include "base/text.h"
+
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+#include <system_error>
+
+namespace warpwise {
+namespace {
+
+constexpr std::string_view whiteSpace = " \t\r\n";
+
+} // namespace
+
+std::string readFile(const fs::path& path) {
+    const std::ifstream file(path, std::ios::binary);
+    if (!file) throw std::system_error(errno, std::generic_category(), "Could not read " + path.string());
+    std::ostringstream bytes;
+    bytes << file.rdbuf();
+    return std::move(bytes).str();
+}
+
+void writeFile(const fs::path& path, std::string_view bytes) {
+    std::ofstream file(path, std::ios::binary);
+    file << bytes << std::flush;
+    if (!file) throw std::system_error(errno, std::generic_category(), "Could not write " + path.string());
+}
+
+bool liesIn(const fs::path& path, const fs::path& folder) {
+    const fs::path inside =
+        fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
+    return !inside.empty() && *inside.begin() != "..";
+}
+
+std::vector<std::string> linesOf(std::string_view text) {
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
+    std::vector<std::string> lines = split(text, '\n');
+    if (lines.back().empty()) lines.pop_back();
+    for (std::string& line : lines) {
+        if (line.ends_with('\r')) line.pop_back();
+    }
+    return lines;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {
+        parts.emplace_back(text.substr(0, end));
+    }
+    parts.emplace_back(text);
+    return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string text;
+    for (std::size_t i = 0; i < parts.size(); ++i) text.append(i == 0 ? "" : separator).append(parts[i]);
+    return text;
+}
+
+std::string trim(std::string_view text) {
+    return trimEnd(text.substr(std::min(text.find_first_not_of(whiteSpace), text.size())));
+}
+
+std::string trimEnd(std::string_view text) {
+    return std::string(text.substr(0, text.find_last_not_of(whiteSpace) + 1));
+}
+
+std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+std::string counted(long long count, std::string_view noun) {
+    return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+std::string asTyped(const std::string& word) {
+    const bool isPlain = word.find_first_of(" \t'\"\\$`&|;<>()*?[]#~!{}") == std::string::npos;
+    return isPlain ? word : "'" + replaceAll(word, "'", "'\\''") + "'";
+}
+
+std::vector<std::string> shellWords(std::string_view text) {
+    std::vector<std::string> words;
+    bool inWord = false;
+    char quote = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (quote == 0 && whiteSpace.find(c) != std::string_view::npos) {
+            inWord = false;
+            continue;
+        }
+        if (!inWord) words.emplace_back();
+        inWord = true;
+        const char next = i + 1 < text.size() ? text[i + 1] : '\0';
+        const bool escapes = quote == 0 ? next != 0 : quote == '"' && (next == '"' || next == '\\');
+        if (c == '\\' && escapes) {
+            words.back() += text[++i];
+        } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+            quote = quote == 0 ? c : '\0';
+        } else {
+            words.back() += c;
+        }
+    }
+    if (quote != 0) throw std::runtime_error("A quotation mark is never closed in: " + std::string(text));
+    return words;
+}
+
+} // namespace warpwise

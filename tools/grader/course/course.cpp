@@ -1,0 +1,90 @@
+#include "grader/course/course.h"
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+#include "base/source_text.h"
+
+namespace warpwise {
+namespace {
+
+bool isUnitName(const std::string& name) {
+    const std::size_t digits = name.find_first_not_of("0123456789");
+    return digits != std::string::npos && digits > 0 && name[digits] == '-';
+}
+
+std::string withoutLeadingZeros(const std::string& number) {
+    return number.substr(std::min(number.find_first_not_of('0'), number.size()));
+}
+
+std::vector<std::string> filledLines(std::string_view bytes) {
+    std::vector<std::string> lines = linesOf(sourceText(bytes));
+    for (std::string& line : lines) line = trim(line);
+    std::erase(lines, "");
+    return lines;
+}
+
+} // namespace
+
+bool Unit::isCalled(const std::string& wanted) const {
+    return name == wanted || (!wanted.empty() && withoutLeadingZeros(number()) == withoutLeadingZeros(wanted));
+}
+
+bool Unit::usesManagedMemory() const {
+    return fs::exists(lessonFolder() / "lesson.toml") && loadLesson(lessonFolder()).usesManagedMemory;
+}
+
+std::vector<Unit> unitsOf(const fs::path& root) {
+    std::set<std::string> names;
+    for (const char* part : {"lessons", "exercises"}) {
+        std::error_code absent;
+        for (const fs::directory_entry& entry : fs::directory_iterator(root / part, absent)) {
+            if (entry.is_directory() && isUnitName(entry.path().filename())) names.insert(entry.path().filename());
+        }
+    }
+    std::vector<Unit> units;
+    units.reserve(names.size());
+    for (const std::string& name : names) units.push_back({root, name});
+    return units;
+}
+
+Unit findUnit(const fs::path& root, const std::string& wanted) {
+    std::vector<std::string> numbers;
+    for (const Unit& unit : unitsOf(root)) {
+        if (unit.isCalled(wanted)) return unit;
+        numbers.push_back(unit.number());
+    }
+    if (numbers.empty()) throw std::runtime_error("There are no lessons in " + root.string() + ".");
+    throw std::runtime_error("There is no lesson " + wanted + ". The lessons are " + join(numbers, ", ") + ".");
+}
+
+std::vector<Todo> todosIn(std::string_view source) {
+    constexpr std::string_view marker = "// TODO";
+    std::vector<Todo> todos;
+    int number = 0;
+    bool mayContinue = false;
+    for (const std::string& line : linesOf(source)) {
+        ++number;
+        const std::size_t at = line.find(marker);
+        if (at != std::string::npos) {
+            const std::string rest = line.substr(at + marker.size());
+            todos.push_back({number, trim(rest.substr(rest.starts_with(':') ? 1 : 0))});
+        } else if (mayContinue && trim(line).starts_with("//")) {
+            todos.back().text += " " + trim(trim(line).substr(2));
+            continue;
+        }
+        mayContinue = at != std::string::npos;
+    }
+    return todos;
+}
+
+bool isUntouched(const Exercise& exercise, std::string_view source) {
+    return filledLines(source) == filledLines(readFile(exercise.skeleton));
+}
+
+bool isUntouched(const Exercise& exercise) {
+    return fs::is_regular_file(exercise.file) && isUntouched(exercise, readFile(exercise.file));
+}
+
+} // namespace warpwise

@@ -1,0 +1,45 @@
+// The course, as its folders lay it out.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/course/manifest.h"
+
+namespace warpwise {
+
+/// A lesson with its exercise and solution: three folders of the same name.
+struct Unit {
+    std::string number() const { return name.substr(0, name.find('-')); }
+    std::string label() const { return number() + " " + name.substr(name.find('-') + 1); }
+    fs::path lessonFolder() const { return root / "lessons" / name; }
+    fs::path exerciseFolder() const { return root / "exercises" / name; }
+    fs::path solutionFolder() const { return root / "solutions" / name; }
+
+    /// Takes "8", "08" or "08-vector-add".
+    bool isCalled(const std::string& wanted) const;
+
+    /// False for an exercise that comes without a lesson.
+    bool usesManagedMemory() const;
+
+    fs::path root;
+    std::string name; ///< "08-vector-add"
+};
+
+std::vector<Unit> unitsOf(const fs::path& root);
+
+/// Throws std::runtime_error, with the lessons that exist.
+Unit findUnit(const fs::path& root, const std::string& wanted);
+
+struct Todo {
+    int line;
+    std::string text;
+};
+
+std::vector<Todo> todosIn(std::string_view source);
+
+/// Whether the source is still the skeleton, whatever an editor did to its encoding, line ends and margins.
+bool isUntouched(const Exercise& exercise, std::string_view source);
+bool isUntouched(const Exercise& exercise);
+
+} // namespace warpwise

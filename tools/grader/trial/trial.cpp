@@ -1,0 +1,192 @@
+#include "trial/trial.h"
+
+#include <map>
+
+#include <fmt/format.h>
+
+#include "trial/judge.h"
+#include "trial/pattern.h"
+#include "trial/picture.h"
+
+namespace trial {
+
+using namespace detail;
+
+namespace {
+
+using Kind = wire::Request::Kind;
+
+/// What the latest call was given and how it ran, to explain a wrong result with.
+struct {
+    std::vector<std::shared_ptr<Storage>> arguments;
+    std::optional<Dim> block;
+} latest;
+
+struct Returned {
+    Number value;
+    bool isFloat;
+};
+
+std::map<int, Returned> returnedValues;
+
+wire::Argument packed(const Storage& storage) {
+    return {.role = storage.role,
+            .memory = storage.memory,
+            .elementSize = storage.type.size,
+            .isFloat = storage.type.isFloat,
+            .isSigned = storage.type.isSigned,
+            .text = storage.role == Role::scalar ? show(storage.valueBefore(0)) : "",
+            .bytes = storage.before};
+}
+
+void expectUndamaged(const Storage& input) {
+    if (input.after == input.before) return;
+    std::vector<Number> original(input.shape.size());
+    for (int i = 0; i < input.shape.size(); ++i) original[i] = input.valueBefore(i);
+    const Comparison comparison(input, original, {0, 0});
+    if (comparison.wrong.empty()) return;
+    const int first = comparison.wrong.front();
+    fail({warpwise::FindingKind::wrongResult, "damaged input",
+          fmt::format("{} is an input, but {} of its elements changed: {} was {}, and is now {}.", input.name,
+                      comparison.wrong.size(), comparison.nameOf(first), show(original[first]),
+                      show(comparison.got(first))),
+          "The caller may still need it. Which statement writes to it?", pictureOf(comparison, latest.arguments),
+          true});
+}
+
+Run perform(wire::Call call, const std::vector<Argument>& arguments) {
+    latest.arguments.clear();
+    for (const Argument& argument : arguments) {
+        latest.arguments.push_back(argument.storage);
+        call.arguments.push_back(packed(*argument.storage));
+    }
+    wire::Answer answer = ask({.kind = Kind::call, .call = std::move(call)});
+
+    latest.block = answer.launches.empty() ? std::nullopt : std::optional(answer.launches.front().block);
+    returnedValues[answer.run] = {answer.result.returned, answer.returnsFloat};
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        latest.arguments[i]->name = answer.names[i];
+        latest.arguments[i]->after = std::move(answer.result.buffers[i]);
+    }
+    for (const std::shared_ptr<Storage>& storage : latest.arguments) {
+        if (storage->role == Role::input) expectUndamaged(*storage);
+    }
+    return {answer.run};
+}
+
+wire::Answer askSimulator(const wire::Request& request) {
+    wire::Answer answer = ask(request);
+    if (!answer.isKnown) SKIP("Only the simulator knows what a call executed.");
+    return answer;
+}
+
+} // namespace
+
+int randomInt(int low, int high) {
+    return static_cast<int>(randomValue(typeOf<int>(), low, high));
+}
+
+double randomReal(double low, double high) {
+    return static_cast<double>(randomValue(typeOf<double>(), low, high));
+}
+
+long long Run::count(const std::string& name) const {
+    return askSimulator({.kind = Kind::count, .run = id, .name = name}).number;
+}
+
+bool Run::found(const std::string& kind) const {
+    return askSimulator({.kind = Kind::found, .run = id, .name = kind}).number != 0;
+}
+
+std::vector<Launch> Run::launches() const {
+    return askSimulator({.kind = Kind::launches, .run = id}).launches;
+}
+
+std::vector<Print> Run::prints() const {
+    return askSimulator({.kind = Kind::prints, .run = id}).prints;
+}
+
+std::string Run::printed() const {
+    return ask({.kind = Kind::printed, .run = id}).printed;
+}
+
+Run launchWith(const std::string& kernel, Config config, const std::vector<Argument>& arguments) {
+    return perform({.function = kernel, .isLaunch = true, .config = config}, arguments);
+}
+
+Run callWith(const std::string& function, const std::vector<Argument>& arguments) {
+    return perform({.function = function}, arguments);
+}
+
+Run callOnWith(DeviceSize device, const std::string& function, const std::vector<Argument>& arguments) {
+    if (device.sms < 0 || (device.threadsPerSm != 0 && device.threadsPerSm < 1024))
+        throw std::logic_error("callOn() needs at least one SM, with room for at least 1024 threads");
+    return perform({.function = function, .device = device}, arguments);
+}
+
+bool onGpu() {
+    return ask({.kind = Kind::target}).number != 0;
+}
+
+void reportSpeedWith(double bytesMoved, const std::string& function, const std::vector<Argument>& arguments) {
+    wire::Call call{.function = function, .isTimed = true};
+    for (const Argument& argument : arguments) call.arguments.push_back(packed(*argument.storage));
+    ask({.kind = Kind::speed, .limit = static_cast<long long>(bytesMoved), .call = std::move(call)});
+}
+
+void detail::expectValues(const Storage& storage, const std::vector<Number>& wanted, Tolerance tolerance) {
+    if (storage.name.empty()) throw std::logic_error("expect() got a buffer that was never passed to a function");
+    const Comparison comparison(storage, wanted, tolerance);
+    if (comparison.wrong.empty()) return;
+
+    const int first = comparison.wrong.front();
+    const std::string got = comparison.shownGot(first);
+    std::string message = fmt::format("{} should be {}, but {}.", comparison.nameOf(first), show(wanted[first]),
+                                      got == "junk" ? "still holds the junk that the trial put there" : "is " + got);
+    if (wanted.size() > 1) {
+        message += fmt::format(" {} of the {} elements {} wrong.", comparison.wrong.size(), wanted.size(),
+                               comparison.wrong.size() == 1 ? "is" : "are");
+    }
+    const std::optional<Pattern> pattern = patternOf(comparison, latest.block);
+    fail({warpwise::FindingKind::wrongResult, "wrong result", pattern ? message + " " + pattern->observation : message,
+          pattern ? pattern->advice : "Work that element out by hand from the inputs. Where does your code differ?",
+          pictureOf(comparison, latest.arguments), true});
+}
+
+void expectReturned(const Run& run, long double wanted, Tolerance tolerance, const std::string& advice) {
+    const auto [got, isFloat] = returnedValues.at(run.id);
+    if (isClose(got, wanted, isFloat ? tolerance : Tolerance{0, 0})) return;
+    fail(
+        {warpwise::FindingKind::wrongResult, "wrong result",
+         fmt::format("It should return {}, but returned {}.", show(wanted), show(got)),
+         advice.empty() ? "Is the return type the one asked for, and has the result reached the host by then?" : advice,
+         pictureOfInputs(latest.arguments), true});
+}
+
+void expectThat(bool holds, const std::string& message, const std::string& advice) {
+    if (!holds)
+        fail({warpwise::FindingKind::wrongResult, "wrong result", message, advice, pictureOfInputs(latest.arguments)});
+}
+
+void expectText(const std::string& printed, const std::string& wanted, const std::string& message,
+                const std::string& advice) {
+    if (printed != wanted)
+        fail({warpwise::FindingKind::wrongResult, "wrong result", message, advice, {}, false, wanted, printed});
+}
+
+void require(bool holds, const std::string& message, const std::string& advice) {
+    if (!holds) fail({warpwise::FindingKind::requirement, "not what the exercise asks for", message, advice});
+}
+
+void requireResultsFromKernel(const Run& run) {
+    require(askSimulator({.kind = Kind::tamper, .run = run.id}).number != 0,
+            "The results did not come from a kernel: they stayed the same when the simulator altered everything that "
+            "kernels stored.",
+            "Is the host doing the work? Which values travel back from the device?");
+}
+
+void budget(const Run& run, const std::string& cost, long long limit, const std::string& advice) {
+    askSimulator({.kind = Kind::budget, .run = run.id, .name = cost, .limit = limit, .failure = {.advice = advice}});
+}
+
+} // namespace trial

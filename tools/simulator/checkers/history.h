@@ -1,0 +1,122 @@
+// What the race checker remembers of a region: for each place its last write, and one read, the earliest that a later
+// write might still race with. A place is a 4-byte word until something narrower touches the region.
+//
+// Most accesses cannot race with anything before them: reads of an array that nothing writes, and writes that move
+// steadily upwards through one that nothing reads. Those are only noted, a warp at a time, and are entered place by
+// place if a later access ever needs to look. Until then the places' stamps take no memory.
+#pragma once
+
+#include "simulator/checkers/stamps.h"
+
+namespace warpwise::checkers {
+
+class History {
+public:
+    // Makes the region's, or a finer one, if need be.
+    static History& of(const machine::Access& access, Stamp horizon) {
+        auto* known = static_cast<History*>(access.region->history.get());
+        if (known == nullptr || access.size < 1U << known->shift) known = &refine(access, horizon);
+        if (known->horizon_ != horizon) known->forgetBefore(horizon);
+        return *known;
+    }
+
+    History(uint64_t bytes, unsigned placeShift);
+
+    // Both take lane 0's stamp, and are false if the access must be checked place by place. Then the stamps are up to
+    // date, and the caller enters it.
+    bool noteRead(const machine::Access& access, const Ordering::View& view, Stamp first) {
+        hasReads_ = true;
+        if (hasWrites() || !view.settles) return giveUp();
+        if (phases_.empty() || phases_.back().start != view.phase)
+            phases_.push_back({notes_.size(), view.resumed, view.phase});
+        add(access, first);
+        return true;
+    }
+    bool noteWrite(const machine::Access& access, Stamp first) {
+        const bool isFresh = access.run != 0 && access.offsets[0] >= writtenUpTo_;
+        const uint64_t end = access.run != 0 ? access.offsets[0] + uint64_t{access.run} * access.size : UINT64_MAX;
+        writtenUpTo_ = std::max(writtenUpTo_, end);
+        if (!isFresh || hasReads_) return giveUp();
+        add(access, first);
+        return true;
+    }
+
+    // For a warp that only barriers have ordered.
+    void enterPlainRead(const machine::Access& access, const Ordering::View& view, Stamp first);
+
+    // Since the horizon.
+    bool hasReads() const { return hasReads_; }
+    bool hasWrites() const { return writtenUpTo_ != 0; }
+
+    const unsigned shift;
+    Stamps writes;
+    Stamps reads;
+    // Plain writes that atomics have followed, and that later atomics may race with.
+    machine::ZeroedArray<Stamp> displacedWrites;
+
+private:
+    static constexpr size_t notesBetweenCounts = 256;
+    static constexpr size_t notesToPrefetch = 16;
+
+    struct Note {
+        Stamp first;
+        uint32_t start;   // lane 0's offset
+        uint16_t pattern; // 0 for a run, and else 1 more than an index in patterns_
+        uint8_t size;
+        uint8_t run;
+    };
+    // Where the lanes of an access lie that is no run.
+    struct Pattern {
+        machine::Lanes<uint32_t> fromStart;
+        machine::LaneMask lanes;
+        uint64_t shape = 0;
+    };
+    // The part of a reader's View that holds from one note on. Notes are all reads, or else all writes, which need
+    // none.
+    struct Phase {
+        size_t firstNote;
+        Stamp resumed;
+        Stamp start;
+    };
+
+    static History& refine(const machine::Access& access, Stamp horizon);
+    void forgetBefore(Stamp horizon);
+    void tidy() {
+        writes.tidy(horizon_);
+        reads.tidy(horizon_);
+    }
+    bool giveUp() {
+        if (!notes_.empty()) enterNotes();
+        tidy();
+        return false;
+    }
+    void add(const machine::Access& access, Stamp first) {
+        const bool repeats = access.shape != 0 && !patterns_.empty() && patterns_.back().shape == access.shape;
+        const uint16_t pattern = access.run != 0 ? 0
+                                 : repeats       ? static_cast<uint16_t>(patterns_.size())
+                                                 : patternOf(access);
+        Note& note = notes_.emplace_back();
+        __builtin_prefetch(&note + notesToPrefetch);
+        note.first = first;
+        note.start = access.offsets[0];
+        note.pattern = pattern;
+        note.size = static_cast<uint8_t>(access.size);
+        note.run = static_cast<uint8_t>(access.run);
+
+        if (notes_.size() % notesBetweenCounts == 0) makeRoom();
+    }
+    uint16_t patternOf(const machine::Access& access);
+    void makeRoom();
+    void enterNotes();
+    void enter(const Note& note, const Pattern* pattern, const Phase* reading);
+
+    Stamp horizon_ = 0;
+    bool hasReads_ = false;
+    uint64_t writtenUpTo_ = 0;
+    std::vector<Note> notes_;
+    std::vector<Pattern> patterns_;
+    std::vector<Phase> phases_;
+    uint64_t roomForNotes_;
+};
+
+} // namespace warpwise::checkers

@@ -1,0 +1,81 @@
+// Words the uses of undefined values, at the line where each came into being.
+#include "simulator/checkers/checker.h"
+#include "simulator/checkers/wording.h"
+
+#include <fmt/format.h>
+
+namespace warpwise::checkers {
+namespace {
+
+using machine::LocationId;
+using machine::Origin;
+using machine::Region;
+using machine::Use;
+
+class InitialisationChecker : public Checker {
+public:
+    bool watchesAccesses() const override { return false; }
+
+    void onUndefinedUse(machine::Site site, machine::ThreadId thread, const Origin& origin, Use use) override {
+        const Kind kind = origin.cause == Origin::Cause::absentLane ? Kind::warpMask : Kind::uninitializedRead;
+        findings().note({kind, origin.location}, thread, [&] {
+            const std::string effect = consequence(use, site.location(), origin.location);
+            if (origin.cause == Origin::Cause::absentLane) return wordAbsentLane(origin, effect);
+            if (origin.cause == Origin::Cause::memory) return wordMemory(origin, site.location(), effect);
+            return Finding{
+                kind,
+                "uninitialized variable",
+                fmt::format("{} used a variable that has no value yet, and {}.{{others}}",
+                            capitalised(threadName(request(), thread)), effect),
+                "A variable in a kernel does not start at 0. Which one can reach this line without being set?",
+                {origin.location, site.location()}};
+        });
+    }
+
+private:
+    std::string consequence(Use use, LocationId usedAt, LocationId readAt) const {
+        static constexpr std::string_view effects[] = {
+            "the value decided a branch", "the value became an index or an address", "the value went into a result",
+            "an atomic operation built on it", "the value was printed"};
+        const std::string where = usedAt == readAt ? "" : " on " + lineOf(sources(), usedAt);
+        return std::string(effects[static_cast<size_t>(use)]) + where;
+    }
+
+    Finding wordMemory(const Origin& origin, LocationId usedAt, const std::string& effect) const {
+        const ArrayName array(launch(), origin.region, origin.description, origin.memory, origin.size);
+        const char* advice =
+            "Fresh memory holds junk, not zeros. Which cudaMemcpy, cudaMemset or kernel should have filled it?";
+        if (origin.memory == Region::Kind::shared)
+            advice = "Shared memory starts as junk in every block. Which thread should have written this element?";
+        if (origin.memory == Region::Kind::local)
+            advice = "A local variable does not start at 0. Where should it get its first value?";
+        return {Kind::uninitializedRead,
+                "uninitialized read",
+                fmt::format(
+                    "{} read {}, which nothing had written, and {}.", capitalised(threadName(request(), origin.reader)),
+                    (origin.size < array.elementSize() ? "a part of " : "") + array.place(origin.offset), effect),
+                advice,
+                {origin.location, usedAt}};
+    }
+
+    Finding wordAbsentLane(const Origin& origin, const std::string& effect) const {
+        const bool isInMask = machine::hasLane(origin.mask, static_cast<unsigned>(origin.offset));
+        const std::string why =
+            isInMask ? "has ended or was never started" : fmt::format("is not in the mask {:#010x}", origin.mask);
+        return {Kind::warpMask,
+                "shuffle from an absent lane",
+                fmt::format("{} took a value from lane {} of its warp, which {}. It got junk, and {}.",
+                            capitalised(threadName(request(), origin.reader)), origin.offset, why, effect),
+                "Only lanes that take part in a shuffle can give a value. Which lanes call it, and which does each one "
+                "read?",
+                {origin.location}};
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Checker> makeInitialisationChecker() {
+    return std::make_unique<InitialisationChecker>();
+}
+
+} // namespace warpwise::checkers

@@ -1,0 +1,223 @@
+// Finds accesses that nothing orders, by checking each against its region's History.
+#include "simulator/checkers/checker.h"
+#include "simulator/checkers/history.h"
+#include "simulator/checkers/race_wording.h"
+
+namespace warpwise::checkers {
+namespace {
+
+using namespace machine;
+
+// One Access, checked against a region's History and then entered into it.
+class Inspection {
+public:
+    Inspection(const Access& access, const Ordering& ordering, const Ordering::View& view, History& history,
+               Stamp first, const Launch& launch, LaunchFindings& findings)
+        : access_(access),
+          ordering_(ordering),
+          launch_(launch),
+          findings_(findings),
+          view_(view),
+          history_(history),
+          first_(first),
+          places_(access.size >> history.shift) {}
+
+    void read() {
+        if (history_.hasWrites() && !allPlainlyOrdered(history_.writes)) {
+            forEachPlace([&](unsigned lane, uint32_t place) { checkAgainst(history_.writes[place], true, lane); });
+        }
+        if (view_.settles) return history_.enterPlainRead(access_, view_, first_);
+        Stamps& reads = history_.reads;
+        forEachPlace([&](unsigned lane, uint32_t place) { reads[place] = readToKeep(reads[place], lane); });
+    }
+
+    void write(bool hadWrites) {
+        const bool isClear = access_.run != 0 && (!hadWrites || allPlainlyOrdered(history_.writes));
+        if (history_.hasReads()) checkReaders();
+        if (hadWrites && (first_ & stamp::atomic) != 0) checkDisplacedWrites();
+        Stamps& writes = history_.writes;
+        if (isClear && isWholeRun()) {
+            Stamp* __restrict run = &writes[access_.offsets[0] >> history_.shift];
+            const Stamp first = first_;
+            for (Stamp lane = 0; lane < warpSize; lane++) run[lane] = first + (lane << stamp::threadShift);
+            return;
+        }
+        forEachPlace([&](unsigned lane, uint32_t place) {
+            if (!isClear) checkAgainst(writes[place], true, lane);
+            writes[place] = mine(lane);
+        });
+    }
+
+private:
+    Stamp mine(unsigned lane) const { return first_ + (Stamp{lane} << stamp::threadShift); }
+    bool isWholeRun() const {
+        return access_.run == warpSize && places_ == 1 &&
+               Stamps::holdsWarpInOnePage(access_.offsets[0] >> history_.shift);
+    }
+
+    template <class Visit>
+    void forEachPlace(Visit visit) const {
+        const unsigned shift = history_.shift;
+        if (places_ == 1) {
+            for (const unsigned lane : EachLane(access_.lanes)) visit(lane, access_.offsets[lane] >> shift);
+            return;
+        }
+        for (const unsigned lane : EachLane(access_.lanes)) {
+            for (unsigned part = 0; part < places_; part++) visit(lane, (access_.offsets[lane] >> shift) + part);
+        }
+    }
+
+    bool allPlainlyOrdered(Stamps& stamps, Stamp forbiddenFlags = 0) const {
+        const Ordering::View view = view_;
+        const Stamp first = first_;
+        const auto isDoubtful = [&](Stamp earlier, Stamp lane) -> Stamp {
+            const bool hidesOthers = ((earlier & forbiddenFlags) != 0) & (earlier >= view.phase);
+            return !view.plainlyOrders(earlier, first + (lane << stamp::threadShift)) | hidesOthers ? 1 : 0;
+        };
+        Stamp doubtful = 0;
+        if (isWholeRun()) {
+            const Stamp* run = &stamps[access_.offsets[0] >> history_.shift];
+            for (Stamp lane = 0; lane < warpSize; lane++) doubtful |= isDoubtful(run[lane], lane);
+        } else {
+            forEachPlace([&](unsigned lane, uint32_t place) { doubtful |= isDoubtful(stamps[place], lane); });
+        }
+        return doubtful == 0;
+    }
+
+    Stamp readToKeep(Stamp earlier, unsigned lane) const {
+        if (earlier < view_.horizon) return mine(lane);
+        if (ordering_.orders(earlier, *access_.warp, lane)) {
+            return ordering_.hidesUnorderedReaders(earlier, *access_.warp) ? earlier : mine(lane);
+        }
+        if (ordering_.blockOf(earlier) != access_.warp->block->index) return earlier;
+        return earlier | (((earlier ^ first_) & stamp::warpBits) != 0 ? stamp::otherWarpsToo : stamp::otherLanesToo);
+    }
+
+    void checkDisplacedWrites() {
+        ZeroedArray<Stamp>& displaced = history_.displacedWrites;
+        forEachPlace([&](unsigned lane, uint32_t place) {
+            const Stamp last = history_.writes[place];
+            if (last >= view_.horizon && (last & stamp::atomic) == 0) {
+                if (displaced.data() == nullptr) displaced = ZeroedArray<Stamp>(access_.region->size >> history_.shift);
+                displaced[place] = last;
+            } else if (displaced.data() != nullptr) {
+                checkAgainst(displaced[place], true, lane);
+            }
+        });
+    }
+
+    void checkReaders() {
+        if (allPlainlyOrdered(history_.reads, stamp::otherLanesToo | stamp::otherWarpsToo)) return;
+        forEachPlace([&](unsigned lane, uint32_t place) {
+            const Stamp earlier = history_.reads[place];
+            if (checkAgainst(earlier, false, lane) || earlier < view_.horizon ||
+                (earlier & first_ & stamp::atomic) != 0)
+                return;
+            if (ordering_.hidesUnorderedReaders(earlier, *access_.warp)) report(earlier, false, lane, false);
+        });
+    }
+
+    bool checkAgainst(Stamp earlier, bool wasWrite, unsigned lane) {
+        if (view_.plainlyOrders(earlier, mine(lane)) || (earlier & first_ & stamp::atomic) != 0) return false;
+        if (ordering_.orders(earlier, *access_.warp, lane)) return false;
+        report(earlier, wasWrite, lane, true);
+        return true;
+    }
+
+    bool storesWhatIsThere(unsigned lane) const {
+        const uint8_t* there = access_.region->data + access_.offsets[lane];
+        for (const unsigned before : EachLane(access_.lanes & firstLanes(lane))) { // their values are not yet in memory
+            if (access_.offsets[before] == access_.offsets[lane])
+                there = access_.stored + size_t{before} * access_.size;
+        }
+        return std::memcmp(there, access_.stored + size_t{lane} * access_.size, access_.size) == 0;
+    }
+
+    void report(Stamp earlier, bool wasWrite, unsigned lane, bool threadIsKnown) {
+        Race race;
+        race.earlier = {std::nullopt, static_cast<LocationId>(earlier & stamp::locationBits), wasWrite,
+                        (earlier & stamp::atomic) != 0};
+        race.later = {access_.warp->threadOf(lane), access_.site.location(), access_.kind() != AccessKind::load,
+                      (first_ & stamp::atomic) != 0};
+        race.sameValue = wasWrite && access_.stored != nullptr && !race.earlier.isAtomic && storesWhatIsThere(lane);
+        const auto [first, second] = std::minmax(race.earlier.location, race.later.location);
+        const bool isToolkitsIdiom =
+            race.isTolerated() && first == second && !access_.site.op->isUsers && first != noLocation;
+        if (isToolkitsIdiom) return;
+        findings_.note({Kind::race, first, second, race.isTolerated()}, {}, [&] {
+            if (threadIsKnown) race.earlier.thread = ThreadId{ordering_.blockOf(earlier), stamp::threadOf(earlier)};
+            race.region = access_.region;
+            race.offset = access_.offsets[lane];
+            race.size = access_.size;
+            race.kernelUsesAtomics = ordering_.hasSeenAtomics();
+            findings_.races.push_back(race);
+            return wordRace(launch_, race);
+        });
+    }
+
+    const Access& access_;
+    const Ordering& ordering_;
+    const Launch& launch_;
+    LaunchFindings& findings_;
+    const Ordering::View view_;
+    History& history_;
+    const Stamp first_; // lane 0's
+    const unsigned places_;
+};
+
+class RaceChecker : public Checker {
+public:
+    void onLaunchStart(const Launch&) override { ordering_.startLaunch(); }
+    void onBlockStart(const Block& block) override { ordering_.startBlock(block); }
+    void onBlockResume(const Block& block) override { ordering_.resumeBlock(block); }
+    void onBarrier(const Block& block, std::span<const BarrierParty>, bool) override { ordering_.barrier(block); }
+    void onWarpSync(const Warp& warp, LaneMask lanes) override { ordering_.warpSync(warp, lanes); }
+    void onFence(const Warp& warp, bool blockScope) override { ordering_.fence(warp, blockScope); }
+
+    void onAccess(const Access& access) override {
+        if (!access.region->isGlobal() && access.region->kind != Region::Kind::shared) return;
+        const bool isAtomic = countsAsAtomic(access);
+        if (isAtomic && access.kind() != AccessKind::store) ordering_.acquire(access);
+        if (!access.site.trusted()) inspect(access, isAtomic);
+        if (isAtomic && access.kind() != AccessKind::load) ordering_.release(access);
+        // The lanes of one atomic take turns, so the later ones learn what the earlier ones published.
+        if (access.kind() == AccessKind::atomic && countLanes(access.lanes) > 1) ordering_.acquire(access);
+    }
+
+private:
+    [[gnu::always_inline]] void inspect(const Access& access, bool isAtomic) {
+        const Ordering::View view = ordering_.viewOf(*access.warp, !access.region->isGlobal());
+        History& history = History::of(access, view.horizon);
+        const LocationId location = access.site.location();
+        const Stamp first =
+            view.now | (isAtomic ? stamp::atomic : 0) | (location <= stamp::locationBits ? location : 0);
+        const bool loads = access.kind() == AccessKind::load;
+        const bool hadWrites = history.hasWrites();
+        if (loads ? history.noteRead(access, view, first) : history.noteWrite(access, first)) return;
+        inspectPlaces(access, history, first, hadWrites);
+    }
+
+    [[gnu::noinline]] void inspectPlaces(const Access& access, History& history, Stamp first, bool hadWrites) {
+        const Ordering::View view = ordering_.viewOf(*access.warp, !access.region->isGlobal());
+        Inspection inspection(access, ordering_, view, history, first, launch(), findings());
+        if (access.kind() == AccessKind::load) inspection.read();
+        else inspection.write(hadWrites);
+    }
+
+    // In shared memory, volatile is mostly the outdated trick of a warp in lockstep. After a fence it raises a flag.
+    bool countsAsAtomic(const Access& access) const {
+        const MemoryOrder& order = access.site.op->order;
+        if (!order.isVolatile) return order.isAtomic;
+        return access.region->isGlobal() || access.kind() == AccessKind::load || ordering_.hasFenced(*access.warp);
+    }
+
+    Ordering ordering_;
+};
+
+} // namespace
+
+std::unique_ptr<Checker> makeRaceChecker() {
+    return std::make_unique<RaceChecker>();
+}
+
+} // namespace warpwise::checkers

@@ -1,0 +1,134 @@
+#include "simulator/engine/allocations.h"
+
+#include "simulator/checkers/wording.h"
+#include "simulator/engine/runtime.h"
+
+#include <fmt/format.h>
+
+namespace warpwise::engine {
+namespace {
+
+using checkers::counted;
+using checkers::hostName;
+using checkers::Kind;
+using machine::Region;
+using machine::resolve;
+
+std::string_view freeingFunction(const Region& region) {
+    return region.kind == Region::Kind::pinned ? "cudaFreeHost" : "cudaFree";
+}
+
+std::string_view memoryName(const Region& region) {
+    return region.kind == Region::Kind::pinned ? "pinned" : region.kind == Region::Kind::managed ? "managed" : "device";
+}
+
+} // namespace
+
+void* Allocations::allocate(Region::Kind kind, uint64_t size) {
+    if (size == 0) return nullptr;
+    machine::Device& device = runtime_.device;
+    const uint64_t inUse =
+        kind == Region::Kind::pinned ? 0 : std::min(device.memory.bytesInUse(), machine::limits::memoryBytes);
+    require(size < machine::limits::memoryBytes - inUse, cudaErrorMemoryAllocation);
+    Region& region = device.memory.allocate(kind, size);
+    region.allocatedAt = [&device, trace = HostTrace::capture()] { return trace.location(device.sources); };
+    held_[region.base] = &region;
+    if (region.isOnHost()) runtime_.guard.watch(region);
+    runtime_.timeline.note("allocate", &region, nullptr, size);
+    runtime_.log.allocation(memoryName(region), size);
+    return reinterpret_cast<void*>(region.base);
+}
+
+Region& Allocations::surrender(const void* pointer, std::string_view function) {
+    const auto address = reinterpret_cast<uint64_t>(pointer);
+    Region* region = runtime_.device.memory.nearest(address);
+    runtime_.timeline.note("free", region, nullptr, region != nullptr ? region->size : 0);
+    const bool isHeld = region != nullptr && held_.contains(region->base);
+    if (isHeld && region->base == address && freeingFunction(*region) == function)
+        return *held_.extract(address).mapped();
+
+    const machine::SourceMap& sources = runtime_.device.sources;
+    checkers::Finding finding{Kind::badFree, "bad free", {}, {}, {runtime_.here()}};
+    if (region == nullptr || !machine::address::isGlobal(address) || (!region->allocatedAt && !region->released)) {
+        finding.message = fmt::format("{} got a pointer that no CUDA allocation returned.", function);
+        finding.advice =
+            "Memory from malloc goes back with free, and from new with delete. Where did this pointer come from?";
+    } else if (!isHeld) {
+        const machine::LocationId freed = resolve(region->releasedAt);
+        finding.title = "double free";
+        finding.message = fmt::format("{} got {}, which was already released on {}.", function,
+                                      hostName(sources, *region), checkers::lineOf(sources, freed));
+        finding.advice = "Which one place owns this memory? A copy of a pointer, or of an object that holds one, is "
+                         "not a second allocation.";
+        finding.locations.push_back(freed);
+    } else if (region->base != address) {
+        finding.message = fmt::format("{} got a pointer {} bytes from the start of {}.", function,
+                                      static_cast<int64_t>(address - region->base), hostName(sources, *region));
+        finding.advice = "It needs the very pointer that the allocation returned. Was that one moved along?";
+    } else {
+        finding.message =
+            fmt::format("{} got {}, which is {} memory.", function, hostName(sources, *region), memoryName(*region));
+        finding.advice =
+            fmt::format("Each kind of memory has its own function. Did you mean {}?", freeingFunction(*region));
+    }
+    if (isHeld) misfreed_.insert(region->base);
+    runtime_.log.finding(std::move(finding));
+    throw Refusal{cudaErrorInvalidValue};
+}
+
+void Allocations::release(Region& region, const HostTrace& trace) {
+    if (region.released) return;
+    machine::Device& device = runtime_.device;
+    runtime_.guard.forget(region);
+    device.memory.release(region);
+    region.releasedAt = [&device, trace] { return trace.location(device.sources); };
+}
+
+void Allocations::releaseAll() {
+    const HostTrace trace = HostTrace::capture();
+    for (const auto& [address, region] : held_) release(*region, trace);
+    held_.clear();
+}
+
+void Allocations::reportFreeByTheHost(const void* pointer) {
+    const Region* region = runtime_.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));
+    if (region == nullptr) return;
+    misfreed_.insert(region->base);
+    runtime_.log.finding(
+        {Kind::badFree,
+         "bad free",
+         fmt::format("free or delete got {}, which is {} memory.", hostName(runtime_.device.sources, *region),
+                     memoryName(*region)),
+         fmt::format("Without the simulator, this usually crashes. Did you mean {}?", freeingFunction(*region)),
+         {runtime_.here()}});
+}
+
+void Allocations::reportLeaks() {
+    std::map<machine::LocationId, std::vector<const Region*>> byLine;
+    for (const auto& [address, region] : held_) {
+        if (!misfreed_.contains(address)) byLine[resolve(region->allocatedAt)].push_back(region);
+    }
+    byLine.erase(machine::noLocation); // not the user's
+    if (byLine.empty()) return;
+
+    // Several buffers that nothing frees are one lapse.
+    checkers::Finding finding{Kind::leak, "leak", {}, {}, {}};
+    std::string names;
+    size_t count = 0;
+    uint64_t bytes = 0;
+    for (const auto& [location, regions] : byLine) {
+        finding.locations.push_back(location);
+        names += (names.empty() ? "" : ", ") + hostName(runtime_.device.sources, *regions[0]);
+        if (regions.size() > 1) names += fmt::format(" ({} times)", regions.size());
+        count += regions.size();
+        for (const Region* region : regions) bytes += region->size;
+    }
+    finding.message = fmt::format("The program ended with {} ({}) never freed: {}.", counted(count, "allocation"),
+                                  counted(bytes, "byte"), names);
+    finding.advice = fmt::format("Every allocation needs its own {}. {}", freeingFunction(*byLine.begin()->second[0]),
+                                 count > byLine.size() ? "Is a pointer given new memory before its old memory is freed?"
+                                                       : "Where is the last use?");
+    runtime_.log.finding(std::move(finding));
+}
+
+} // namespace warpwise::engine

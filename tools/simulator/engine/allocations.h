@@ -1,0 +1,32 @@
+// The memory that the program has asked for, and the ways of releasing it wrongly or never.
+#pragma once
+
+#include "simulator/engine/host_trace.h"
+#include "simulator/machine/memory.h"
+
+#include <set>
+
+namespace warpwise::engine {
+
+class Runtime;
+
+class Allocations {
+public:
+    explicit Allocations(Runtime& runtime) : runtime_(runtime) {}
+
+    void* allocate(machine::Region::Kind kind, uint64_t size);
+    // Checks a pointer given to cudaFree or cudaFreeHost, and takes it off the books. Throws when it is wrong.
+    machine::Region& surrender(const void* pointer, std::string_view function);
+    void release(machine::Region& region, const HostTrace& trace);
+    void releaseAll();
+
+    void reportFreeByTheHost(const void* pointer);
+    void reportLeaks();
+
+private:
+    Runtime& runtime_;
+    std::map<uint64_t, machine::Region*> held_; // by address, which is also the order of allocation
+    std::set<uint64_t> misfreed_;               // to call these leaks would report one mistake twice
+};
+
+} // namespace warpwise::engine

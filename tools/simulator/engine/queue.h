@@ -1,0 +1,122 @@
+// Streams, and the work queued on them. Work runs as late as it can, so a missing wait shows as stale data.
+// Whether two pieces of work are ordered is judged by vector clocks, not by when they happened to run.
+#pragma once
+
+#include "simulator/checkers/finding.h"
+#include "simulator/checkers/footprint.h"
+#include "simulator/engine/host_trace.h"
+
+namespace warpwise::engine {
+
+class Runtime;
+
+// For each stream, how many of its pieces of work come before some moment.
+class Clock {
+public:
+    uint64_t operator[](uint32_t stream) const { return stream < counts_.size() ? counts_[stream] : 0; }
+    void tick(uint32_t stream);
+    void join(const Clock& other);
+
+private:
+    std::vector<uint64_t> counts_;
+};
+
+struct Work;
+
+struct WorkResult {
+    checkers::Footprint footprint;
+    std::vector<checkers::Finding> findings;
+    std::function<void()> onWait; // what the host sees only once it has waited: a kernel's printed lines
+};
+
+struct Work {
+    std::string name; // "the kernel add", "the copy"
+    bool isKernel = false;
+    bool isCopy = false;
+    HostTrace trace;
+    std::function<WorkResult(const Work&)> run;
+
+    uint32_t stream = 0;
+    Clock clock;
+    WorkResult result;
+
+    bool comesBefore(const Clock& moment) const { return clock[stream] <= moment[stream]; }
+};
+
+// Work that a capture recorded. It replays in the order of its recording.
+struct Graph {
+    std::vector<Work> nodes;
+    bool isInvalid = false;
+    bool isFinished = false;
+};
+
+struct Stream {
+    uint32_t id = 0;
+    bool waitsForDefault = true;
+    int priority = 0;
+    Clock clock;
+    std::shared_ptr<Graph> capture;
+    bool beganCapture = false;
+};
+
+struct Event {
+    bool isTimed = true;
+    Clock clock;
+    std::shared_ptr<uint64_t> steps; // the device's clock when the stream got there; null until recorded
+    std::shared_ptr<Graph> capture;
+};
+
+class Queue {
+public:
+    explicit Queue(Runtime& runtime);
+
+    Stream& defaultStream() { return streams_.at(0); }
+    Stream& createStream(bool waitsForDefault);
+    Stream* findStream(uint32_t id);
+    void destroyStream(const Stream& stream);
+    std::map<uint32_t, Stream>& streams() { return streams_; }
+    bool hasSeveralStreams() const { return nextStream_ > 1; }
+
+    void submit(Stream& stream, Work work);
+    // The moment after all that the stream's next work would wait for.
+    Clock tailOf(const Stream& stream) const;
+    Clock everything() const { return everything_; }
+
+    void waitFor(const Clock& moment);
+    // The first query about unfinished work gets a no, and sets it running.
+    bool query(const Clock& moment);
+    bool hasRun(const Clock& moment) const;
+    void runAll() { runUpTo(everything_); }
+
+    bool isRunning() const { return isRunning_; }
+    const std::deque<Work>& pending() const { return pending_; }
+    // Work that has run, and that the host or some pending work has not waited for.
+    const std::deque<Work>& recent() const { return recent_; }
+    const Clock& knownToHost() const { return host_; }
+    bool isKnownToHost(const Work& work) const { return work.comesBefore(host_); }
+    // Pairs of a kernel and a copy that have run, of which neither had to wait for the other.
+    uint64_t overlaps() const { return overlaps_; }
+    uint64_t hostThreads() const { return hostThreads_; }
+    // For a callback, which is host code that its stream has waited for.
+    void showResultsBefore(const Clock& moment);
+
+private:
+    void runUpTo(const Clock& moment);
+    void runNext();
+    void reportConflicts(const Work& later);
+    void countOverlaps(const Work& later);
+
+    Runtime& runtime_;
+    std::map<uint32_t, Stream> streams_;
+    uint32_t nextStream_ = 0;
+    Clock host_;
+    Clock blocking_; // all the work that the default stream waits for
+    Clock everything_;
+    std::deque<Work> pending_;
+    std::deque<Work> recent_;
+    bool isRunning_ = false;
+    uint64_t overlaps_ = 0;
+    uint64_t hostThreads_ = 0; // that have queued work
+};
+
+} // namespace warpwise::engine

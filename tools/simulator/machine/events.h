@@ -1,0 +1,100 @@
+// What the machine tells its observers. It knows none of them.
+#pragma once
+
+#include "simulator/machine/warp.h"
+
+#include <span>
+
+namespace warpwise::machine {
+
+// Lanes of one instruction that touch one region, told before the memory changes. Local memory, which no other
+// thread can see, is left out.
+struct Access {
+    const Warp* warp = nullptr;
+    Site site;
+    Region* region = nullptr;
+    LaneMask lanes = 0;
+    unsigned size = 0;               // in bytes, for each lane
+    unsigned run = 0;                // when the lanes are 0 to n - 1 and touch neighbouring places, n; else 0
+    bool continuesRequest = false;   // the same instruction has touched another region
+    const uint8_t* stored = nullptr; // for a store, `size` bytes for each of the 32 lanes
+    uint64_t shape = 0; // other than 0, the same for whole warps whose offsets are the same distances apart
+    alignas(cacheLine) Lanes<uint32_t> offsets; // an inactive lane repeats an active one's
+
+    AccessKind kind() const { return site.op->order.kind; }
+};
+
+struct Fault {
+    enum class Kind : uint8_t {
+        outOfBounds,
+        misaligned,
+        released,
+        hostPointer,
+        nullPointer,
+        strayPointer,
+        readOnly,
+        stackOverflow,
+        badCall,
+        badFree
+    };
+
+    Kind kind = Kind::strayPointer;
+    Site site;
+    ThreadId thread;
+    uint64_t address = 0;
+    unsigned size = 0;
+    // The array that the access was meant for, when that is known.
+    const Region* region = nullptr;
+    const Description* description = nullptr;
+    uint64_t arraySize = 0;
+    int64_t offset = 0;
+};
+
+struct MaskMistake {
+    enum class Kind : uint8_t { omitsCaller, namesAbsentLanes };
+
+    Kind kind = Kind::omitsCaller;
+    Site site;
+    ThreadId thread;
+    LaneMask mask = 0;
+    LaneMask absent = 0;
+};
+
+// Threads of a block that wait at one barrier instruction.
+struct BarrierParty {
+    Site site;
+    ThreadId first;
+    unsigned threads = 0;
+};
+
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    virtual void onLaunchStart(const Launch&) {}
+    virtual void onLaunchEnd(const Launch&) {}
+    virtual void onBlockStart(const Block&) {}
+    // Blocks run one after another, unless one waits for another and they take turns.
+    virtual void onBlockResume(const Block&) {}
+    virtual void onBlockEnd(const Block&) {}
+
+    // Before each instruction, if the device shows every line.
+    virtual void onStep(const Warp&, Site) {}
+    // Accesses are most of what happens, so an observer with no use for them says so as a launch starts.
+    virtual bool watchesAccesses() const { return true; }
+    virtual void onAccess(const Access&) {}
+    virtual void onFault(const Fault&) {}
+    virtual void onUndefinedUse(Site, ThreadId, const Origin&, Use) {}
+    virtual void onPrint(const Warp&, Site) {}
+    virtual void onDivergence(Site) {}
+
+    virtual void onFence(const Warp&, bool /*blockScope*/) {}
+    virtual void onShuffle(Site) {}
+    virtual void onWarpSync(const Warp&, LaneMask) {}
+    virtual void onMaskMistake(const MaskMistake&) {}
+    // More than one party means that the threads wait at different instructions. `wholeBlock` is false for a
+    // barrier with a thread count, where that is intended.
+    virtual void onBarrier(const Block&, std::span<const BarrierParty>, bool /*wholeBlock*/) {}
+};
+
+} // namespace warpwise::machine

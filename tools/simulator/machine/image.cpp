@@ -1,0 +1,180 @@
+#include "simulator/machine/image.h"
+
+#include "simulator/machine/compile/passes.h"
+#include "simulator/ptx/parser.h"
+
+#include <cxxabi.h>
+#include <algorithm>
+#include <set>
+
+namespace warpwise::machine {
+namespace {
+
+constexpr uint64_t functionSpacing = 16;
+
+} // namespace
+
+std::string plainName(std::string_view mangled) {
+    std::string name(mangled);
+    if (!name.starts_with("_Z")) return name;
+    char* demangled = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
+    if (demangled == nullptr) return name;
+    name.clear();
+    int depth = 0;
+    for (const char c : std::string_view(demangled)) {
+        depth += static_cast<int>(c == '<' || c == '(');
+        if (depth == 0) name += c;
+        depth -= static_cast<int>(c == '>' || c == ')');
+    }
+    std::free(demangled);
+    return name.substr(name.find_last_of(": ") + 1);
+}
+
+Image::Image(Device& device, std::string text, const std::vector<std::string>& managed)
+    : device_(device),
+      text_(std::move(text)),
+      module_(ptx::parseModule(text_)),
+      debugInfo_(ptx::readDebugInfo(module_)),
+      routines_(module_.functions.size()) {
+    for (uint32_t index = 0; index < module_.functions.size(); index++) {
+        const ptx::Function& function = module_.functions[index];
+        if (function.bodyText.data() != nullptr) functions_[function.name] = index;
+        else functions_.try_emplace(function.name, index);
+    }
+    for (const ptx::Variable& variable : module_.variables) declarations_[variable.name] = &variable;
+    for (const ptx::Variable& variable : module_.variables) {
+        if (variable.space == ptx::Space::shared || variable.external) continue;
+        if (variable.size >= limits::memoryBytes) throw std::bad_alloc();
+        Region::Kind kind = variable.space == ptx::Space::constant ? Region::Kind::constant : Region::Kind::variable;
+        if (std::ranges::count(managed, variable.name) != 0) kind = Region::Kind::managed;
+        Region& region = device_.memory.allocate(kind, variable.size);
+        region.description = describe(variable.name);
+        variables_[variable.name] = &region;
+    }
+    resetVariables();
+}
+
+void Image::resetVariables() {
+    for (const auto& [name, region] : variables_) {
+        const ptx::Variable& variable = *declarations_.at(name);
+        std::memset(region->data, 0, region->size);
+        std::copy_n(variable.initialBytes.begin(), std::min(variable.initialBytes.size(), region->size), region->data);
+        region->markWritten(0, region->size);
+        for (const ptx::Relocation& relocation : variable.relocations) {
+            const uint64_t at = addressOf(relocation.symbol).value_or(0) + relocation.addend;
+            const uint64_t bits = at >> (8 * std::max(relocation.onlyByte, 0));
+            const uint64_t bytes = ptx::bytesOf(variable.type);
+            if (relocation.offset + bytes <= region->size) std::memcpy(region->data + relocation.offset, &bits, bytes);
+        }
+    }
+}
+
+Kernel* Image::kernel(std::string_view mangledName) {
+    const std::optional<uint32_t> index = functionNamed(mangledName);
+    if (!index || !module_.functions[*index].isKernel) return nullptr;
+    if (const auto known = kernels_.find(*index); known != kernels_.end()) return &known->second;
+
+    const ptx::Function& function = module_.functions[*index];
+    Kernel kernel;
+    kernel.image = this;
+    kernel.function = *index;
+    kernel.name = plainName(mangledName);
+    const std::vector<uint64_t> offsets = compile::layOutParameters(function);
+    for (size_t i = 0; i < function.parameters.size(); i++) {
+        const ptx::Variable& parameter = function.parameters[i];
+        const bool isNamed = debugInfo_.contains(parameter.name);
+        kernel.parameters.push_back({offsets[i], parameter.size, isNamed ? describe(parameter.name) : Description()});
+        kernel.parameterBytes = offsets[i] + parameter.size;
+    }
+    if (function.maxThreads != 0) kernel.maxThreads = std::min(kernel.maxThreads, function.maxThreads);
+    kernel.staticSharedBytes = sharedBytesUsedBy(*index);
+    kernel.maxDynamicSharedBytes =
+        limits::sharedBytesPerBlock - std::min<uint64_t>(kernel.staticSharedBytes, limits::sharedBytesPerBlock);
+    return &(kernels_[*index] = std::move(kernel));
+}
+
+uint64_t Image::sharedBytesUsedBy(uint32_t kernel) const {
+    std::map<std::string_view, uint64_t> sizes;
+    std::set<uint32_t> seen{kernel};
+    for (std::vector<uint32_t> toVisit{kernel}; !toVisit.empty();) {
+        const ptx::Body body = ptx::parseBody(module_.functions[toVisit.back()]);
+        toVisit.pop_back();
+        for (const ptx::Instruction& instruction : body.instructions) {
+            for (const ptx::Operand& operand : instruction.operands) {
+                const ptx::Variable* variable = nullptr;
+                if (operand.kind == ptx::Operand::Kind::variable) variable = &body.variables[operand.index];
+                else if (operand.kind != ptx::Operand::Kind::symbol) continue;
+                else if (declarations_.contains(operand.name)) variable = declarations_.at(operand.name);
+                else if (const auto callee = functionNamed(operand.name); callee && seen.insert(*callee).second) {
+                    toVisit.push_back(*callee);
+                }
+                if (variable != nullptr && variable->space == ptx::Space::shared)
+                    sizes[variable->name] = variable->size;
+            }
+        }
+    }
+    uint64_t total = 0;
+    for (const auto& [name, size] : sizes) total += size;
+    return total;
+}
+
+Region* Image::variable(std::string_view name) const {
+    const auto found = variables_.find(name);
+    return found == variables_.end() ? nullptr : found->second;
+}
+
+const Routine& Image::routine(uint32_t function) {
+    if (!routines_[function]) routines_[function] = compile::compileFunction(*this, module_.functions[function]);
+    return *routines_[function];
+}
+
+std::optional<uint32_t> Image::functionNamed(std::string_view name) const {
+    const auto found = functions_.find(name);
+    return found == functions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<uint32_t> Image::functionAt(uint64_t at) const {
+    const uint64_t index = (at - address::functions) / functionSpacing;
+    if (at % functionSpacing != 0 || index >= module_.functions.size()) return std::nullopt;
+    return static_cast<uint32_t>(index);
+}
+
+std::optional<uint64_t> Image::addressOf(std::string_view symbol) {
+    if (const Region* region = variable(symbol)) return region->base;
+    if (const auto function = functionNamed(symbol)) return address::functions + *function * functionSpacing;
+    const auto declared = declarations_.find(symbol);
+    if (declared == declarations_.end() || declared->second->space != ptx::Space::shared) return std::nullopt;
+    return addressOfShared(*declared->second);
+}
+
+uint64_t Image::addressOfShared(const ptx::Variable& variable) {
+    if (variable.external) {
+        sharedArrays_[dynamicSharedArray].description = describe(variable.name);
+        sharedArrays_[dynamicSharedArray].description.dimensions = {0};
+        return address::ofSharedArray(dynamicSharedArray);
+    }
+    const auto [entry, isNew] = sharedIndices_.try_emplace(variable.name, static_cast<uint32_t>(sharedArrays_.size()));
+    if (isNew) sharedArrays_.push_back({describe(variable.name), 0, variable.size});
+    return address::ofSharedArray(entry->second);
+}
+
+uint32_t Image::addLocalArray(Array array) {
+    constexpr size_t mostThatAnAddressHolds = 0xffff;
+    if (localArrays_.size() > mostThatAnAddressHolds) return 0; // bounded by the thread's whole stack instead
+    localArrays_.push_back(std::move(array));
+    return static_cast<uint32_t>(localArrays_.size() - 1);
+}
+
+const std::vector<ptx::SourceVariable>& Image::sourceVariables(std::string_view symbol) const {
+    static const std::vector<ptx::SourceVariable> none;
+    const auto found = debugInfo_.find(symbol);
+    return found == debugInfo_.end() ? none : found->second;
+}
+
+Description Image::describe(std::string_view symbol) const {
+    const std::vector<ptx::SourceVariable>& known = sourceVariables(symbol);
+    if (known.empty()) return {plainName(symbol), 0, {}};
+    return {known[0].name, known[0].elementSize, known[0].dimensions, known[0].encoding, known[0].isPointer};
+}
+
+} // namespace warpwise::machine

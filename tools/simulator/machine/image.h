@@ -1,0 +1,84 @@
+// A PTX module loaded onto the device: its variables have addresses, and its functions compile on first use.
+#pragma once
+
+#include "simulator/machine/device.h"
+#include "simulator/machine/program.h"
+#include "simulator/ptx/debug_info.h"
+
+namespace warpwise::machine {
+
+// A shared array, or a local one at `offset` in its frame.
+struct Array {
+    Description description;
+    uint64_t offset = 0;
+    uint64_t size = 0;
+};
+
+struct KernelParameter {
+    uint64_t offset = 0;
+    uint64_t size = 0;
+    Description description; // for a pointer, of what it points to
+};
+
+class Image;
+
+struct Kernel {
+    Image* image = nullptr;
+    uint32_t function = 0;
+    std::string name; // as the source has it
+    std::vector<KernelParameter> parameters;
+    uint64_t parameterBytes = 0;
+    uint64_t staticSharedBytes = 0;
+    uint64_t maxThreads = limits::threadsPerBlock;
+    uint64_t maxDynamicSharedBytes = 0;
+};
+
+class Image {
+public:
+    static constexpr uint32_t dynamicSharedArray = 0; // all extern __shared__ arrays are one
+
+    // `managed` names the variables that the host may touch too.
+    Image(Device& device, std::string text, const std::vector<std::string>& managed = {});
+    Image(const Image&) = delete;
+    Image& operator=(const Image&) = delete;
+
+    Kernel* kernel(std::string_view mangledName);
+    Region* variable(std::string_view name) const;
+    void resetVariables();
+    const Routine& routine(uint32_t function);
+
+    Device& device() const { return device_; }
+    const ptx::Module& module() const { return module_; }
+    std::optional<uint32_t> functionNamed(std::string_view name) const;
+    std::optional<uint32_t> functionAt(uint64_t at) const;
+    // Of a function, or of a variable that the module declares, in that variable's space.
+    std::optional<uint64_t> addressOf(std::string_view symbol);
+    uint64_t addressOfShared(const ptx::Variable& variable);
+    uint32_t addLocalArray(Array array);
+    const std::vector<ptx::SourceVariable>& sourceVariables(std::string_view symbol) const;
+
+    const std::vector<Array>& sharedArrays() const { return sharedArrays_; }
+    const std::vector<Array>& localArrays() const { return localArrays_; }
+
+private:
+    Description describe(std::string_view symbol) const;
+    uint64_t sharedBytesUsedBy(uint32_t kernel) const;
+
+    Device& device_;
+    std::string text_;
+    ptx::Module module_;
+    ptx::DebugInfo debugInfo_;
+    std::unordered_map<std::string_view, uint32_t> functions_;
+    std::unordered_map<std::string_view, const ptx::Variable*> declarations_;
+    std::unordered_map<std::string_view, Region*> variables_;
+    std::unordered_map<std::string_view, uint32_t> sharedIndices_;
+    std::vector<Array> sharedArrays_{1};
+    std::vector<Array> localArrays_{1};
+    std::map<uint32_t, Kernel> kernels_;
+    std::vector<std::unique_ptr<Routine>> routines_;
+};
+
+// "_ZN3lab5scaleIfEEvPT_" gives "scale".
+std::string plainName(std::string_view mangled);
+
+} // namespace warpwise::machine

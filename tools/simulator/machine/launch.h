@@ -1,0 +1,108 @@
+// One run of a kernel over its grid.
+#pragma once
+
+#include "simulator/machine/events.h"
+#include "simulator/machine/image.h"
+
+namespace warpwise::machine {
+
+struct LaunchRequest {
+    const Kernel* kernel = nullptr;
+    Dim3 grid;
+    Dim3 block;
+    uint64_t dynamicSharedBytes = 0;
+    std::vector<uint8_t> arguments;
+    bool cooperative = false;
+};
+
+struct LaunchOptions {
+    uint64_t stepBudget = limits::steps;
+    uint64_t orderSeed = 0; // other than 0, shuffles the warps of each block
+    // Called every few milliseconds with the number of finished blocks. False ends the launch as out of time.
+    std::function<bool(uint64_t)> keepGoing;
+    // Given the next block in order, chooses the one to start, and so skips those between. The grid's size skips all.
+    std::function<uint64_t(uint64_t)> nextBlock;
+};
+
+// Thrown inside a launch to end it early.
+struct Outcome {
+    enum class Kind : uint8_t {
+        finished,
+        illegalAddress,
+        misalignedAddress,
+        failedAssertion,
+        trapped,
+        deadlock,
+        outOfSteps,
+        waitedInVain, // out of steps in a loop that polls
+        outOfTime,
+        tooMuchOutput,
+        unsupported
+    };
+
+    Kind kind = Kind::finished;
+    std::vector<LocationId> locations;
+    ThreadId thread;
+    std::string detail; // the unsupported instruction, or the assertion's message
+};
+
+struct PrintedText {
+    ThreadId thread;
+    std::string text;
+};
+
+struct Block {
+    static constexpr unsigned barrierCount = 16;
+
+    Launch* launch = nullptr;
+    uint64_t index = 0;
+    unsigned slot = 0; // among the blocks in flight
+    std::vector<Warp> warps;
+    std::vector<Region*> sharedArrays;             // by the image's numbering; null until touched
+    std::array<unsigned, barrierCount> arrivals{}; // threads that came to a barrier without waiting
+    uint32_t barriersInUse = 0;
+    std::vector<BarrierParty> parties; // kept between barriers only to save allocating it
+
+    alignas(cacheLine) SpecialRows specials{};
+
+    Region* sharedArray(uint64_t arrayIndex) {
+        const bool isKnown = arrayIndex < sharedArrays.size() && sharedArrays[arrayIndex] != nullptr;
+        return isKnown ? sharedArrays[arrayIndex] : borrowSharedArray(arrayIndex);
+    }
+
+private:
+    Region* borrowSharedArray(uint64_t arrayIndex);
+};
+
+struct Launch {
+    Launch(const LaunchRequest& launchRequest, std::vector<Observer*> launchObservers);
+
+    const LaunchRequest& request;
+    Image& image;
+    Device& device;
+    std::vector<Observer*> observers;
+    std::vector<Observer*> accessObservers; // those of them that watch accesses
+    Origins origins;
+    Context root;
+    std::vector<PrintedText> printed;
+    uint64_t printedBytes = 0;
+    uint64_t memoryChanges = 0;
+    bool dependsOnBlockOrder = false; // by a global atomic, a wait, the clock or the heap
+    Site widestLoop;                  // of those that ran lately: the one to blame for a hang
+
+    Rows<uint8_t> parameterRows;
+    Region* parameterRegion = nullptr; // made when the kernel takes a parameter's address
+
+    template <class Event, class... Arguments>
+    void notify(Event event, const Arguments&... arguments) const {
+        for (Observer* observer : observers) (observer->*event)(arguments...);
+    }
+
+    void notifyAccess(const Access& access) const {
+        for (Observer* observer : accessObservers) observer->onAccess(access);
+    }
+
+    Outcome run(const LaunchOptions& options);
+};
+
+} // namespace warpwise::machine

@@ -1,0 +1,122 @@
+#include "simulator/machine/memory.h"
+
+#include <sys/mman.h>
+#include <algorithm>
+#include <cstring>
+
+namespace warpwise::machine {
+namespace {
+
+constexpr uint64_t junkWord = 8;
+
+uint64_t junkWordAt(uint64_t index) {
+    return ((index + 1) * 0x9e3779b97f4a7c15 & 0x00ffffff'00ffffff) | 0x7b010101'7b010101;
+}
+
+uint8_t* mapForHost(uint64_t base, uint64_t size) {
+    const uint64_t words = size / junkWord + 1;
+    void* start = mmap(reinterpret_cast<void*>(base), words * junkWord, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+    if (start != reinterpret_cast<void*>(base)) throw std::bad_alloc();
+    for (uint64_t word = 0; word < words; word++) static_cast<uint64_t*>(start)[word] = junkWordAt(word);
+    return static_cast<uint8_t*>(start);
+}
+
+} // namespace
+
+uint8_t junkByte(uint64_t offset) {
+    return static_cast<uint8_t>(junkWordAt(offset / junkWord) >> (offset % junkWord * 8));
+}
+
+ByteState* Region::statesFrom(uint64_t offset) {
+    if (offset < writtenUpTo) std::memset(&state[offset], written, writtenUpTo - offset);
+    writtenUpTo = std::min(writtenUpTo, offset);
+    return &state[offset];
+}
+
+void Region::forgetWrites() {
+    std::memset(state.data(), unwritten, size);
+    writtenUpTo = 0;
+}
+
+void Region::noticeHostWrites(uint64_t offset, uint64_t bytes) {
+    if (!isOnHost() || isFullyWritten()) return;
+    for (uint64_t start = offset / junkWord * junkWord; start < offset + bytes; start += junkWord) {
+        uint64_t word = 0;
+        std::memcpy(&word, data + start, junkWord);
+        if (word != junkWordAt(start / junkWord)) std::memset(&state[start], written, std::min(junkWord, size - start));
+    }
+}
+
+Region& AddressSpace::create(Region::Kind kind, uint64_t size) {
+    ZeroedArray<ByteState> state(size);
+    Region& region = regions_.emplace_back();
+    region.kind = kind;
+    region.id = static_cast<uint32_t>(regions_.size() - 1);
+    region.size = size;
+    region.state = std::move(state);
+    if (region.isOnHost()) hostRegions_++;
+    return region;
+}
+
+Region& AddressSpace::createUnlisted(Region::Kind kind, uint64_t size) {
+    Region& region = create(kind, size);
+    region.storage = ZeroedArray<uint8_t>(size);
+    region.data = region.storage.data();
+    return region;
+}
+
+// The first regions get room for any 32-bit index; later ones get less, so that millions fit.
+uint64_t AddressSpace::place(uint64_t size) {
+    constexpr size_t roomyRegions = 256;
+    const uint64_t margin = byBase_.size() < roomyRegions ? uint64_t{1} << 35 : roundUp(size + 1, uint64_t{1} << 20);
+    const uint64_t base = nextBase_ + margin;
+    const uint64_t end = base + roundUp(size, uint64_t{1} << 20) + margin;
+    if (end > address::globalEnd) throw std::bad_alloc();
+    nextBase_ = end;
+    return base;
+}
+
+Region& AddressSpace::allocate(Region::Kind kind, uint64_t size) {
+    const uint64_t base = place(size);
+    const bool onHost = kind == Region::Kind::managed || kind == Region::Kind::pinned;
+    Region& region = onHost ? create(kind, size) : createUnlisted(kind, size);
+    if (onHost) region.data = mapForHost(base, size);
+    region.base = base;
+    byBase_[base] = &region;
+    if (kind != Region::Kind::pinned) bytesInUse_ += size;
+    return region;
+}
+
+Region& AddressSpace::adopt(void* start, uint64_t size) {
+    Region& region = create(Region::Kind::pinned, size);
+    region.data = static_cast<uint8_t*>(start);
+    region.base = reinterpret_cast<uint64_t>(start);
+    region.markWritten(0, size);
+    byBase_[region.base] = &region;
+    return region;
+}
+
+void AddressSpace::release(Region& region) {
+    if (!address::isGlobal(region.base)) byBase_.erase(region.base);
+    else if (region.isOnHost()) munmap(region.data, region.size + 1);
+    if (region.kind != Region::Kind::pinned) bytesInUse_ -= region.size;
+    if (region.isOnHost()) hostRegions_--;
+    region.released = true;
+    region.data = nullptr;
+    region.storage = {};
+    region.state = {};
+    region.history = {};
+}
+
+Region* AddressSpace::nearest(uint64_t at) const {
+    const auto above = byBase_.upper_bound(at);
+    Region* below = above == byBase_.begin() ? nullptr : std::prev(above)->second;
+    if (below != nullptr && below->holds(at, 1)) return below;
+    if (!address::isGlobal(at)) return nullptr;
+    if (below != nullptr && !address::isGlobal(below->base)) below = nullptr;
+    if (above == byBase_.end() || !address::isGlobal(above->first)) return below;
+    return below != nullptr && at - (below->base + below->size) < above->first - at ? below : above->second;
+}
+
+} // namespace warpwise::machine
