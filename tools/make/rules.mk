@@ -13,14 +13,14 @@ objects_in = $(call objects_of,$(wildcard $(addsuffix /*.cpp,$1)))
 objects_under = $(call objects_of,$(call files_under,$1,*.cpp))
 
 # $(call inputs,NAME,OBJECTS): the prerequisites of a link, which must also happen again when a source is deleted.
-inputs = $2 $(call record,$1.inputs,$2 $(FMT_LIBS))
+inputs = $2 $(call record,$1.inputs,$2 $(BASE_LIBS) $(FMT_LIBS))
 
 FMT_OBJECT := $(call objects_of,$(FMT_SOURCE))
 
 # $(call link,FLAGS) and $(archive) are whole recipes.
 define link
 $(call step,$(@F))
-@$(CXX) $(EXTRA_CXXFLAGS) -o $@.tmp $(filter %.o,$^) $(filter %.a,$^) $1 $(FMT_LIBS) -pthread -ldl
+@$(CXX) $(EXTRA_CXXFLAGS) -o $@.tmp $(filter %.o,$^) $(filter %.a,$^) $1 $(BASE_LIBS) $(FMT_LIBS) -pthread -ldl
 @mv -f $@.tmp $@
 endef
 

@@ -52,6 +52,9 @@ if prefers_pinned archive.h -larchive; then
     # What libarchive loads. Their headers stay out of sight, since one of them would hide the system's iconv.h.
     take_pinned libarchive-rt libarchive-dev bz2 crypto iconv lz4 lzma xml2 z zstd
 fi
+# It is only headers, so it suits any processor.
+fetch inja
+includes+=" -isystem .deps/inja/include"
 # It reads rosters and gradebooks.
 mkdir -p "$build/$libraries_folder"
 if [[ $(uname -m) == x86_64 ]] || ! have csvtk; then

@@ -58,6 +58,7 @@ GCC_INCLUDE :=$(make_words "$("$cxx" -print-file-name=include)")
 FMT_SOURCE := $fmt_source
 FMT_LIBS :=$(make_words "${fmt_libs[@]}")
 CATCH2_LIBS :=$(make_words "${catch2_libs[@]}")
+BASE_LIBS :=$(make_words "${base_libs[@]}")
 MINIZ_LIBS := $miniz_libs
 BACKTRACE_LIBS :=$(make_words "${backtrace_libs[@]}")
 END

@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2154 # A part of configure.sh, with which it shares variables.
 # Finds each C++ library, or fetches it. Sets include_folders, fmt_source, miniz_libs and the arrays fmt_libs,
-# catch2_libs and backtrace_libs. A copy in .deps/ wins over an installed one, so that a choice once made stays.
+# catch2_libs, backtrace_libs and base_libs. A copy in .deps/ wins over an installed one, so that a choice once made
+# stays.
 
 # is_installed HEADER CONDITION [LIBRARY...]: the header is there, its version macros meet the condition, and the
 # libraries link.
@@ -51,6 +52,19 @@ choose_backtrace() {
             "It comes with g++ on Ubuntu and Debian. Elsewhere, install the package libbacktrace or libbacktrace-devel."
 }
 
+# choose_base_library NAME PACKAGE HEADER CONDITION LIBRARY...: a pinned one is linked statically, so that the programs
+# need nothing of .deps/ to start.
+choose_base_library() {
+    local name=$1 package=$2 libraries=("${@:5}") library
+    if ! needs_pinned "$name" "$3" "$4" "${libraries[@]/#/-l}"; then
+        base_libs+=("${libraries[@]/#/-l}")
+        return
+    fi
+    fetch_x86_64 "$name" "Install $package, then run make again."
+    use_pinned "$name"
+    for library in "${libraries[@]}"; do base_libs+=("$PWD/.deps/$name/lib/lib$library.a"); done
+}
+
 # copy_libraries FOLDER LIBRARY...: each with the links that name its versions. A program that is running keeps the old.
 copy_libraries() {
     local library
@@ -68,11 +82,14 @@ choose_miniz() {
 }
 
 choose_libraries() {
-    include_folders=()
+    include_folders=() base_libs=()
     choose_backtrace
     choose_fmt
     choose_catch2
     choose_miniz
+    choose_base_library cmark-gfm "the packages libcmark-gfm-dev and libcmark-gfm-extensions-dev" \
+        cmark-gfm-extension_api.h 1 cmark-gfm-extensions cmark-gfm
+    choose_base_library xxhash "the package libxxhash-dev" xxhash.h 'XXH_VERSION_NUMBER >= 800' xxhash
     choose_header_library nlohmann_json nlohmann/json_fwd.hpp \
         'NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR >= 11'
     choose_header_library cli11 CLI/Version.hpp 'CLI11_VERSION_MAJOR == 2 && CLI11_VERSION_MINOR >= 1'
