@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "base/descriptor.h"
+#include "base/hash.h"
 
 namespace warpwise {
 namespace {
@@ -79,9 +80,7 @@ bool writeAll(const Descriptor& file, std::string_view bytes) {
 } // namespace
 
 Key& Key::add(std::string_view text) {
-    static_assert(sizeof value_ >= 8, "A shorter hash would collide.");
-    const std::hash<std::string_view> hash;
-    value_ = hash(fmt::format("{} {} {}", value_, text.size(), hash(text)));
+    value_ = stableHash(text, value_);
     return *this;
 }
 

@@ -2,6 +2,7 @@
 // once, and any may be killed. What cannot be read or written is a miss, never an error.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,10 +19,10 @@ public:
     /// For a program too large to read each time. Includes the time of the inode's last change, which no tool can set.
     Key& addIdentityOf(const fs::path& file);
 
-    std::size_t value() const { return value_; }
+    std::uint64_t value() const { return value_; }
 
 private:
-    std::size_t value_ = 0;
+    std::uint64_t value_ = 0;
 };
 
 class BuildCache {

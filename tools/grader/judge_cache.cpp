@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "grader/build_cache.h"
 #include "grader/settings.h"
 #include "grader/toolbox.h"
 
@@ -12,17 +13,19 @@ namespace warpwise {
 namespace {
 
 /// Of everything that the judge is made from. Times of files play no part, so a stale judge cannot be picked.
-std::size_t fingerprintOf(const fs::path& trials, const fs::path& library, const Installation& installation) {
+Key keyOfJudge(const fs::path& trials, const fs::path& library, const Installation& installation) {
     std::set<fs::path> files = {trials, library};
     for (const fs::path& folder : {trials.parent_path(), installation.root / "tools/grader/trial"}) {
         for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
             if (entry.path().extension() == ".h") files.insert(entry.path());
         }
     }
-    std::string summary =
-        installation.cxx + join(installation.trialCompileFlags, " ") + join(installation.trialLinkFlags, " ");
-    for (const fs::path& file : files) summary += fmt::format(" {}", std::hash<std::string>{}(readFile(file)));
-    return std::hash<std::string>{}(summary);
+    Key key;
+    key.add(installation.cxx)
+        .add(join(installation.trialCompileFlags, " "))
+        .add(join(installation.trialLinkFlags, " "));
+    for (const fs::path& file : files) key.addContentOf(file);
+    return key;
 }
 
 /// Several checks may store the same judge at once, and a build folder may be read-only.
@@ -39,7 +42,7 @@ void tryToStore(const fs::path& judge, const fs::path& cached) {
 Judge judgeFor(const fs::path& trials, const Installation& installation) {
     const fs::path library = installation.build / "lib/libwarpwise_trial.a";
     const fs::path cached =
-        installation.build / "judges" / fmt::format("{:016x}", fingerprintOf(trials, library, installation));
+        installation.build / "judges" / fmt::format("{:016x}", keyOfJudge(trials, library, installation).value());
     if (fs::exists(cached)) return {cached};
 
     const auto folder = std::make_shared<Scratch>();
