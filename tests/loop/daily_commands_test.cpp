@@ -115,13 +115,41 @@ TEST_CASE("A damaged progress file is kept aside") {
     CHECK_THAT(course.run({"hint", "1"}).out, ContainsSubstring("Hint 2"));
 }
 
+TEST_CASE("A progress file of format 1 opens whole") {
+    const SmallCourse course;
+    // As 411aa32 records SmallCourse::right and SmallCourse::leaking.
+    course.write(course.progressFile, R"({"format": 1, "exercises": {
+      "01-first": {"fingerprint": "15922862352247329643", "passed": true, "findingWasHinted": false, "hintsShown": 2,
+        "finding": {"advice": "", "kind": "", "message": "", "place": "", "source": "", "title": ""}},
+      "02-second": {"fingerprint": "11943095996964794044", "passed": false, "findingWasHinted": false, "hintsShown": 0,
+        "finding": {"advice": "", "kind": "leak", "message": "", "place": "", "source": "", "title": "Not freed"}}}})");
+    writeFile(course.answer, SmallCourse::right);
+    course.write("exercises/02-second/answer.cu", SmallCourse::leaking);
+    CHECK(course.standing() == "passed");
+
+    // A hint rewrites the file, here while the first answer is not the one that passed.
+    writeFile(course.answer, SmallCourse::leaking);
+    CHECK_THAT(course.run({"hint", "2"}).out, ContainsSubstring("Not freed"));
+    CHECK_THAT(readFile(course.progressFile), ContainsSubstring(R"("format": 2)"));
+    CHECK(course.standing() == "unchecked");
+    writeFile(course.answer, replaceAll(SmallCourse::right, "\n", "\r\n"));
+    CHECK(course.standing() == "passed");
+    CHECK_THAT(course.run({"hint", "1"}).out, ContainsSubstring("Hint 3"));
+}
+
+TEST_CASE("A fingerprint is the same on every machine") {
+    const Folder folder;
+    folder.write("answer.cu", "abc");
+    CHECK(fingerprintOf(folder / "answer.cu") == "xxh3:8696274497037089104");
+}
+
 TEST_CASE("A progress file of a newer format is left alone") {
     const SmallCourse course;
-    course.write(course.progressFile, R"({"format": 2})");
+    course.write(course.progressFile, R"({"format": 3})");
     const Outcome outcome = course.run({"hint", "1"});
     CHECK(outcome.exitCode == 0);
     CHECK_THAT(outcome.err, ContainsSubstring("newer version"));
-    CHECK(readFile(course.progressFile) == R"({"format": 2})");
+    CHECK(readFile(course.progressFile) == R"({"format": 3})");
 }
 
 TEST_CASE("Updates side by side are all kept") {

@@ -38,7 +38,7 @@ std::string takeHint(const Student& student, const Unit& unit, const std::string
                            student.installation().courseOption());
     };
 
-    const bool isCurrent = record.fingerprint == fingerprintOf(answerFileOf(unit));
+    const bool isCurrent = record.isAbout(answerFileOf(unit));
     if (isCurrent && !record.finding.kind.empty() && !record.findingWasHinted) {
         student.progress().update(unit, [](ExerciseRecord& stored) { stored.findingWasHinted = true; });
         return render(record.finding, student.installation().root, style) + footer(record.hintsShown);

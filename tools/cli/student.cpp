@@ -112,7 +112,7 @@ Report Student::check(const Unit& unit, const std::optional<fs::path>& file, con
 
     const RecordedFinding finding = firstFindingOf(report);
     progress_.update(unit, [&](ExerciseRecord& record) {
-        if (record.fingerprint != *fingerprint || record.finding.kind != finding.kind) record.findingWasHinted = false;
+        if (!record.isAbout(answer) || record.finding.kind != finding.kind) record.findingWasHinted = false;
         record.fingerprint = *fingerprint;
         record.passed = report.verdict() == Verdict::pass;
         record.finding = finding;

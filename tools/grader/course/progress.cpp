@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/hash.h"
 #include "base/safe_files.h"
 
 namespace warpwise {
@@ -16,7 +17,38 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int currentFormat = 1;
+constexpr int currentFormat = 2;
+
+/// Format 1 had FNV-1a fingerprints. Only the content that was checked could give the new one, and the student may yet
+/// go back to it. So an old fingerprint stays, under this prefix, until the exercise is checked again.
+constexpr std::string_view format1Prefix = "fnv1a:";
+
+std::string format1Fingerprint(std::string_view content) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const unsigned char byte : content) hash = (hash ^ byte) * 0x100000001b3;
+    return std::string(format1Prefix) + std::to_string(hash);
+}
+
+std::string currentFingerprint(std::string_view content) {
+    return "xxh3:" + std::to_string(stableHash(content));
+}
+
+Records migratedFromFormat1(Records records) {
+    for (auto& [name, record] : records) {
+        if (!record.fingerprint.empty()) record.fingerprint.insert(0, format1Prefix);
+    }
+    return records;
+}
+
+/// With LF line ends. Nothing if it cannot be read.
+std::optional<std::string> answerTextOf(const fs::path& file) {
+    try {
+        if (!fs::is_regular_file(file)) return std::nullopt;
+        return replaceAll(readFile(file), "\r\n", "\n");
+    } catch (const std::system_error&) {
+        return std::nullopt;
+    }
+}
 
 /// Nothing if the file is damaged. Throws if it must be left alone.
 std::optional<Records> load(const fs::path& file) {
@@ -27,6 +59,7 @@ std::optional<Records> load(const fs::path& file) {
         if (format > currentFormat) {
             throw std::runtime_error(file.string() + " is from a newer version of the course, and is left alone");
         }
+        if (format == 1) return migratedFromFormat1(json.at("exercises").get<Records>());
         if (format != currentFormat) return std::nullopt;
         return json.at("exercises").get<Records>();
     } catch (const Json::exception&) {
@@ -40,16 +73,15 @@ std::string withoutRecords(const std::exception& problem) {
 
 } // namespace
 
+bool ExerciseRecord::isAbout(const fs::path& file) const {
+    const std::optional<std::string> content = answerTextOf(file);
+    const auto fingerprintFor = fingerprint.starts_with(format1Prefix) ? format1Fingerprint : currentFingerprint;
+    return content && fingerprint == fingerprintFor(*content);
+}
+
 std::optional<std::string> fingerprintOf(const fs::path& file) {
-    try {
-        if (!fs::is_regular_file(file)) return std::nullopt;
-        // FNV-1a, since std::hash may change with the compiler.
-        std::uint64_t hash = 0xcbf29ce484222325;
-        for (const unsigned char byte : replaceAll(readFile(file), "\r\n", "\n")) hash = (hash ^ byte) * 0x100000001b3;
-        return std::to_string(hash);
-    } catch (const std::system_error&) {
-        return std::nullopt;
-    }
+    const std::optional<std::string> content = answerTextOf(file);
+    return content ? std::optional(currentFingerprint(*content)) : std::nullopt;
 }
 
 fs::path answerFileOf(const Unit& unit) {
@@ -65,9 +97,7 @@ Standing standingOf(const Unit& unit, const Records& records) {
         const Exercise exercise = loadExercise(unit.exerciseFolder());
         if (isUntouched(exercise)) return Standing::notStarted;
         const auto record = records.find(unit.name);
-        if (record == records.end() || record->second.fingerprint != fingerprintOf(exercise.file)) {
-            return Standing::unchecked;
-        }
+        if (record == records.end() || !record->second.isAbout(exercise.file)) return Standing::unchecked;
         return record->second.passed ? Standing::passed : Standing::failing;
     } catch (const std::runtime_error&) {
         return Standing::unchecked; // A check will give the reason.

@@ -21,6 +21,9 @@ struct RecordedFinding {
 };
 
 struct ExerciseRecord {
+    /// Whether the file, as it is now, is what was last checked.
+    bool isAbout(const fs::path& file) const;
+
     std::string fingerprint; ///< Of the content that was last checked; empty if none was.
     bool passed = false;
     RecordedFinding finding{}; ///< The first of that check. Its kind is empty if there was none.
