@@ -1,9 +1,11 @@
 // The small parsers: words, signatures, flags and expected output.
 #include <catch2/catch_test_macros.hpp>
 
+#include "base/unicode.h"
 #include "grader/course/course.h"
 #include "grader/diagnostics.h"
 #include "grader/nvcc_flags.h"
+#include "grader/terminal.h"
 
 using namespace warpwise;
 using Words = std::vector<std::string>;
@@ -19,6 +21,16 @@ bool accepts(std::string_view expected, std::string_view output, std::optional<d
 TEST_CASE("Words are split as by a shell, and nothing is expanded") {
     CHECK(shellWords(R"( a "b c" 'd"$e' f\ g "" $(h) )") == Words{"a", "b c", "d\"$e", "f g", "", "$(h)"});
     CHECK_THROWS(shellWords("'open"));
+}
+
+TEST_CASE("Only printable UTF-8 reaches a terminal, where it is measured in columns") {
+    CHECK(printable("é 行列 😀") == "é 行列 😀");
+    // A C1 control, a line separator, an isolate's end, an overlong slash, a surrogate, past U+10FFFF, and cut short.
+    for (const char* text : {"\x1b", "\x7f", "\xc2\x9b", "\xe2\x80\xa8", "\xe2\x81\xa9", "\xc0\xaf", "\xed\xa0\x80",
+                             "\xf4\x90\x80\x80", "\xe8\xa1"}) {
+        CHECK(printable(text).size() == 4 * std::string_view(text).size());
+    }
+    CHECK(displayWidth("e\u0301行列") == 5);
 }
 
 TEST_CASE("A signature and a symbol agree whatever their qualifiers and aliases") {

@@ -7,30 +7,13 @@
 
 #include <fmt/format.h>
 
+#include "base/unicode.h"
 #include "grader/terminal.h"
 
 namespace warpwise {
 namespace {
 
 constexpr std::size_t pageWidth = 110;
-
-/// The length of the character that starts the text, or 0 if it is a control character or not UTF-8.
-std::size_t printableLength(std::string_view text) {
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (first < 0x80) return first >= 0x20 && first != 0x7F ? 1 : 0;
-    const std::size_t length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
-    if (first < 0xC2 || first > 0xF4 || text.size() < length) return 0;
-
-    char32_t code = first & (0x7F >> length);
-    for (const char byte : text.substr(1, length - 1)) {
-        if ((byte & 0xC0) != 0x80) return 0;
-        code = code << 6 | (byte & 0x3F);
-    }
-    constexpr std::array<char32_t, 5> smallest = {0, 0, 0xA0, 0x800, 0x10000};
-    const bool reordersText = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-    const bool isCharacter = code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-    return code >= smallest[length] && isCharacter && !reordersText ? length : 0;
-}
 
 } // namespace
 
