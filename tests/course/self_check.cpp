@@ -6,6 +6,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "base/shell_words.h"
 #include "course/documents.h"
 #include "course/giveaway.h"
 #include "course/order_of_marks.h"

@@ -5,6 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "base/shell_words.h"
 #include "grader/compiler.h"
 #include "grader/nvcc_plan.h"
 #include "grader/run.h"

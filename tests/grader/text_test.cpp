@@ -1,6 +1,7 @@
 // The small parsers: words, signatures, flags and expected output.
 #include <catch2/catch_test_macros.hpp>
 
+#include "base/shell_words.h"
 #include "base/unicode.h"
 #include "grader/course/course.h"
 #include "grader/diagnostics.h"

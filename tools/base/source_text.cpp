@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// Nothing if the bytes are not in that encoding. This is the C library's work, since a student's build has no ICU.
+/// Nothing if the bytes are not in that encoding.
 std::optional<std::string> toUtf8(std::string_view bytes, const std::string& encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding.c_str());
     if (converter == reinterpret_cast<iconv_t>(-1)) {

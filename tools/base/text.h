@@ -1,4 +1,4 @@
-// Small helpers for files and text.
+// What std::string and std::filesystem lack: splitting, joining and trimming text, and reading and writing it whole.
 #pragma once
 
 #include <filesystem>
@@ -28,11 +28,5 @@ bool contains(std::string_view text, std::string_view part);
 
 /// "1 trial", "6 trials".
 std::string counted(long long count, std::string_view noun);
-
-/// In quotes, if a shell would need them.
-std::string asTyped(const std::string& word);
-
-/// Splits at white space as a shell does, honouring quotes and backslashes, but expands nothing.
-std::vector<std::string> shellWords(std::string_view text);
 
 } // namespace warpwise

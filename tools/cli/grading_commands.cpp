@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/shell_words.h"
 #include "cli/commands.h"
 #include "cli/screen.h"
 #include "cli/views.h"

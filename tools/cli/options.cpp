@@ -1,6 +1,7 @@
 #include <charconv>
 #include <stdexcept>
 
+#include "base/shell_words.h"
 #include "cli/commands.h"
 
 namespace warpwise {

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "base/shell_words.h"
 #include "grader/json.h"
 
 namespace warpwise {

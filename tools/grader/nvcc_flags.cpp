@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/shell_words.h"
 #include "base/text.h"
 
 namespace warpwise {

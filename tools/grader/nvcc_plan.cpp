@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/shell_words.h"
 #include "base/text.h"
 
 namespace warpwise {

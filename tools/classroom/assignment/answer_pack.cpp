@@ -5,6 +5,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "base/shell_words.h"
 #include "grader/source_set.h"
 
 namespace warpwise {

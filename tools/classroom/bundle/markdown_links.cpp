@@ -5,6 +5,7 @@
 #include <charconv>
 #include <map>
 
+#include "base/shell_words.h"
 #include "base/text.h"
 
 namespace warpwise {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/shell_words.h"
 #include "classroom/spelling.h"
 
 namespace warpwise {

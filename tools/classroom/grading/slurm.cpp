@@ -12,6 +12,7 @@
 #include "base/process.h"
 #include "base/safe_files.h"
 #include "base/sandbox/confinement.h"
+#include "base/shell_words.h"
 #include "classroom/grading/digest.h"
 
 namespace warpwise {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/safe_files.h"
+#include "base/shell_words.h"
 #include "classroom/assignment/assignment_text.h"
 #include "classroom/assignment/overrides.h"
 #include "classroom/assignment/private_files.h"

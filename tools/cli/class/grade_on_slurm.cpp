@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "base/interrupt.h"
+#include "base/shell_words.h"
 #include "classroom/grading/progress_bar.h"
 #include "classroom/grading/slurm.h"
 #include "cli/class/commands.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/shell_words.h"
 #include "base/toml_table.h"
 #include "grader/course/vocabulary.h"
 #include "report/finding.h"
