@@ -8,9 +8,14 @@ namespace warpwise {
 namespace {
 
 std::string targetsIn(const std::string& page) {
-    std::vector<std::string> targets;
-    for (const MarkdownLink& link : localLinksIn(page)) targets.push_back(link.target);
-    return join(targets, "|");
+    return join(localLinksIn(page), "|");
+}
+
+std::string withoutLinksToGone(const std::string& page) {
+    return withLinksRemoved(page, [](const std::string& path, const std::string& lineStart) {
+        if (path != "gone") return LinkFate::stays;
+        return lineStart.starts_with("Drop") ? LinkFate::takesItsLine : LinkFate::keepsItsWords;
+    });
 }
 
 TEST_CASE("Each of Markdown's ways to link is followed", "[bundle]") {
@@ -33,6 +38,18 @@ TEST_CASE("What only looks like a link is none", "[bundle]") {
         CAPTURE(page);
         CHECK(targetsIn(page).empty());
     }
+}
+
+TEST_CASE("A link is removed, and the other blocks stay as they were written", "[bundle]") {
+    const std::string others = "\n\nTitle\n=====\n<!-- a\nb -->\n* _a_ [b](b.cu)\n\n```\n[c](gone)\n```\n\n[d]: gone\n";
+    CHECK(withoutLinksToGone("See [`a`\n  b](gone#c), [d] and [e](e.cu)." + others) ==
+          "See `a`\nb, d and [e](e.cu)." + others);
+    CHECK(withoutLinksToGone("One.\nDrop **[a](gone)** and [b](gone).\nTwo." + others) == "One.\nTwo." + others);
+    CHECK(withoutLinksToGone("1. [![a](a.png)](gone)\n\nText.\n") == "1.  ![a](a.png)\n\nText.\n");
+    CHECK(withoutLinksToGone("[A](gone):\n| a |\n|---|\n| `b\\|c` |\n\nText.\n") ==
+          "A:\n\n| a |\n| --- |\n| `b\\|c` |\n\nText.\n");
+    CHECK(withoutLinksToGone("A[^1]\n\n[^1]: See [b](gone).\n\nText.\n") == "A[^1]\n\n[^1]:\n    See b.\n\nText.\n");
+    CHECK(withoutLinksToGone("[a](a.cu)\r\n") == "[a](a.cu)\r\n");
 }
 
 } // namespace

@@ -4,7 +4,9 @@
 #include <regex>
 #include <set>
 
+#include "base/markdown.h"
 #include "base/text.h"
+#include "grader/course/plain_text.h"
 
 namespace warpwise::testing {
 namespace {
@@ -16,16 +18,20 @@ std::string anchorOf(const std::string& heading) {
     return anchor;
 }
 
-std::vector<std::string> relativeLinksIn(const std::string& line) {
-    static const std::regex code("`[^`]*`");
-    static const std::regex link(R"re(\]\(([^) ]+)[^)]*\)|(?:src|href)="([^"]+)"|^\[[^\]^]+\]: +(\S+))re");
-    const std::string prose = std::regex_replace(line, code, "");
-    std::vector<std::string> targets;
-    for (std::sregex_iterator match(prose.begin(), prose.end(), link), end; match != end; ++match) {
-        const std::string target = match->str(1) + match->str(2) + match->str(3);
-        if (!contains(target, ":")) targets.push_back(target);
+/// Nothing unless the node is a marker. Its lines come from the block after it.
+std::optional<Quotation> quotationAt(cmark_node* node) {
+    static const std::regex marker(R"( *<!-- *(quote|output|report|costs)(?:: *(.*?))? *-->\s*)");
+    const std::string html = cmark_node_get_type(node) == CMARK_NODE_HTML_BLOCK ? literalOf(node) : "";
+    std::smatch match;
+    if (!std::regex_match(html, match, marker)) return std::nullopt;
+
+    Quotation quotation{cmark_node_get_start_line(node), match[1], match[2]};
+    cmark_node* block = cmark_node_next(node);
+    if (cmark_node_get_type(block) == CMARK_NODE_CODE_BLOCK) quotation.lines = linesOf(literalOf(block));
+    if (quotation.marker == "costs" && isTable(block)) {
+        for (const std::vector<std::string>& row : rowsOf(block)) quotation.lines.push_back(join(row, " | "));
     }
-    return targets;
+    return quotation;
 }
 
 using Fits = std::function<bool(const std::string& quoted, std::size_t index)>;
@@ -52,16 +58,16 @@ std::optional<std::string> firstMisfit(const std::vector<std::string>& quoted, s
     return std::nullopt;
 }
 
-/// "**65,536**" is "65536".
+/// "65,536" is "65536".
 std::string figureIn(std::string cell) {
-    std::erase_if(cell, [](char c) { return c == '*' || c == ',' || c == ' '; });
+    std::erase_if(cell, [](char c) { return c == ',' || c == ' '; });
     return cell;
 }
 
 bool givesCostsOf(const Launch& launch, const std::vector<std::string>& columns, const std::string& row) {
     const std::vector<std::string> cells = split(row, '|');
-    constexpr std::size_t firstFigure = 2; // after the opening bar and the row's name
-    if (cells.size() <= firstFigure + columns.size()) return false;
+    constexpr std::size_t firstFigure = 1; // after the row's name
+    if (cells.size() < firstFigure + columns.size()) return false;
     for (std::size_t column = 0; column < columns.size(); ++column) {
         const std::string figure = figureIn(cells[firstFigure + column]);
         const auto count = launch.cost.find(columns[column]);
@@ -73,29 +79,12 @@ bool givesCostsOf(const Launch& launch, const std::vector<std::string>& columns,
 } // namespace
 
 Page::Page(std::string_view markdown) {
-    static const std::regex marker(R"(<!-- *(quote|output|report|costs)(?:: *(.*?))? *-->)");
-    static const std::regex heading("#+ (.*)");
-    bool inBlock = false;
-    bool isQuoting = false;
-    int number = 0;
-    for (const std::string& line : linesOf(markdown)) {
-        ++number;
-        const std::string text = trim(line);
-        std::smatch match;
-        if (text.starts_with("```")) {
-            inBlock = !inBlock;
-            isQuoting = isQuoting && inBlock;
-        } else if (inBlock) {
-            if (isQuoting) quotations.back().lines.push_back(line);
-        } else if (std::regex_match(text, match, marker)) {
-            quotations.push_back({number, match[1], match[2]});
-            isQuoting = true;
-        } else if (isQuoting && quotations.back().marker == "costs" && text.starts_with('|')) {
-            quotations.back().lines.push_back(text);
-        } else if (!text.empty()) {
-            isQuoting = false;
-            if (std::regex_match(text, match, heading)) anchors.push_back(anchorOf(match[1]));
-            for (const std::string& target : relativeLinksIn(text)) links.push_back({number, target});
+    const Markdown page(markdown);
+    for (cmark_node* node : nodesUnder(page.root())) {
+        if (const std::optional<Quotation> quotation = quotationAt(node)) quotations.push_back(*quotation);
+        if (cmark_node_get_type(node) == CMARK_NODE_HEADING) anchors.push_back(anchorOf(wordsIn(node)));
+        for (const std::string& target : addressesOf(node)) {
+            if (!contains(target, ":")) links.push_back({cmark_node_get_start_line(node), target});
         }
     }
 }
@@ -117,7 +106,7 @@ std::optional<std::string> misquotedLine(const std::vector<std::string>& quoted,
 }
 
 std::optional<std::string> miscountedRow(const Quotation& table, const std::vector<Launch>& launches) {
-    constexpr std::size_t headingRows = 2;
+    constexpr std::size_t headingRows = 1;
     const std::vector<std::string> columns = split(table.subject, ' ');
     for (std::size_t index = headingRows; index < table.lines.size(); ++index) {
         const std::string& row = table.lines[index];

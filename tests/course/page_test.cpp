@@ -52,6 +52,7 @@ TEST_CASE("Each row of a table of costs gives the totals of one launch") {
     CHECK_FALSE(miscounted("barriers global_atomics", "| one | **1,024** | 0 | 2 ms |"));
     CHECK_FALSE(miscounted("barriers global_atomics", "| a copy | | | 1 ms |"));
     CHECK(miscounted("barriers global_atomics", "| mixed | 1,024 | 5 | 2 ms |"));
-    CHECK(miscounted("barriers global_atomics", "| short | 8 |"));
+    CHECK(miscounted("barriers global_atomics", "| short | 9 |"));
+    CHECK(miscounted("barriers global_atomics barriers barriers", "| too few columns | 8 | 5 | 8 |"));
     CHECK(miscounted("barriers atomics", "| misnamed | 8 | 5 | 2 ms |"));
 }

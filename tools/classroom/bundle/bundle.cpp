@@ -10,22 +10,13 @@ namespace warpwise {
 namespace {
 
 /// A link to what the bundle leaves out keeps only its words. A line that sends the reader to a solution goes.
-std::string withoutDeadLinks(std::string page, const fs::path& pagePath, const Contents& contents) {
-    const std::vector<MarkdownLink> links = localLinksIn(page);
-    std::size_t editedFrom = page.size();
-    for (auto link = links.rbegin(); link != links.rend(); ++link) {
-        const std::string path = (pagePath.parent_path() / link->target).lexically_normal();
-        if (!link->words || link->end > editedFrom || contents.contains(path)) continue;
-        const std::size_t line = page.rfind('\n', link->begin) + 1;
-        if (path.starts_with("solutions/") && std::string_view(page).substr(line).starts_with("After a pass")) {
-            page.erase(line, page.find('\n', link->end) - line);
-            editedFrom = line;
-        } else {
-            page.replace(link->begin, link->end - link->begin, *link->words);
-            editedFrom = link->begin;
-        }
-    }
-    return page;
+std::string withoutDeadLinks(const std::string& page, const fs::path& pagePath, const Contents& contents) {
+    return withLinksRemoved(page, [&](const std::string& target, const std::string& lineStart) {
+        const std::string path = (pagePath.parent_path() / target).lexically_normal();
+        if (contents.contains(path)) return LinkFate::stays;
+        const bool sendsToSolution = path.starts_with("solutions/") && lineStart.starts_with("After a pass");
+        return sendsToSolution ? LinkFate::takesItsLine : LinkFate::keepsItsWords;
+    });
 }
 
 } // namespace

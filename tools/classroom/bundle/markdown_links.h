@@ -1,21 +1,22 @@
-// The links that a reader of a Markdown page can follow.
+// The links from a Markdown page to other files. Each is named by a relative path, decoded, and without its #fragment.
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace warpwise {
 
-struct MarkdownLink {
-    std::string target; ///< A relative path, decoded, and without its #fragment.
-    std::size_t begin = 0;
-    std::size_t end = 0;
-    std::optional<std::string> words; ///< Nothing for an HTML tag.
-};
-
-/// Links and pictures, whether inline, by reference or as HTML, in the order in which they begin. Code and comments
+/// Of links and pictures, whether inline, by reference or as HTML, in the order in which they begin. Code and comments
 /// have none.
-std::vector<MarkdownLink> localLinksIn(const std::string& page);
+std::vector<std::string> localLinksIn(const std::string& page);
+
+enum class LinkFate { stays, keepsItsWords, takesItsLine };
+
+/// Is given the link's path, and the first words of its line.
+using LinkJudge = std::function<LinkFate(const std::string& path, const std::string& lineStart)>;
+
+/// Only the paragraphs, lists and tables that lose a link are written anew. HTML tags always stay.
+std::string withLinksRemoved(const std::string& page, const LinkJudge& fateOf);
 
 } // namespace warpwise

@@ -128,8 +128,8 @@ private:
     }
 
     void followLinks(const fs::path& page) {
-        for (const MarkdownLink& link : localLinksIn(contents_.at(page).bytes)) {
-            const fs::path path = (page.parent_path() / link.target).lexically_normal();
+        for (const std::string& target : localLinksIn(contents_.at(page).bytes)) {
+            const fs::path path = (page.parent_path() / target).lexically_normal();
             const fs::path file = unit_.root / path;
             const bool isOfTheLesson = !pathWithin(lesson_, path).empty();
             const bool isOfTheExercise = !pathWithin(exercise_, path).empty();
