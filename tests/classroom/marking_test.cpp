@@ -130,7 +130,12 @@ TEST_CASE("a folder's checksum follows names and contents, and not its place", "
 }
 
 TEST_CASE("any bytes become text in markup, and a safe name of a file", "[marks]") {
-    CHECK(escapedForMarkup("f<<<1, 2>>>(&é, \"'\")\n") == "f&lt;&lt;&lt;1, 2&gt;&gt;&gt;(&amp;é, &quot;&#39;&quot;)\n");
+    const auto escapedForMarkup = [](const std::string& text) {
+        return renderMarkup("{{ rows.0.text }}", {{"rows", {{{"text", text}}}}});
+    };
+    CHECK(escapedForMarkup("{{ 1 + 1 }}\n## endif") == "{{ 1 + 1 }}\n## endif");
+    CHECK(escapedForMarkup("f<<<1, 2>>>(&é, \"'\")\n") ==
+          "f&lt;&lt;&lt;1, 2&gt;&gt;&gt;(&amp;é, &quot;&apos;&quot;)\n");
     CHECK(escapedForMarkup(std::string("\0\x1b\xff\xef\xbf\xbf", 6)) == R"(\x00\x1b\xff\xef\xbf\xbf)");
     CHECK(fileNamesFor({"a/b", "a_b", "A_B", "..", "-rf", "Zoë Ng_1"}) ==
           std::vector<std::string>{"a_b~3", "a_b", "A_B~2", "_.._", "_-rf", "Zoë Ng_1"});
@@ -141,6 +146,7 @@ TEST_CASE("any bytes become text in markup, and a safe name of a file", "[marks]
         for (std::size_t length = random() % 300; label.size() < length;) label += static_cast<char>(random());
         const std::string safe = escapedForMarkup(label);
         CHECK(std::ranges::none_of(safe, [](unsigned char c) { return (c < 0x20 && c != '\n') || c >= 0xF5; }));
+        CHECK(safe.size() == sizeInMarkup(label));
         CHECK(safe.find_first_of("<>\"'") == std::string::npos);
     }
     const Folder folder;

@@ -9,6 +9,43 @@
 namespace warpwise {
 namespace {
 
+using Json = nlohmann::json;
+
+// A <pre> is on one line, where nothing in it can end the HTML block and be read as Markdown.
+constexpr std::string_view summaryTemplate = R"(<h2>{{ assignment }}</h2>
+
+{{ total }}
+
+## for part in parts
+## if existsIn(part, "heading")
+<h3>{{ part.heading }}</h3>
+
+## endif
+## if existsIn(part, "lines")
+<pre>{% for line in part.lines %}{{ line }}&#10;{% endfor %}{% if part.isCut %}(The log has the rest.){% endif %}</pre>
+
+## endif
+## endfor
+)";
+
+constexpr std::string_view junitTemplate = R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="{{ assignment }}" tests="{{ length(cases) }}" failures="{{ failures }}" errors="{{ errors }}"
+      skipped="0" time="{{ time }}">
+## for case in cases
+    <testcase name="{{ case.name }}" classname="{{ assignment }}" time="{{ case.time }}"
+        {%- if case.file != "" %} file="{{ case.file }}"{% endif %}
+        {%- if case.line > 0 %} line="{{ case.line }}"{% endif %}>
+      <properties><property name="points" value="{{ case.points }}"/></properties>
+## if not case.hasPassed
+      <{{ case.element }} message="{{ case.headline }}">{{ case.text }}</{{ case.element }}>
+## endif
+    </testcase>
+## endfor
+  </testsuite>
+</testsuites>
+)";
+
 /// The runner finds commands of the older form, ##[name], anywhere in a line.
 std::string defused(std::string_view line) {
     return replaceAll(printable(line), "##[", "## [");
@@ -28,32 +65,33 @@ std::string pointsText(const ScorecardRow& row) {
     return row.points ? markText(*row.points) + " of " + markText(row.exercise.points) : "not graded";
 }
 
-/// On one line, where nothing in it can end the HTML block and be read as Markdown.
-std::string preformatted(std::string_view text, std::size_t mostBytes) {
-    std::string block;
+/// A part of the summary, with as many of the text's lines as fit.
+Json preformatted(std::string_view text, std::size_t mostBytes) {
+    constexpr std::string_view lineEnd = "&#10;";
+    Json lines = Json::array();
+    std::size_t bytes = 0;
     for (const std::string& line : linesOf(text)) {
-        const std::string escaped = escapedForMarkup(line) + "&#10;";
-        if (block.size() + escaped.size() > mostBytes) {
-            block += "(The log has the rest.)";
-            break;
-        }
-        block += escaped;
+        bytes += sizeInMarkup(line) + lineEnd.size();
+        if (bytes > mostBytes) break;
+        lines.push_back(line);
     }
-    return "<pre>" + block + "</pre>\n\n";
+    return {{"lines", lines}, {"isCut", bytes > mostBytes}};
 }
 
-std::string junitCase(const Scorecard& card, const ScorecardRow& row) {
-    std::string xml =
-        fmt::format(R"(    <testcase name="{}" classname="{}" time="{:.3f}")",
-                    escapedForMarkup(row.exercise.unit.label()), escapedForMarkup(card.assignment), row.seconds);
-    if (!row.file.empty()) xml += fmt::format(R"( file="{}")", escapedForMarkup(row.file));
-    if (row.line > 0) xml += fmt::format(R"( line="{}")", row.line);
-    xml += fmt::format(">\n      <properties><property name=\"points\" value=\"{}\"/></properties>\n", pointsText(row));
-    if (!row.hasPassed) {
-        xml += fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", row.points ? "failure" : "error",
-                           escapedForMarkup(row.headline), escapedForMarkup(row.text()));
-    }
-    return xml + "    </testcase>\n";
+std::string secondsText(double seconds) {
+    return fmt::format("{:.3f}", seconds);
+}
+
+Json junitCase(const ScorecardRow& row) {
+    return {{"name", row.exercise.unit.label()},
+            {"time", secondsText(row.seconds)},
+            {"file", row.file},
+            {"line", row.line},
+            {"points", pointsText(row)},
+            {"hasPassed", row.hasPassed},
+            {"element", row.points ? "failure" : "error"},
+            {"headline", row.headline},
+            {"text", row.text()}};
 }
 
 } // namespace
@@ -92,32 +130,31 @@ std::string annotationsFor(const Scorecard& card) {
 std::string markdownSummary(const Scorecard& card) {
     constexpr std::size_t mostBytes = 100000;
     const std::size_t bytesEach = mostBytes / (card.rows.size() + 1);
-    std::string page = fmt::format("<h2>{}</h2>\n\n{}\n\n", escapedForMarkup(card.assignment), card.totalText());
+    Json parts = Json::array();
     for (const ScorecardRow& row : card.rows) {
-        page += fmt::format("<h3>{}: {}</h3>\n\n", escapedForMarkup(row.exercise.unit.label()), pointsText(row));
-        if (!row.hasPassed) page += preformatted(row.text(), bytesEach);
+        Json& part = parts.emplace_back(row.hasPassed ? Json() : preformatted(row.text(), bytesEach));
+        part["heading"] = row.exercise.unit.label() + ": " + pointsText(row);
     }
-    if (!card.notices.empty()) page += preformatted(join(card.notices, "\n"), bytesEach);
-    return page;
+    if (!card.notices.empty()) parts.push_back(preformatted(join(card.notices, "\n"), bytesEach));
+    return renderMarkup(summaryTemplate,
+                        {{"assignment", card.assignment}, {"total", card.totalText()}, {"parts", parts}});
 }
 
 std::string junitXml(const Scorecard& card) {
     int failures = 0;
     int errors = 0;
     double seconds = 0;
-    std::string cases;
+    Json cases = Json::array();
     for (const ScorecardRow& row : card.rows) {
         if (!row.hasPassed) ++(row.points ? failures : errors);
         seconds += row.seconds;
-        cases += junitCase(card, row);
+        cases.push_back(junitCase(row));
     }
-    return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuites>
-  <testsuite name="{}" tests="{}" failures="{}" errors="{}" skipped="0" time="{:.3f}">
-{}  </testsuite>
-</testsuites>
-)",
-                       escapedForMarkup(card.assignment), card.rows.size(), failures, errors, seconds, cases);
+    return renderMarkup(junitTemplate, {{"assignment", card.assignment},
+                                        {"failures", failures},
+                                        {"errors", errors},
+                                        {"time", secondsText(seconds)},
+                                        {"cases", cases}});
 }
 
 } // namespace warpwise

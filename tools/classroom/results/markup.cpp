@@ -1,35 +1,35 @@
 #include "classroom/results/markup.h"
 
-#include <array>
-#include <utility>
+#include <inja/inja.hpp>
 
 #include "grader/terminal.h"
 
 namespace warpwise {
 namespace {
 
-/// The ampersand comes first. The last two are valid UTF-8, but no XML document may hold them.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> replacements{{
-    {"&", "&amp;"},
-    {"<", "&lt;"},
-    {">", "&gt;"},
-    {"\"", "&quot;"},
-    {"'", "&#39;"},
-    {"\xEF\xBF\xBE", R"(\xef\xbf\xbe)"},
-    {"\xEF\xBF\xBF", R"(\xef\xbf\xbf)"},
-}};
+std::string printableLines(std::string_view text) {
+    std::vector<std::string> lines = split(text, '\n');
+    for (std::string& line : lines) line = printable(line);
+    return join(lines, "\n");
+}
+
+void makePrintable(nlohmann::json& data) {
+    if (data.is_string()) data = printableLines(data.get<std::string>());
+    if (!data.is_structured()) return;
+    for (nlohmann::json& part : data) makePrintable(part);
+}
 
 } // namespace
 
-std::string escapedForMarkup(std::string_view text) {
-    std::string safe;
-    for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
-        safe += printable(text.substr(0, end)) + "\n";
-        text.remove_prefix(end + 1);
-    }
-    safe += printable(text);
-    for (const auto& [from, to] : replacements) safe = replaceAll(std::move(safe), from, to);
-    return safe;
+std::string renderMarkup(std::string_view pattern, nlohmann::json data) {
+    inja::Environment environment;
+    environment.set_html_autoescape(true);
+    makePrintable(data);
+    return environment.render(pattern, data);
+}
+
+std::size_t sizeInMarkup(std::string_view text) {
+    return inja::htmlescape(printableLines(text)).size();
 }
 
 } // namespace warpwise

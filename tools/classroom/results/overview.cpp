@@ -1,8 +1,8 @@
 // overview.html: one page that needs no other file, and runs no script.
 #include <algorithm>
+#include <array>
+#include <map>
 #include <numeric>
-
-#include <fmt/format.h>
 
 #include "classroom/grading/marking.h"
 #include "classroom/results/markup.h"
@@ -11,10 +11,13 @@
 namespace warpwise {
 namespace {
 
+using Json = nlohmann::json;
+
 constexpr std::size_t mistakesShown = 5;
 constexpr std::size_t noticesShown = 25;
 
-constexpr std::string_view head = R"(<!DOCTYPE html>
+// A line that starts with ## is one of the template's statements.
+constexpr std::string_view pageTemplate = R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8"/>
@@ -43,59 +46,109 @@ table { width: 100%; border-collapse: collapse; table-layout: fixed; margin-top:
 .mistakes i { display: block; height: 5px; min-width: 3px; background: var(--warn); border-radius: 3px }
 ul { margin: .6rem 0 0; padding-left: 1.2rem }
 </style>
+<title>{{ name }}: overview</title>
+</head>
+<body>
+<h1>{{ name }}</h1>
+## if confinement == ""
+<p class="soft">No answer has been run.</p>
+## else if confinement == "none"
+<p class="warn">Confinement: none. Answers ran with your own rights.</p>
+## else
+<p class="soft">Graded on the simulator. Confinement: {{ confinement }}.</p>
+## endif
+<div class="tiles">
+<div><b>{{ students }}</b><span class="soft">in the class</span></div>
+## if exists("mean")
+<div><b>{{ mean }}</b><span class="soft">mean</span></div>
+<div><b>{{ median }}</b><span class="soft">median</span></div>
+## endif
+<div><b{% if notGraded > 0 %} class="warn"{% endif %}>{{ notGraded }}</b><span class="soft">not graded</span></div>
+</div>
+<section>
+<h2>Spread of marks</h2>
+<p class="soft">Students by their share of the {{ points }} points.</p>
+<table class="spread">
+<tr>
+## for bar in bars
+<td>{% if bar.count > 0 %}{{ bar.count }}<i style="height: {{ bar.height }}px"></i>{% endif %}</td>
+## endfor
+</tr>
+<tr>{% for tenth in range(10) %}<th>{{ 10 * tenth }}–{{ 10 * tenth + 9 }}%</th>{% endfor %}<th>100%</th></tr>
+</table>
+</section>
+## for exercise in exercises
+<section>
+<h2>{{ exercise.label }}</h2>
+<p class="soft">
+## if exercise.graded == 0
+Nobody is graded yet.
+## else
+Mean {{ exercise.mean }} of {{ exercise.points }}. {{ exercise.full }} of {{ exercise.graded }} have full marks.
+## endif
+## if exercise.mistakes
+The commonest first mistakes:
+## endif
+</p>
+## if exercise.mistakes
+<table class="mistakes">
+## for mistake in exercise.mistakes
+<tr><td>{{ mistake.students }}<i style="width: {{ mistake.percent }}%"></i></td><td><b>{{ mistake.title }}</b>
+{% if mistake.message != "" %}<p class="soft">For example: {{ mistake.message }}</p>{% endif %}
+{% if mistake.advice != "" %}<p>{{ mistake.advice }}</p>{% endif %}</td></tr>
+## endfor
+</table>
+## endif
+</section>
+## endfor
+<section>
+## if notices
+<h2 class="warn">Needs your attention</h2>
+<ul>
+## for notice in notices
+<li>{{ notice }}</li>
+## endfor
+## if moreNotices > 0
+<li>And {{ moreNotices }} more, in attention.txt.</li>
+## endif
+</ul>
+## else
+<h2>Nothing needs your attention</h2>
+## endif
+</section>
+</body>
+</html>
 )";
 
 double meanOf(const std::vector<double>& marks) {
     return std::accumulate(marks.begin(), marks.end(), 0.0) / static_cast<double>(marks.size());
 }
 
-std::string tile(const std::string& figure, const std::string& caption, bool warns = false) {
-    return fmt::format("<div><b{}>{}</b><span class=\"soft\">{}</span></div>\n", warns ? " class=\"warn\"" : "", figure,
-                       caption);
-}
-
-std::string tiles(const ClassMarks& marks, const std::vector<double>& sorted) {
-    std::string html = tile(std::to_string(marks.students.size()), "in the class");
-    if (!sorted.empty()) {
-        html += tile(markText(meanOf(sorted)), "mean");
-        html += tile(markText((sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2), "median");
-    }
-    html += tile(std::to_string(marks.notGraded()), "not graded", marks.notGraded() > 0);
-    return "<div class=\"tiles\">\n" + html + "</div>\n";
-}
-
 /// A bar for each tenth of the points, and one for full marks.
-std::string spread(const std::vector<double>& totals, double most) {
+Json spread(const std::vector<double>& totals, double most) {
     constexpr int tallest = 130;
     std::array<int, 11> counts{};
     for (const double total : totals) ++counts.at(most > 0 ? std::clamp(10 * total / most + 1e-9, 0.0, 10.0) : 10);
     const int largest = std::max(1, std::ranges::max(counts));
-    std::string bars;
-    std::string labels;
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-        bars += counts[i] == 0 ? "<td></td>"
-                               : fmt::format("<td>{}<i style=\"height: {}px\"></i></td>", counts[i],
-                                             std::max(2, tallest * counts[i] / largest));
-        labels += i == 10 ? "<th>100%</th>" : fmt::format("<th>{}–{}%</th>", 10 * i, 10 * i + 9);
-    }
-    return fmt::format("<section>\n<h2>Spread of marks</h2>\n<p class=\"soft\">Students by their share of the {} "
-                       "points.</p>\n<table class=\"spread\">\n<tr>{}</tr>\n<tr>{}</tr>\n</table>\n</section>\n",
-                       markText(most), bars, labels);
+    Json bars;
+    for (const int count : counts)
+        bars.push_back({{"count", count}, {"height", std::max(2, tallest * count / largest)}});
+    return bars;
 }
 
 /// The answers that share a mistake's title. The one shown has the advice that most of them got.
-std::string mistakeRow(const std::vector<const Mistake*>& group, std::size_t students) {
+Json mistakeRow(const std::vector<const Mistake*>& group, std::size_t students) {
     std::map<std::string, int> uses;
     for (const Mistake* mistake : group) ++uses[mistake->advice];
     const Mistake& shown = **std::ranges::max_element(group, {}, [&](const Mistake* m) { return uses[m->advice]; });
-    std::string words = "<b>" + escapedForMarkup(shown.title) + "</b>";
-    if (!shown.message.empty()) words += "<p class=\"soft\">For example: " + escapedForMarkup(shown.message) + "</p>";
-    if (!shown.advice.empty()) words += "<p>" + escapedForMarkup(shown.advice) + "</p>";
-    return fmt::format("<tr><td>{}<i style=\"width: {}%\"></i></td><td>{}</td></tr>\n",
-                       counted(std::ssize(group), "student"), 100 * group.size() / students, words);
+    return {{"title", shown.title},
+            {"message", shown.message},
+            {"advice", shown.advice},
+            {"students", counted(std::ssize(group), "student")},
+            {"percent", 100 * group.size() / students}};
 }
 
-std::string exerciseSection(const AssignedExercise& exercise, std::size_t index, const ClassMarks& marks) {
+Json exerciseSection(const AssignedExercise& exercise, std::size_t index, const ClassMarks& marks) {
     std::vector<double> points;
     std::map<std::string, std::vector<const Mistake*>> byTitle;
     for (const StudentMarks& student : marks.students) {
@@ -109,36 +162,14 @@ std::string exerciseSection(const AssignedExercise& exercise, std::size_t index,
     std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.size(); });
     groups.resize(std::min(groups.size(), mistakesShown));
 
-    std::string summary = "Nobody is graded yet.";
-    if (!points.empty()) {
-        summary = fmt::format(
-            "Mean {} of {}. {} of {} have full marks.", markText(meanOf(points)), markText(exercise.points),
-            std::ranges::count_if(points, [&](double mark) { return mark >= exercise.points; }), points.size());
-    }
-    std::string rows;
-    for (const auto& group : groups) rows += mistakeRow(group, marks.students.size());
-    if (!rows.empty()) summary += " The commonest first mistakes:";
-    return fmt::format("<section>\n<h2>{}</h2>\n<p class=\"soft\">{}</p>\n{}</section>\n",
-                       escapedForMarkup(exercise.unit.label()), summary,
-                       rows.empty() ? "" : "<table class=\"mistakes\">\n" + rows + "</table>\n");
-}
-
-std::string attention(const std::vector<Notice>& notices) {
-    if (notices.empty()) return "<section>\n<h2>Nothing needs your attention</h2>\n</section>\n";
-    std::string items;
-    for (std::size_t i = 0; i < std::min(notices.size(), noticesShown); ++i) {
-        items += "<li>" + escapedForMarkup(noticeText(notices[i])) + "</li>\n";
-    }
-    if (notices.size() > noticesShown) {
-        items += fmt::format("<li>And {} more, in attention.txt.</li>\n", notices.size() - noticesShown);
-    }
-    return "<section>\n<h2 class=\"warn\">Needs your attention</h2>\n<ul>\n" + items + "</ul>\n</section>\n";
-}
-
-std::string confinementLine(const std::optional<Level>& level) {
-    if (!level) return "<p class=\"soft\">No answer has been run.</p>\n";
-    if (level == Level::none) return "<p class=\"warn\">Confinement: none. Answers ran with your own rights.</p>\n";
-    return "<p class=\"soft\">Graded on the simulator. Confinement: " + nameOf(*level) + ".</p>\n";
+    Json section = {{"label", exercise.unit.label()},
+                    {"points", markText(exercise.points)},
+                    {"graded", points.size()},
+                    {"full", std::ranges::count_if(points, [&](double mark) { return mark >= exercise.points; })},
+                    {"mistakes", Json::array()}};
+    if (!points.empty()) section["mean"] = markText(meanOf(points));
+    for (const auto& group : groups) section["mistakes"].push_back(mistakeRow(group, marks.students.size()));
+    return section;
 }
 
 } // namespace
@@ -150,13 +181,25 @@ std::string overviewPage(const Assignment& assignment, const ClassMarks& marks) 
     }
     std::ranges::sort(totals);
 
-    std::string page = fmt::format("{0}<title>{1}: overview</title>\n</head>\n<body>\n<h1>{1}</h1>\n", head,
-                                   escapedForMarkup(assignment.name));
-    page += confinementLine(marks.confinement) + tiles(marks, totals) + spread(totals, assignment.totalPoints());
-    for (std::size_t i = 0; i < assignment.exercises.size(); ++i) {
-        page += exerciseSection(assignment.exercises[i], i, marks);
+    Json page = {{"name", assignment.name},
+                 {"confinement", marks.confinement ? nameOf(*marks.confinement) : ""},
+                 {"students", marks.students.size()},
+                 {"notGraded", marks.notGraded()},
+                 {"points", markText(assignment.totalPoints())},
+                 {"bars", spread(totals, assignment.totalPoints())},
+                 {"exercises", Json::array()},
+                 {"notices", Json::array()}};
+    if (!totals.empty()) {
+        page["mean"] = markText(meanOf(totals));
+        page["median"] = markText((totals[(totals.size() - 1) / 2] + totals[totals.size() / 2]) / 2);
     }
-    return page + attention(marks.notices) + "</body>\n</html>\n";
+    for (std::size_t i = 0; i < assignment.exercises.size(); ++i) {
+        page["exercises"].push_back(exerciseSection(assignment.exercises[i], i, marks));
+    }
+    const std::size_t shown = std::min(marks.notices.size(), noticesShown);
+    for (std::size_t i = 0; i < shown; ++i) page["notices"].push_back(noticeText(marks.notices[i]));
+    page["moreNotices"] = marks.notices.size() - shown;
+    return renderMarkup(pageTemplate, std::move(page));
 }
 
 } // namespace warpwise
