@@ -99,7 +99,7 @@ test_the_bundle_has_the_tools_and_nothing_that_was_left_among_them() {
     cp -R "$WARPWISE_ROOT"/{Makefile,LICENSE,.gitignore,.gitattributes,.clangd,common,docs,exercises,lessons,tools} checkout
     mkdir checkout/tools/mine
     local file
-    for file in common/reference.cuh common/model.h tools/{marks.csv,mine/answer.cpp,trial/model.h,classroom/notes.txt}; do
+    for file in common/reference.cuh common/model.h tools/{marks.csv,mine/answer.cpp,grader/trial/model.h,classroom/notes.txt}; do
         echo quetzal > "checkout/$file"
     done
     succeeds env "WARPWISE_ROOT=$PWD/checkout" WARPWISE_OPT_NAME=w WARPWISE_OPT_EXERCISES=08 \
