@@ -44,8 +44,11 @@ TEST_CASE("The terminal report quotes the line, then says what happened and what
     report.lesson = "08 vector-add";
     report.file = "answer.cu";
     report.steps = {{true, "compiles"}, {false, "add<<<1, 256>>> with n = 200"}};
-    report.add(
-        {"out-of-bounds", "out-of-bounds read", "Thread 200 read too far.", "Why?", {{"answer.cu", 14, "c[i] = 1;"}}});
+    report.add({FindingKind::outOfBounds,
+                "out-of-bounds read",
+                "Thread 200 read too far.",
+                "Why?",
+                {{"answer.cu", 14, "c[i] = 1;"}}});
     CHECK(renderCheck(report, {}) == R"(08 vector-add   answer.cu   (simulator)
 
   ok    compiles
