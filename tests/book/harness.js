@@ -6,7 +6,7 @@
 //     await screenshot(race, "race-dark");              // only if $SCREENSHOTS names a folder
 //     await assertFitsWidth(page);
 //   });
-//   await openViewer(t, { lesson: "08", file: "solutions/08-vector-add/wrong/no_guard.cu" }, { theme: "dark" });
+//   await openViewer(t, { lesson: "08", file: "solutions/08-vector-add/wrong/no_guard.patch" }, { theme: "dark" });
 //   await openViewer(t, { file: "any.cu", flags: "-DX", args: "3" });
 //
 // A test fails if one of its pages logs an error, throws, or asks for anything that is missing or not local.

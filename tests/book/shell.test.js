@@ -50,7 +50,7 @@ test("a race opens on the steps, and the thread map names both its sides", async
 });
 
 test("a launch that a mistake stopped is not called sampled, nor are its other threads spare", async (t) => {
-  const page = await openViewer(t, { file: "solutions/10-index-map/wrong/host_pointers.cu" });
+  const page = await openViewer(t, { file: "solutions/10-index-map/wrong/host_pointers.patch" });
   assert.equal(await openTab(page), "Threads");
   const notice = "This launch was stopped before it had finished. The page has the steps of 1 of its 3 blocks.";
   assert.equal(await page.locator(".ww-omissions").textContent(), notice);

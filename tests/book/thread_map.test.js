@@ -5,7 +5,7 @@ import { statSync } from "node:fs";
 import { test } from "node:test";
 import { assertFitsWidth, openViewer, screenshot, see } from "./harness.js";
 
-const NO_GUARD = { lesson: "08", file: "solutions/08-vector-add/wrong/no_guard.cu" };
+const NO_GUARD = { lesson: "08", file: "solutions/08-vector-add/wrong/no_guard.patch" };
 const SHAPES = { file: "tests/book/programs/map_shapes.cu" };
 
 const caption = (page) => page.locator(".ww-map .ww-caption").textContent();

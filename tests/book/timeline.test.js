@@ -68,7 +68,7 @@ test("a recording that is cut short stays narrow, and blames nothing on what it 
 });
 
 test("a trial's calls are shown as the trial's", async (t) => {
-  const page = await openViewer(t, { lesson: "08", file: "solutions/08-vector-add/wrong/no_guard.cu" });
+  const page = await openViewer(t, { lesson: "08", file: "solutions/08-vector-add/wrong/no_guard.patch" });
   const { rows, caption, troubles } = await timelineOf(page);
   assert.match(await caption(), /^The trial launches the kernel scaleAdd with 256 threads/);
   await rows.first().click();

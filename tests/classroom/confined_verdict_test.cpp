@@ -3,6 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
+#include "cli/patched_answer.h"
 #include "grader/check.h"
 #include "grader/json.h"
 #include "grader/run.h"
@@ -141,8 +142,9 @@ TEST_CASE("Right answers pass in confinement, with their own headers and with bu
 }
 
 TEST_CASE("Confinement changes no finding, also where the toolkit's headers take part", "[confinement]") {
-    const fs::path program = installation().root / GENERATE("solutions/09-any-size/wrong/rounds_down.cu",
-                                                            "tests/simulator/programs/lib--cub-block-warp.cu");
+    const fs::path file = installation().root / GENERATE("solutions/09-any-size/wrong/rounds_down.patch",
+                                                         "tests/simulator/programs/lib--cub-block-warp.cu");
+    const fs::path program = sourceFileOf(installation(), file);
     Report confined = runFile(installation(), program, {.backend = Backend::sim, .confinement = usual()});
     confined.confinement = Level::none;
     CHECK(renderJson(confined) == renderJson(runFile(installation(), program, {.backend = Backend::sim})));

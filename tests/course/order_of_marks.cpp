@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <catch2/catch_test_macros.hpp>
 
+#include "cli/patched_answer.h"
 #include "grader/check.h"
 #include "grader/credit.h"
 #include "support/workbench.h"
@@ -26,7 +27,7 @@ public:
     Assessment assess(const fs::path& file) const { return assessAnswer(installation(), unit_, file, {}); }
 
     Mark markOf(const fs::path& file) const {
-        const Assessment answer = assess(file);
+        const Assessment answer = assess(sourceFileOf(installation(), file));
         const Earned earned = earnedBy(answer, skeleton_);
         std::string account = describe(answer.report);
         for (const auto& [criterion, reason] : earned.reasons) account += nameOf(criterion) + ": " + reason + "\n";
@@ -94,7 +95,7 @@ void checkOrderOfMarks(const Unit& unit, const std::vector<fs::path>& wrongAnswe
     for (const fs::path& answer : wrongAnswers) {
         const Mark mark = marker.markOf(answer);
         INFO(mark.account << answer.filename().string() << " earns " << mark.outOfTen
-                          << ". Its last line must say what it should earn, as in: // Earns 7 of 10.");
+                          << ". A line must say what it should earn, as in: // Earns 7 of 10.");
         CHECK(statedMarkOf(answer).value_or(-1) == mark.outOfTen);
         (mark.hasMethod ? withMethod : without).push_back(mark.outOfTen);
     }

@@ -7,6 +7,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "base/shell_words.h"
+#include "cli/patched_answer.h"
 #include "course/documents.h"
 #include "course/giveaway.h"
 #include "course/order_of_marks.h"
@@ -26,8 +27,11 @@ using Names = std::set<std::string>;
 
 // ---- What a unit's folders hold
 
+/// Patches to the solution, and whole programs. Both kinds state in comments how they fail and what they earn.
 std::vector<fs::path> wrongAnswersOf(const Unit& unit) {
-    return filesIn(unit.solutionFolder() / "wrong", ".cu");
+    std::vector<fs::path> answers = filesIn(unit.solutionFolder() / "wrong", ".patch");
+    for (const fs::path& whole : filesIn(unit.solutionFolder() / "wrong", ".cu")) answers.push_back(whole);
+    return answers;
 }
 
 std::vector<fs::path> rightAnswersOf(const Unit& unit) {
@@ -160,7 +164,7 @@ void checkCosts(const Unit& unit) {
 }
 
 Report graded(const Unit& unit, const fs::path& answer, std::optional<Backend> backend) {
-    return checkExercise(installation(), unit, answer, {.backend = backend});
+    return checkExercise(installation(), unit, sourceFileOf(installation(), answer), {.backend = backend});
 }
 
 void checkSkeleton(const Unit& unit) {
@@ -242,8 +246,8 @@ std::vector<Variant> variantsOf(const Unit& unit) {
 void addTestsOf(const Unit& unit) {
     const std::string tag = "[" + unit.number() + "]";
     const auto add = [&](const std::string& name, const std::function<void()>& onSimulator,
-                         const std::function<void()>& onGpu = {}) {
-        addTest(unit.name + ": " + name, tag, onSimulator);
+                         const std::function<void()>& onGpu = {}, const std::string& moreTags = "") {
+        addTest(unit.name + ": " + name, tag + moreTags, onSimulator);
         if (!onGpu) return;
         addTest(unit.name + ": " + name + " on a GPU", tag + "[gpu]", [=] {
             skipIfListed(unit);
@@ -263,8 +267,8 @@ void addTestsOf(const Unit& unit) {
         checkCosts(unit);
     });
     add("it has three hints, and three to five questions", [=] { checkHintsAndQuestions(unit); });
-    add("the skeleton compiles and fails", [=] { checkSkeleton(unit); });
-    add("its marks are in the right order", [=] { checkOrderOfMarks(unit, wrongAnswersOf(unit)); });
+    add("the skeleton compiles and fails", [=] { checkSkeleton(unit); }, {}, "[slow]");
+    add("its marks are in the right order", [=] { checkOrderOfMarks(unit, wrongAnswersOf(unit)); }, {}, "[slow]");
     for (const Variant& variant : variantsOf(unit)) {
         const std::function<void()> onGpu = [=] { checkVariantOnGpu(unit, variant); };
         add((variant.name.empty() ? "the program" : "variant " + variant.name) + " runs as expected",
@@ -278,7 +282,7 @@ void addTestsOf(const Unit& unit) {
     for (const fs::path& answer : wrongAnswersOf(unit)) {
         add(
             nameOfAnswer(answer) + " fails", [=] { checkWrongAnswer(unit, answer); },
-            [=] { checkWrongAnswerOnGpu(unit, answer); });
+            [=] { checkWrongAnswerOnGpu(unit, answer); }, "[slow]");
     }
 }
 

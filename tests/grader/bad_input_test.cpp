@@ -6,6 +6,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "base/source_text.h"
+#include "cli/patched_answer.h"
 #include "grader/check.h"
 #include "support/workbench.h"
 
@@ -179,7 +180,8 @@ TEST_CASE("A kernel that damages its input fails") {
 }
 
 TEST_CASE("The same seed gives the same inputs, and another seed others") {
-    const fs::path answer = installation().root / "solutions/08-vector-add/wrong/fits_only_the_given_inputs.cu";
+    const fs::path answer = sourceFileOf(
+        installation(), installation().root / "solutions/08-vector-add/wrong/fits_only_the_given_inputs.patch");
     const auto pictureWith = [&](unsigned seed) {
         const Settings settings{.backend = Backend::sim, .seed = seed};
         return checkExercise(installation(), findUnit(installation().root, "08"), answer, settings)

@@ -91,7 +91,8 @@ TEST_CASE("run compiles for the architecture that the driver reports") {
 
 TEST_CASE("What fails on the simulator never reaches the GPU") {
     const MockDriver driver("99000", "0", "8");
-    const auto [status, shown] = driver.run({"check", "08"}, {{"FILE", "solutions/08-vector-add/wrong/no_guard.cu"}});
+    const auto [status, shown] =
+        driver.run({"check", "08"}, {{"FILE", "solutions/08-vector-add/wrong/no_guard.patch"}});
     CHECK(status == 1);
     CHECK_THAT(shown, ContainsSubstring("(simulator)") && !ContainsSubstring("on the GPU"));
 }

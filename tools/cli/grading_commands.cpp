@@ -7,6 +7,7 @@
 
 #include "base/shell_words.h"
 #include "cli/commands.h"
+#include "cli/patched_answer.h"
 #include "cli/screen.h"
 #include "cli/views.h"
 #include "grader/json.h"
@@ -85,7 +86,7 @@ int checkOne(const Installation& installation, const Options& options) {
             throw std::runtime_error(
                 "Exercises are graded the same way for everyone: NVCCFLAGS= and ARGS= are for make run.");
         }
-        const auto file = options.file.empty() ? std::nullopt : std::optional<fs::path>(options.file);
+        const auto file = options.file.empty() ? std::nullopt : std::optional(sourceFileOf(installation, options.file));
         return student.check(*unit, file, settings);
     });
     screen.write(Stream::out, renderCheck(report, style));
@@ -146,7 +147,7 @@ int runCommand(const Installation& installation, const Options& options) {
             throw std::runtime_error("Name either a lesson or a file: make run-08, or make run FILE=my.cu");
         }
         return options.lesson.empty()
-                   ? runFile(installation, options.file, settings)
+                   ? runFile(installation, sourceFileOf(installation, options.file), settings)
                    : runLesson(installation, findUnit(installation.course(), options.lesson), settings);
     });
     screen.write(Stream::err, renderRun(report, Style::of(STDERR_FILENO)));

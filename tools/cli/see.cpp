@@ -8,6 +8,7 @@
 
 #include "base/safe_files.h"
 #include "cli/commands.h"
+#include "cli/patched_answer.h"
 #include "cli/screen.h"
 #include "grader/check.h"
 #include "grader/json.h"
@@ -78,11 +79,11 @@ Report traced(const Installation& installation, const Options& options, Screen& 
     settings.backend = Backend::sim;
     settings.traces = true;
     settings.console.progress = screen.console().progress;
-    if (options.lesson.empty()) return runFile(installation, options.file, settings);
+    if (options.lesson.empty()) return runFile(installation, sourceFileOf(installation, options.file), settings);
     if (!settings.nvccFlags.empty() || !settings.arguments.empty()) {
         throw std::runtime_error("NVCCFLAGS= and ARGS= go with make see FILE=, and not with an exercise.");
     }
-    const auto file = options.file.empty() ? std::nullopt : std::optional<fs::path>(options.file);
+    const auto file = options.file.empty() ? std::nullopt : std::optional(sourceFileOf(installation, options.file));
     return checkExercise(installation, findUnit(installation.course(), options.lesson), file, settings);
 }
 
