@@ -30,13 +30,16 @@ BUILD_DIR := $(call quote,$(value BUILD))
 WARPWISE := $(BUILD_DIR)/bin/warpwise
 WARPWISE_CLASS := $(BUILD_DIR)/bin/warpwise-class
 
-.PHONY: setup tools sim cli classroom submitter test test-gpu bench lint format book clean update
+.PHONY: setup tools sim cli classroom submitter test test-slow test-gpu bench lint format book clean update
 
 setup tools sim cli classroom submitter:
 	@bash tools/make/build.sh $(BUILD_DIR) $@
 
 test:
-	@bash tools/make/test.sh $(BUILD_DIR) cpu
+	@bash tools/make/test.sh $(BUILD_DIR) quick
+
+test-slow:
+	@bash tools/make/test.sh $(BUILD_DIR) slow
 
 test-gpu:
 	@bash tools/make/test.sh $(BUILD_DIR) gpu

@@ -7,7 +7,7 @@ source tools/setup/javascript.sh
 
 fetch_book_tool mdbook
 fetch_book_tool esbuild
-if ! find_chromium && ! { install_chromium && find_chromium; }; then
+if ! find_chromium; then
     say "SKIPPED: the book's tests need Chromium. Install it, or name it in WARPWISE_CHROMIUM."
     exit 77
 fi

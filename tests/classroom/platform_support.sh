@@ -11,6 +11,12 @@ in_course() {
         --old-file classroom "BUILD=$WARPWISE_BUILD" "$@"
 }
 
+# copy_answer ANSWER FILE: ANSWER is in exercise 08's solution folder, and may be a patch to the solution.
+copy_answer() {
+    local -r folder=$solutions/08-vector-add
+    if [[ $1 == *.patch ]]; then patch --silent --output=- "$folder/scale_add.cu" "$folder/$1"; else cat "$folder/$1"; fi > "$2"
+}
+
 # copy_build FOLDER: all that grading needs of the build under test.
 copy_build() {
     mkdir -p "$1"

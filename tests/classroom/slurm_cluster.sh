@@ -1,66 +1,65 @@
 #!/usr/bin/env bash
-# slurm_cluster.sh start|stop FOLDER: a private one-node Slurm, with its own key, state and ports, on loopback only.
+# slurm_cluster.sh start|stop FOLDER: a private one-node Slurm, which runs as whoever starts it.
 #
 #   eval "$(bash tests/classroom/slurm_cluster.sh start /tmp/cluster)"
 #   make grade NAME=lab1 SUBMISSIONS=class.zip SLURM=1
 #   bash tests/classroom/slurm_cluster.sh stop /tmp/cluster
 #
+# The cluster has a network of its own, which no other user can enter, and so it needs no authentication.
 # MAX_ARRAY_SIZE and CPUS shape the cluster. The status 77 means that this machine cannot run one.
 set -euo pipefail
-PATH=$PATH:/usr/sbin
 
 folder=$(realpath --canonicalize-missing "$2")
-export SLURM_CONF=$folder/slurm.conf
+export SLURM_CONF=$folder/slurm.conf PATH=$folder/commands:$PATH
+
+cd "$(dirname "$0")/../.."
+source tools/setup/messages.sh
+source tools/setup/fetch.sh
+
+readonly slurm=$folder/slurm/usr
+libraries=$slurm/lib/$(uname -m)-linux-gnu
+readonly with_libraries=(env "LD_LIBRARY_PATH=$libraries/slurm-wlm:$libraries:$folder/slurm/lib/${libraries##*/}")
+readonly own_network=(.deps/bubblewrap/bin/bwrap --dev-bind / / --unshare-net --unshare-uts --hostname localhost)
 
 cannot() {
     echo "$1" >&2
     exit 77
 }
 
-is_installed() {
-    hash munged slurmctld slurmd sbatch 2> /dev/null
-}
-
-# Debian's packages start their services unless policy-rc.d forbids it. A subshell, for the lock and the trap.
-install_slurm() (
-    local -r policy=/usr/sbin/policy-rc.d
-    hash apt-get 2> /dev/null || cannot "Slurm is not installed, and there is no apt-get to install it with."
-    exec 9< /etc/apt
-    flock 9
-    is_installed && return
-    if [[ ! -e $policy ]]; then
-        trap 'rm -f /usr/sbin/policy-rc.d' EXIT
-        printf '#!/bin/sh\nexit 101\n' > "$policy"
-        chmod +x "$policy"
-    fi
-    apt-get -qq update || cannot "Slurm is not installed, and apt-get cannot reach its packages."
-    DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends slurm-wlm munge
-    if hash systemctl 2> /dev/null; then systemctl --quiet disable munge slurmctld slurmd || true; fi
+# Unpacks the distribution's own packages, and the libraries for them that this machine lacks, into .deps/slurm. Nothing
+# is installed. conda-forge has a Slurm too, but its daemons cannot load their plugins.
+unpack_slurm() (
+    local -r work=$PWD/.deps/.partial/slurm
+    local -r apt=(apt-get -qq -o Debug::NoLocking=1 -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work"
+        -o "APT::Sandbox::User=$(id --user --name)")
+    local package
+    lock .deps/.slurm.lock
+    [[ ! -d .deps/slurm ]] || return 0
+    have apt-get || cannot "The test cluster takes Slurm from Debian's or Ubuntu's packages, and there is no apt-get."
+    rm -rf "$work"
+    mkdir -p "$work"/{lists,archives}/partial
+    { "${apt[@]}" update && "${apt[@]}" install --download-only --reinstall --no-install-recommends \
+        slurmctld slurmd slurm-client slurm-wlm-basic-plugins; } >&2 || cannot "apt-get could not download Slurm."
+    for package in "$work"/archives/*.deb; do dpkg-deb --extract "$package" "$work/unpacked"; done
+    mv "$work/unpacked" .deps/slurm
+    rm -rf "$work"
 )
 
-# Below the ports that the kernel hands out, and in use by nothing.
-free_port() {
-    local port
-    while true; do
-        port=$((20000 + SRANDOM % 12000))
-        grep --quiet --no-messages "$(printf ':%04X ' "$port")" /proc/net/tcp /proc/net/tcp6 || break
-    done
-    echo "$port"
-}
-
+# Without EnableIPv6, Slurm finds no address on a network that has only loopback.
 print_configuration() {
     cat <<END
 ClusterName=warpwise
 SlurmctldHost=localhost(127.0.0.1)
-SlurmctldPort=$(free_port)
-SlurmdPort=$(free_port)
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-AuthInfo=socket=$folder/munge.socket
-SlurmUser=root
+CommunicationParameters=EnableIPv6
+AuthType=auth/none
+CredType=cred/none
+SlurmUser=$(id --user --name)
+SlurmdUser=$(id --user --name)
+PluginDir=$libraries/slurm-wlm
 StateSaveLocation=$folder/state
 SlurmdSpoolDir=$folder/spool
-SlurmctldPidFile=$folder/state/slurmctld.pid
-SlurmdPidFile=$folder/spool/slurmd.pid
+SlurmctldPidFile=$folder/slurmctld.pid
+SlurmdPidFile=$folder/slurmd.pid
 MailProg=/bin/true
 MpiDefault=none
 ProctrackType=proctrack/linuxproc
@@ -78,16 +77,20 @@ PartitionName=closed Nodes=localhost State=DOWN
 END
 }
 
-# Slurm listens on the address of the host's name, so each daemon gets a name of its own: localhost.
-start_daemon() {
-    # shellcheck disable=SC2016 # The inner shell expands it.
-    setsid unshare --uts sh -c 'hostname localhost && exec "$@"' - "$@" < /dev/null &> "$folder/$1.log" &
-    echo $! >> "$folder/daemons"
+# Slurm's commands, each of which first enters the cluster's network.
+write_commands() {
+    local name as_user=''
+    ((EUID == 0)) || as_user='--user --preserve-credentials'
+    for name in sbatch scancel scontrol sinfo squeue; do
+        printf '#!/bin/sh\nexec nsenter --target %s --net %s %s %s "$@"\n' \
+            "$(< "$folder/slurmctld.pid")" "$as_user" "${with_libraries[*]}" "$slurm/bin/$name" > "$folder/commands/$name"
+        chmod +x "$folder/commands/$name"
+    done
 }
 
 # wait_until COMMAND...
 wait_until() {
-    local -r deadline=$((SECONDS + 90))
+    local -r deadline=$((SECONDS + 60))
     until "$@"; do
         ((SECONDS < deadline)) || return 1
         sleep 0.2
@@ -108,31 +111,35 @@ has_ended() {
 }
 
 start() {
-    ((EUID == 0)) || cannot "Only root can start the test cluster."
-    unshare --uts true || cannot "The test cluster needs a host name of its own, to listen on loopback only."
-    is_installed || install_slurm >&2
-    mkdir "$folder" "$folder/state" "$folder/spool"
-    (umask 077 && head --bytes 128 /dev/urandom > "$folder/munge.key")
+    [[ $(uname -m) == x86_64 ]] || cannot "The test cluster needs bubblewrap, which is pinned for x86-64 only."
+    fetch bubblewrap
+    "${own_network[@]}" true || cannot "The test cluster needs a network namespace, and this machine allows none."
+    unpack_slurm
+    mkdir "$folder" "$folder"/{commands,spool,state}
+    ln -s "$PWD/.deps/slurm" "$folder/slurm" # The checkout's path may have spaces, which slurm.conf does not allow.
     print_configuration > "$SLURM_CONF"
-    trap 'tail "$folder"/*.log >&2; stop' EXIT
-    start_daemon munged --foreground --force --key-file "$folder/munge.key" --socket "$folder/munge.socket" \
-        --pid-file "$folder/munge.pid" --seed-file "$folder/munge.seed"
-    wait_until test -S "$folder/munge.socket"
-    start_daemon slurmctld -D
-    start_daemon slurmd -D
+    trap 'tail "$folder/daemons.log" >&2; stop' EXIT
+    # shellcheck disable=SC2016 # The inner shell expands it. Some releases add -wlm to the names.
+    setsid "${own_network[@]}" "${with_libraries[@]}" \
+        sh -c '"$0"/slurmctld* -D & "$0"/slurmd* -D -d "$0"/slurmstepd* & wait' "$slurm/sbin" \
+        < /dev/null &> "$folder/daemons.log" &
+    wait_until test -s "$folder/slurmctld.pid"
+    write_commands
     wait_until is_idle
     trap - EXIT
-    echo "export SLURM_CONF=${SLURM_CONF@Q}"
+    echo "export SLURM_CONF=${SLURM_CONF@Q} PATH=${PATH@Q}"
 }
 
 stop() {
-    local daemon
-    [[ -f $folder/daemons ]] || return 0
-    if scancel --user root 2> /dev/null; then wait_until has_no_jobs || true; fi
-    while read -r daemon; do
+    local file daemon
+    [[ -f $folder/daemons.log ]] || return 0
+    if "$folder/commands/scancel" --me 2> /dev/null; then wait_until has_no_jobs || true; fi
+    for file in "$folder"/{slurmd,slurmctld}.pid; do
+        [[ -s $file ]] || continue
+        daemon=$(< "$file")
         has_ended "$daemon" || kill "$daemon"
         wait_until has_ended "$daemon"
-    done < <(tac "$folder/daemons")
+    done
     rm -rf "$folder"
 }
 

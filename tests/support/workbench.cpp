@@ -1,5 +1,6 @@
 #include "support/workbench.h"
 
+#include <cerrno>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -18,7 +19,12 @@ fs::path pathFrom(const char* variable) {
 } // namespace
 
 const Installation& installation() {
-    static const Installation found = Installation::at(pathFrom("WARPWISE_ROOT"), pathFrom("WARPWISE_BUILD"));
+    static const Installation found = [] {
+        Installation checkout = Installation::at(pathFrom("WARPWISE_ROOT"), pathFrom("WARPWISE_BUILD"));
+        // One cache is too small for every suite's programs, and would drop each shortly before its next use.
+        checkout.cache /= fs::path("tests") / program_invocation_short_name;
+        return checkout;
+    }();
     return found;
 }
 

@@ -34,12 +34,3 @@ find_chromium() {
     done
     return 1
 }
-
-install_chromium() (
-    ((EUID == 0)) && have apt-get || return 1
-    lock .deps/.chromium.lock
-    find_chromium && return
-    say "Installing Chromium..."
-    apt-get update -qq >&2 &&
-        DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends chromium fonts-dejavu-core >&2
-)

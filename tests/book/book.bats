@@ -1,21 +1,22 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154 # shell_test.sh sets out, err and status.
+#!/usr/bin/env bats
 # `make book`, and the browser tests of the book and the viewer.
+
+source tests/support/shell.sh
 
 make_book() {
     make -C "$WARPWISE_ROOT" book "BUILD=$WARPWISE_BUILD" "$@"
 }
 
 # One test, so that the site is built and traced once. tests/book/node.sh runs a single file.
-test_the_book_and_the_viewer_in_a_browser() {
-    run bash "$WARPWISE_ROOT/tests/book/node.sh" --version
-    ((status != 77)) || skip "${err#*SKIPPED: }"
+@test "the book and the viewer in a browser" {
+    run --separate-stderr bash "$WARPWISE_ROOT/tests/book/node.sh" --version
+    ((status != 77)) || skip "${stderr#*SKIPPED: }"
     export WARPWISE_SITE=$PWD/site
     succeeds make_book "OUT=$WARPWISE_SITE"
     succeeds bash "$WARPWISE_ROOT/tests/book/node.sh" --test --test-concurrency=2 "$WARPWISE_ROOT"/tests/book/*.test.js
 }
 
-test_a_private_courses_book_has_solutions_only_when_asked() {
+@test "a private course's book has solutions only when asked" {
     mkdir course
     succeeds make -C "$WARPWISE_ROOT" new-exercise "BUILD=$WARPWISE_BUILD" NAME=40-sample "COURSE=$PWD/course"
     echo 'The answer is quetzal.' >> course/solutions/40-sample/README.md
@@ -28,11 +29,11 @@ test_a_private_courses_book_has_solutions_only_when_asked() {
 
     succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site" SOLUTIONS=1
     succeeds grep --recursive --files-with-matches quetzal site
-    expect_contains "$out" site/lessons/40-sample/index.html
-    expect_contains "$out" site/files/solutions/40-sample/
-    expect_contains "$out" site/solutions/40-sample/ladder/index.html
-    expect_contains "$out" site/searchindex
-    expect_lacks "$out" site/files/exercises/
+    expect_contains "$output" site/lessons/40-sample/index.html
+    expect_contains "$output" site/files/solutions/40-sample/
+    expect_contains "$output" site/solutions/40-sample/ladder/index.html
+    expect_contains "$output" site/searchindex
+    expect_lacks "$output" site/files/exercises/
 
     # Copies of the answer beside the page: some that it links to, and one that it only seems to.
     local lesson=course/lessons/40-sample
@@ -44,7 +45,7 @@ test_a_private_courses_book_has_solutions_only_when_asked() {
 
     # Into the same folder, which must keep nothing of the first book.
     succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site"
-    expect_contains "$err" SOLUTIONS=1
+    expect_contains "$stderr" SOLUTIONS=1
     fails grep --recursive --files-with-matches --extended-regexp 'quetzal|solutions/40-sample|toucan' site
     succeeds grep --quiet 'Hint 3' site/lessons/40-sample/index.html
 
@@ -52,13 +53,13 @@ test_a_private_courses_book_has_solutions_only_when_asked() {
     fails grep --recursive --files-with-matches quetzal site
 }
 
-test_bad_options_are_refused() {
+@test "bad options are refused" {
     fails make_book SOLUTIONS=no
-    expect_contains "$err" "SOLUTIONS= is 'no'"
+    expect_contains "$stderr" "SOLUTIONS= is 'no'"
     fails make_book "COURSE=$PWD"
-    expect_contains "$err" "has lessons/ in it"
+    expect_contains "$stderr" "has lessons/ in it"
     echo mine > notes.txt
     fails make_book "OUT=$PWD"
-    expect_contains "$err" "notes.txt is no part of a book"
+    expect_contains "$stderr" "notes.txt is no part of a book"
     expect_equal "$(< notes.txt)" mine
 }

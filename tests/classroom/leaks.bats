@@ -1,7 +1,7 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154 # shell_test.sh sets out and err.
+#!/usr/bin/env bats
 # What reaches students, platforms and git, of all that lies in an instructor's folders.
 
+source tests/support/shell.sh
 source tests/classroom/platform_support.sh
 
 readonly unit=40-task
@@ -17,10 +17,10 @@ assign() {
 
 # Joins the lines that a message was wrapped into.
 expect_said() {
-    expect_contains "$(tr -s '\n ' ' ' <<< "$out $err")" "$1"
+    expect_contains "$(tr -s '\n ' ' ' <<< "$output $stderr")" "$1"
 }
 
-test_a_mention_packs_nothing_for_students_or_platforms() {
+@test "a mention packs nothing for students or platforms" {
     create_private_course
     local file pack
     for file in {$lesson,$exercise}/reference.{cu,cuh}; do echo '// quetzal' > "$file"; done
@@ -38,7 +38,7 @@ test_a_mention_packs_nothing_for_students_or_platforms() {
     fails grep --recursive --files-with-matches quetzal packs
 }
 
-test_links_includes_and_listed_files_are_packed_and_named() {
+@test "links includes and listed files are packed and named" {
     create_private_course
     mkdir $exercise/parts
     echo '#include "inner.h"' > $exercise/parts/outer.h
@@ -62,7 +62,7 @@ test_links_includes_and_listed_files_are_packed_and_named() {
     expect_said "files names data.bin"
 }
 
-test_a_link_to_an_answer_packs_nothing_and_says_so() {
+@test "a link to an answer packs nothing and says so" {
     create_private_course
     echo '// quetzal' | tee --append private/solutions/$unit/{task.cu,README.md} > $exercise/reference.cu
     cp private/solutions/$unit/task.cu $lesson/copy.cu
@@ -76,7 +76,7 @@ test_a_link_to_an_answer_packs_nothing_and_says_so() {
     expect_equal "$(tail -n 1 "exam/lessons/$unit/README.md")" "a b c d"
 }
 
-test_an_include_of_an_answer_stops_the_bundle_until_it_is_listed() {
+@test "an include of an answer stops the bundle until it is listed" {
     create_private_course
     touch $exercise/reference.cu private/solutions/$unit/model.h
     cp $exercise/trials.cpp .
@@ -94,7 +94,7 @@ test_an_include_of_an_answer_stops_the_bundle_until_it_is_listed() {
     [[ -f exam/exercises/$unit/reference.cu ]]
 }
 
-test_the_bundle_has_the_tools_and_nothing_that_was_left_among_them() {
+@test "the bundle has the tools and nothing that was left among them" {
     mkdir checkout
     cp -R "$WARPWISE_ROOT"/{Makefile,LICENSE,.gitignore,.gitattributes,.clangd,common,docs,exercises,lessons,tools} checkout
     mkdir checkout/tools/mine
@@ -111,15 +111,15 @@ test_the_bundle_has_the_tools_and_nothing_that_was_left_among_them() {
     done < <(cd "$WARPWISE_ROOT" && find common tools -path tools/web/book -prune -o -regex '.*\.\(cpp\|h\|mk\|js\|css\)' -print)
 }
 
-test_git_sees_only_the_assignment_and_git_clean_loses_no_correction() {
+@test "git sees only the assignment and git clean loses no correction" {
     git init --quiet .
     succeeds in_course assign NAME=lab EXERCISES=08
     # As in a folder that an earlier version wrote.
     rm assignments/lab/.gitignore
     echo '# Jane was ill.' | tee --append assignments/lab/overrides.toml > assignments/lab/overrides.toml.bak
-    mkdir -p "$scratch/class/jane"
-    echo 'Does not compile.' > "$scratch/class/jane/scale_add.cu"
-    succeeds in_course grade NAME=lab "SUBMISSIONS=$scratch/class" "OUT=$PWD/marks"
+    mkdir -p "$BATS_TEST_TMPDIR/class/jane"
+    echo 'Does not compile.' > "$BATS_TEST_TMPDIR/class/jane/scale_add.cu"
+    succeeds in_course grade NAME=lab "SUBMISSIONS=$BATS_TEST_TMPDIR/class" "OUT=$PWD/marks"
     succeeds in_course gradescope classroom50 NAME=lab
     expect_equal "$(git status --short --untracked-files=all)" '?? assignments/lab/assignment.toml'
 
@@ -130,7 +130,7 @@ test_git_sees_only_the_assignment_and_git_clean_loses_no_correction() {
     succeeds grep --recursive 'Jane was ill' .git/warpwise/assignments/lab
 }
 
-test_the_checkouts_own_rules_hide_an_earlier_assignment() {
+@test "the checkouts own rules hide an earlier assignment" {
     git init --quiet .
     cp "$WARPWISE_ROOT/.gitignore" .
     mkdir -p assignments/lab/classroom50

@@ -1,12 +1,14 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154 # shell_test.sh sets out and err.
+#!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # Each test is meant to have variables of its own.
 # make assign, submit and new-exercise. A bundle borrows this build, which saves compiling the tools again.
+
+source tests/support/shell.sh
 
 # with PROGRAM COMMAND VARIABLE=value...: what the make target runs.
 with() {
     local variables=("${@:3}")
     # shellcheck disable=SC2086 # A command is no word, one, or one and a lesson's number.
-    env WARPWISE_ASSIGNMENTS="$scratch/assignments" WARPWISE_OPT_BACKEND=sim "${variables[@]/#/WARPWISE_OPT_}" \
+    env WARPWISE_ASSIGNMENTS="$BATS_TEST_TMPDIR/assignments" WARPWISE_OPT_BACKEND=sim "${variables[@]/#/WARPWISE_OPT_}" \
         "$WARPWISE_BUILD/bin/$1" $2
 }
 
@@ -15,31 +17,31 @@ new_exercise() { with warpwise-class new-exercise "$@"; }
 unpack() { python3 -m zipfile --extract "$1" "${2:-.}" 2> /dev/null || unzip -q "$1" -d "${2:-.}"; }
 files_in() { (cd "$1" && find . -type f -printf '%P\n' | LC_ALL=C sort | xargs); }
 
-test_assign_packs_a_bundle_in_which_a_student_checks_and_submits() {
+@test "assign packs a bundle in which a student checks and submits" {
     local course=$WARPWISE_ROOT
     succeeds assign NAME=week3 'EXERCISES=8, 09 10' 'POINTS=10 7.5 1' DUE=2027-01-15 LATE=10%
-    expect_contains "$out" "are public"
-    unpack "$scratch/assignments/week3/week3.zip"
+    expect_contains "$output" "are public"
+    unpack "$BATS_TEST_TMPDIR/assignments/week3/week3.zip"
     expect_contains "$(< week3/README.md)" "18.5 points. Due **2027-01-15 23:59:59**. Late work loses 10%"
 
     export WARPWISE_ROOT=$PWD/week3
     succeeds with warpwise status
-    expect_contains "$out" "Start with lesson 08"
+    expect_contains "$output" "Start with lesson 08"
     cp "$course/solutions/08-vector-add/scale_add.cu" week3/exercises/08-vector-add/
     succeeds with warpwise "check 08"
-    expect_contains "$out" "Passed."
+    expect_contains "$output" "Passed."
     for _ in 1 2 3; do succeeds with warpwise "hint 09"; done
-    expect_lacks "$out" "make solution"
+    expect_lacks "$output" "make solution"
     fails assign NAME=again EXERCISES=08
-    expect_contains "$err" "student's bundle"
+    expect_contains "$stderr" "student's bundle"
 
     touch week3/exercises/08-vector-add/{mine.cuh,draft.cu}
     rm week3/exercises/10-index-map/*.cu
     succeeds with warpwise-submit "" 'NAME=Zoë O/Neil'
-    out=${out//$'\n'/ }
-    expect_contains "$out" "add_vectors.cu is still the skeleton"
-    expect_contains "$out" "record_map.cu is missing"
-    expect_contains "$out" "draft.cu is left out"
+    output=${output//$'\n'/ }
+    expect_contains "$output" "add_vectors.cu is still the skeleton"
+    expect_contains "$output" "record_map.cu is missing"
+    expect_contains "$output" "draft.cu is left out"
     unpack week3/week3-Zoë-O-Neil.zip sent
     expect_equal "$(files_in sent/exercises)" "08-vector-add/mine.cuh 08-vector-add/scale_add.cu 09-any-size/add_vectors.cu"
     cmp sent/exercises/08-vector-add/scale_add.cu "$course/solutions/08-vector-add/scale_add.cu"
@@ -47,7 +49,7 @@ test_assign_packs_a_bundle_in_which_a_student_checks_and_submits() {
     [[ -f week3/week3-answers.zip ]]
 }
 
-test_assign_gives_away_no_answer_and_no_private_path() {
+@test "assign gives away no answer and no private path" {
     local private=$PWD/'the "private" one' unit=40-my-task
     succeeds new_exercise NAME=$unit "COURSE=$private/"
     for file in my_task.cu draft.cu task.cu helper.h my_task.cu~ keepPositive; do
@@ -55,31 +57,31 @@ test_assign_gives_away_no_answer_and_no_private_path() {
         cp "$private/solutions/$unit/my_task.cu" "$private/lessons/$unit/$file"
     done
     succeeds assign NAME=exam EXERCISES=40 "COURSE=$private"
-    expect_lacks "$out" "public"
+    expect_lacks "$output" "public"
     succeeds assign NAME=exam
-    unpack "$scratch/assignments/exam/exam.zip"
+    unpack "$BATS_TEST_TMPDIR/assignments/exam/exam.zip"
 
     expect_equal "$(files_in exam/exercises/$unit)" ".skeleton/my_task.cu exercise.toml expected.txt my_task.cu trials.cpp"
     expect_equal "$(find exam -mindepth 1 -maxdepth 1 -not -name '.git?*' -printf '%P\n' | LC_ALL=C sort | xargs)" \
         ".clangd LICENSE Makefile README.md assignment.toml common docs exercises lessons tools"
     [[ -f exam/tools/web/viewer/page.html && ! -e exam/tools/web/book ]] || fail "A bundle has the viewer, and not the book."
-    for secret in 'max(in[i], 0)' "$scratch" "$(< "$scratch/assignments/exam/seed")" '](../../solutions'; do
+    for secret in 'max(in[i], 0)' "$BATS_TEST_TMPDIR" "$(< "$BATS_TEST_TMPDIR/assignments/exam/seed")" '](../../solutions'; do
         fails grep --recursive --fixed-strings "$secret" exam
     done
 }
 
-test_assign_packs_all_that_each_lesson_needs() {
+@test "assign packs all that each lesson needs" {
     local units=("$WARPWISE_ROOT"/lessons/*/) folder
     succeeds assign NAME=all "EXERCISES=$(basename --multiple "${units[@]}" | xargs)"
-    unpack "$scratch/assignments/all/all.zip"
+    unpack "$BATS_TEST_TMPDIR/assignments/all/all.zip"
     for folder in lessons exercises; do
         expect_equal "$(diff --recursive --brief "$WARPWISE_ROOT/$folder" "all/$folder" |
             grep --extended-regexp '^Only in .*\.(txt|toml|svg|md|cpp|py)$' || true)" ""
     done
 }
 
-test_assign_never_loses_an_edit() {
-    local folder=$scratch/assignments/w
+@test "assign never loses an edit" {
+    local folder=$BATS_TEST_TMPDIR/assignments/w
     succeeds assign NAME=w EXERCISES=08
     cp -R "$folder" first
     succeeds assign NAME=w EXERCISES=08
@@ -95,23 +97,23 @@ test_assign_never_loses_an_edit() {
     expect_contains "$(< "$folder/overrides.toml")" "# mine"
     cmp first/seed "$folder/seed"
     fails assign NAME=w DUE=2027-01-01
-    expect_contains "${err//$'\n'/ }" "go with EXERCISES="
+    expect_contains "${stderr//$'\n'/ }" "go with EXERCISES="
 }
 
-test_assign_names_bad_input_and_writes_nothing() {
+@test "assign names bad input and writes nothing" {
     local bad
     for bad in NAME=../w 'NAME=a b' 'EXERCISES=08 8' POINTS=-1 POINTS=7,5 'POINTS=1 2 3' DUE=Friday LATE=200 COURSE=/no; do
         fails assign NAME=w 'EXERCISES=08 09' "$bad"
-        expect_contains "$err" "$bad makes no sense"
+        expect_contains "$stderr" "$bad makes no sense"
     done
     fails assign NAME=w EXERCISES=977
-    expect_contains "$err" "There is no lesson 977"
+    expect_contains "$stderr" "There is no lesson 977"
     fails assign NAME=w
-    expect_contains "$err" "There is no assignment w"
-    [[ ! -e $scratch/assignments ]]
+    expect_contains "$stderr" "There is no assignment w"
+    [[ ! -e $BATS_TEST_TMPDIR/assignments ]]
 }
 
-test_assign_new_exercise_takes_a_free_number_and_overwrites_nothing() {
+@test "assign new exercise takes a free number and overwrites nothing" {
     local bad
     succeeds new_exercise NAME=70-first COURSE=mine
     succeeds new_exercise NAME=second_one COURSE=mine
@@ -124,10 +126,10 @@ test_assign_new_exercise_takes_a_free_number_and_overwrites_nothing() {
     diff --recursive before mine
 }
 
-test_assign_new_exercise_passes_the_self_check() {
+@test "assign new exercise passes the self check" {
     succeeds new_exercise NAME=77-a-name-that-is-as-long-as-may-be "COURSE=$PWD"
     succeeds make -C "$WARPWISE_ROOT" test "BUILD=$WARPWISE_BUILD" ONLY=course 'FILTER=[77]' "COURSE=$PWD"
-    expect_contains "$out" "11 passed, 0 failed"
+    expect_contains "$output" "11 passed, 0 failed"
     succeeds with warpwise "hint 77" "COURSE=$PWD"
-    expect_contains "$out" "make hint-77 COURSE='$PWD' for hint 2"
+    expect_contains "$output" "make hint-77 COURSE='$PWD' for hint 2"
 }

@@ -1,7 +1,9 @@
-# shellcheck shell=bash
+#!/usr/bin/env bats
 # The instructor's libraries must load on a machine that has nothing but a compiler.
 
-test_pinned_libraries_load_only_each_other_and_the_compilers_own() {
+source tests/support/shell.sh
+
+@test "pinned libraries load only each other and the compiler's own" {
     [[ $(uname -m) == x86_64 ]] || skip "The libraries are pinned for x86-64 only."
     local folder=$WARPWISE_BUILD/lib/classroom name
     [[ -f $folder/libarchive.so && -f $folder/libicui18n.so ]]

@@ -1,8 +1,8 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154 # shell_test.sh sets out and err.
+#!/usr/bin/env bats
 # `make grade SLURM=1` at sites with banners and several clusters. Stand-ins for Slurm's commands note how they are
 # called, and run no job.
 
+source tests/support/shell.sh
 source tests/classroom/platform_support.sh
 
 # create_site BANNER: each command prints it around its output, and on standard error. Of several clusters, sbatch
@@ -61,23 +61,23 @@ expect_collector_on() {
     expect_equal "$(tail -n 1 site/calls | cut -d ' ' -f 1)" "squeue@$1"
 }
 
-test_slurm_banners_hide_no_job_and_invent_none() {
+@test "slurm banners hide no job and invent none" {
     local banner
     for banner in $'Welcome; 300 hours left\n| MaxArraySize is 0 | NOTICE|up to 12 |\n' $'Hours left:\n300\n' 'Room 12'; do
         create_site "$banner"
         grade
-        expect_contains "$out" 'Pending: Priority'
+        expect_contains "$output" 'Pending: Priority'
         expect_contains "$calls" --array=0-0
         expect_collector_on ''
     done
 }
 
-test_slurm_commands_follow_the_jobs_to_their_cluster() {
+@test "slurm commands follow the jobs to their cluster" {
     create_site $'2027\n'
     local option variable
     for option in --clusters=east,west '-M west' -Mwest '--cluster west' '--clusters=east -M east,west'; do
         grade "SBATCH=$option"
-        expect_contains "$out" 'Pending: Priority'
+        expect_contains "$output" 'Pending: Priority'
         expect_contains "$calls" 'scontrol@west '
         expect_collector_on west
     done
@@ -88,18 +88,18 @@ test_slurm_commands_follow_the_jobs_to_their_cluster() {
     done
 }
 
-test_slurm_run_without_options_finds_the_jobs_on_another_cluster() {
+@test "slurm run without options finds the jobs on another cluster" {
     create_site ''
     grade SBATCH=--clusters=east,west
     echo west > site/queued-on
     fails in_course grade NAME=lab "SUBMISSIONS=$PWD/class" "OUT=$PWD/marks" SLURM=1
-    expect_contains "$out" 'still in the queue'
+    expect_contains "$output" 'still in the queue'
 }
 
-test_slurm_cancels_on_the_right_cluster_when_the_collector_is_refused() {
+@test "slurm cancels on the right cluster when the collector is refused" {
     create_site ''
     touch site/full
     grade SBATCH=--clusters=east,west
-    expect_contains "$err" 'sbatch failed'
+    expect_contains "$stderr" 'sbatch failed'
     expect_contains "$calls" 'scancel@west '
 }

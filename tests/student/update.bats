@@ -1,4 +1,7 @@
-# shellcheck shell=bash disable=SC2154 # The test runner sets `err`.
+#!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # Each test is meant to have variables of its own.
+
+source tests/support/shell.sh
 
 commit() {
     git add --all
@@ -34,28 +37,28 @@ fall_behind() {
     echo "mine too" > exercises/edited/a.cu
 }
 
-test_update_keeps_answers_and_renews_the_rest() {
+@test "update keeps answers and renews the rest" {
     fall_behind
     succeeds make update
     expect_equal "$(cat exercises/{committed,edited,untouched}/a.cu page.md)" $'mine\nmine too\nnew\nnew'
     expect_equal "$(cat exercises/edited/.skeleton/a.cu .warpwise/*/exercises/edited/a.cu)" $'new\nmine too'
     succeeds make update
-    expect_contains "$err" "newest version"
+    expect_contains "$stderr" "newest version"
 }
 
-test_update_changes_nothing_when_it_clashes() {
+@test "update changes nothing when it clashes" {
     fall_behind
     echo "my notes" > page.md
     fails make update
-    expect_contains "$err" "page.md"
+    expect_contains "$stderr" "page.md"
     expect_equal "$(cat exercises/{committed,edited,untouched}/a.cu page.md)" $'mine\nmine too\nold\nmy notes'
 }
 
-test_update_keeps_its_copies_out_of_reach_of_git_clean() {
+@test "update keeps its copies out of reach of git clean" {
     fall_behind
     succeeds make update
     git clean --quiet -xffd
-    local kept=${err#*kept in }
+    local kept=${stderr#*kept in }
     expect_equal "$(< "${kept%%.$'\n'*}/exercises/edited/a.cu")" "mine too"
 }
 
@@ -100,17 +103,17 @@ expect_answers_carried() {
 ./03-all/all.cu:my both.cu
 ./05-number/number.cu:my number.cu"
     expect_equal "$(echo exercises/*)" "$(echo exercises/{01-file,02-other,03-all,04-new,05-number})"
-    expect_contains "$err" "exercises/01-file/file.cu is now exercises/01-file/renamed.cu"
+    expect_contains "$stderr" "exercises/01-file/file.cu is now exercises/01-file/renamed.cu"
 }
 
-test_update_carries_answers_to_their_new_names() {
+@test "update carries answers to their new names" {
     fall_behind_renames
     succeeds make update
     expect_answers_carried
-    expect_contains "$err" "up to date"
+    expect_contains "$stderr" "up to date"
 }
 
-test_update_carries_committed_answers_too() {
+@test "update carries committed answers too" {
     fall_behind_renames
     commit
     succeeds make update
@@ -118,7 +121,7 @@ test_update_carries_committed_answers_too() {
     git merge-base --is-ancestor '@{upstream}' HEAD
 }
 
-test_the_next_command_carries_what_an_older_update_left_behind() {
+@test "the next command carries what an older update left behind" {
     fall_behind_renames
     # As the older one did: set the answers aside, merge, and put them back.
     cp -R exercises ../answers
@@ -128,10 +131,10 @@ test_the_next_command_carries_what_an_older_update_left_behind() {
     succeeds make --old-file tools course
     expect_answers_carried
     succeeds make --old-file tools course
-    expect_equal "$err" ''
+    expect_equal "$stderr" ''
 }
 
-test_the_next_command_mends_a_skeleton_that_a_plain_merge_put_an_answer_into() {
+@test "the next command mends a skeleton that a plain merge put an answer into" {
     fall_behind_renames
     rm exercises/02-folder/mine.cuh
     commit
@@ -144,16 +147,16 @@ test_the_next_command_mends_a_skeleton_that_a_plain_merge_put_an_answer_into() {
     fails grep --recursive my exercises/*/.skeleton
 }
 
-test_update_overwrites_nothing_and_says_where_a_stranded_answer_is() {
+@test "update overwrites nothing and says where a stranded answer is" {
     fall_behind_renames
     (cd ../course && rm -r exercises/05-number && echo theirs > exercises/02-other/mine.cuh && commit)
     echo "my other try" > exercises/01-file/renamed.cu
     commit
     succeeds make update
-    expect_lacks "$err" "up to date"
+    expect_lacks "$stderr" "up to date"
     expect_equal "$(cat exercises/01-file/{file,renamed}.cu)" $'my file.cu\nmy other try'
-    expect_contains "$err" "It is still exercises/01-file/file.cu"
-    expect_contains "$err" earlier-answers/04-number/number.cu
+    expect_contains "$stderr" "It is still exercises/01-file/file.cu"
+    expect_contains "$stderr" earlier-answers/04-number/number.cu
     expect_equal "$(cat earlier-answers/{04-number/number.cu,02-folder/mine.cuh} exercises/02-other/mine.cuh)" \
         $'my number.cu\nmy header\ntheirs'
     cmp exercises/04-new/{,.skeleton/}new.cu

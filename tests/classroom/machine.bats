@@ -1,8 +1,9 @@
-# shellcheck shell=bash disable=SC2154 # The test runner sets `out`, `err` and `status`.
+#!/usr/bin/env bats
 # A mark must not depend on the machine: on its free disk, its memory or its speed.
 
-root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-solution=$root/solutions/08-vector-add/scale_add.cu
+source tests/support/shell.sh
+
+solution=$WARPWISE_ROOT/solutions/08-vector-add/scale_add.cu
 
 # send STUDENT EDIT: EDIT is a sed program for the solution.
 send() {
@@ -13,7 +14,7 @@ send() {
 
 # grade_with [VARIABLE=VALUE...] [COMMAND...]: the program behind `make grade`, started by the command.
 grade_with() {
-    run env WARPWISE_ROOT="$root" WARPWISE_ASSIGNMENTS="$PWD/assignments" WARPWISE_OPT_NAME=lab WARPWISE_OPT_JOBS=1 \
+    run --separate-stderr env WARPWISE_ASSIGNMENTS="$PWD/assignments" WARPWISE_OPT_NAME=lab WARPWISE_OPT_JOBS=1 \
         WARPWISE_OPT_SUBMISSIONS=sent WARPWISE_OPT_OUT=marks "$@" "$WARPWISE_BUILD/bin/warpwise-class" grade
 }
 
@@ -26,7 +27,7 @@ expect_no_wrong_mark() {
     local pair
     for pair; do
         [[ -f marks/grades.csv && $(total_of "${pair%=*}") == "${pair#*=}" ]] && continue
-        ((status != 0)) || fail "It said that all is well:" "$out"
+        ((status != 0)) || fail "It said that all is well:" "$output"
         [[ ! -f marks/grades.csv ]] || expect_equal "$(total_of "${pair%=*}")" 'not graded'
     done
 }
@@ -45,12 +46,12 @@ send_a_small_class() {
 # Sets `small` to a folder to mount it on. The grader would pass over one with a space in its path.
 prepare_a_small_disk() {
     unshare --map-root-user --mount true 2> /dev/null || skip 'It takes a user namespace to mount a small disk.'
-    small=$(mktemp -d)
-    at_exit rmdir "$small"
+    small=$BATS_TEST_TMPDIR/small
+    mkdir "$small"
     send_a_small_class
 }
 
-test_a_nearly_full_disk_gives_no_wrong_mark() {
+@test "a nearly full disk gives no wrong mark" {
     prepare_a_small_disk
     local size
     for size in 1m 4m 5m 6m 7m 12m 40m 70m; do
@@ -59,12 +60,12 @@ test_a_nearly_full_disk_gives_no_wrong_mark() {
         grade_with WARPWISE_OPT_SANDBOX=none TMPDIR="$small" unshare --map-root-user --mount \
             sh -c 'mount -t tmpfs -o "size=$0" tmpfs "$TMPDIR" && exec "$1" "$2"' "$size"
         expect_no_wrong_mark right=10 heavy=10 typo=0
-        [[ $size == 70m ]] || expect_contains "$out$err" 'too little room'
+        [[ $size == 70m ]] || expect_contains "$output$stderr" 'too little room'
     done
     expect_marks right=10 heavy=10 typo=0
 }
 
-test_a_disk_that_fills_up_for_a_while_gives_no_wrong_mark() {
+@test "a disk that fills up for a while gives no wrong mark" {
     prepare_a_small_disk
     cat > filling.sh << 'END'
 free=$1
@@ -88,7 +89,7 @@ END
     expect_marks right=10 heavy=10 typo=0
 }
 
-test_too_little_memory_gives_no_wrong_mark() {
+@test "too little memory gives no wrong mark" {
     send_a_small_class
     local limit
     for limit in --data={40,100,160,250}000000 --as={300,600,3000}000000; do
@@ -100,14 +101,14 @@ test_too_little_memory_gives_no_wrong_mark() {
     expect_marks right=10 heavy=10 typo=0
 }
 
-test_a_program_that_is_killed_from_outside_is_not_graded() {
+@test "a program that is killed from outside is not graded" {
     send killed 's/^int main() {/#include <csignal>\n&\n    raise(SIGKILL);/'
     grade_with WARPWISE_OPT_SANDBOX=none
     expect_marks 'killed=not graded'
     expect_contains "$(< marks/attention.txt)" 'killed from outside'
 }
 
-test_a_time_limit_that_an_ordinary_answer_reaches_lowers_no_mark() {
+@test "a time limit that an ordinary answer reaches lowers no mark" {
     send slow_host 's/^int main() {/#include <unistd.h>\n&\n    usleep(1500000);/'
     send slow_kernel 's/if (i < n) {/for (volatile int k = 0; k < 300000; k++) {}\n    &/'
     send slow_leak 's/^int main() {/#include <unistd.h>\n&\n    usleep(1500000);/; /cudaFree(d_b)/d'
@@ -115,11 +116,11 @@ test_a_time_limit_that_an_ordinary_answer_reaches_lowers_no_mark() {
     expect_marks slow_host=10 slow_kernel=10 slow_leak=9
 }
 
-test_no_failure_is_stored_while_the_reference_solution_fails() {
+@test "no failure is stored while the reference solution fails" {
     send leak '/cudaFree(d_b)/d'
     send right ''
     local part
-    for part in lessons exercises solutions; do mkdir -p "course/$part" && cp -r "$root/$part/08-vector-add" "course/$part"; done
+    for part in lessons exercises solutions; do mkdir -p "course/$part" && cp -r "$WARPWISE_ROOT/$part/08-vector-add" "course/$part"; done
     echo "course = \"$PWD/course\"" >> assignments/lab/assignment.toml
     echo '#error' >> course/solutions/08-vector-add/scale_add.cu
     grade_with

@@ -1,10 +1,12 @@
-# shellcheck shell=bash disable=SC2154 # The test runner sets `out`.
+#!/usr/bin/env bats
+
+source tests/support/shell.sh
 
 tool() {
     sed -E "s/.*\"$1\": *\"([^\"]*)\".*/\1/p;d" "$WARPWISE_BUILD/toolchain.json"
 }
 
-test_the_parser_survives_damaged_ptx_under_the_sanitizers() {
+@test "the parser survives damaged ptx under the sanitizers" {
     local source
     for source in "$WARPWISE_ROOT"/tools/simulator/ptx/*.cpp "$WARPWISE_ROOT"/tests/fuzz/target/*.cpp; do
         printf '#include "%s"\n' "$source"
@@ -14,5 +16,5 @@ test_the_parser_survives_damaged_ptx_under_the_sanitizers() {
     succeeds "$(tool nvcc)" -ccbin "$(tool cxx)" -arch=compute_75 -G -ptx sample.cu
     # The leak checker needs ptrace, which containers often forbid.
     ASAN_OPTIONS=detect_leaks=0 succeeds ./fuzz < sample.ptx
-    expect_contains "$out" "of 1500 parsed"
+    expect_contains "$output" "of 1500 parsed"
 }

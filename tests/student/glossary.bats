@@ -1,11 +1,13 @@
-# shellcheck shell=bash
+#!/usr/bin/env bats
 
-test_the_glossary_has_every_lessons_terms() {
+source tests/support/shell.sh
+
+@test "the glossary has every lesson's terms" {
     cd "$WARPWISE_ROOT" || exit
     bash tools/make/glossary.sh | diff - docs/glossary.md ||
         fail "To mend: bash tools/make/glossary.sh > docs/glossary.md"
 }
 
-test_every_lesson_links_to_the_glossary() {
+@test "every lesson links to the glossary" {
     expect_equal "$(grep --files-without-match 'docs/glossary.md' "$WARPWISE_ROOT"/lessons/*/README.md || true)" ""
 }

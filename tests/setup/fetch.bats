@@ -1,7 +1,7 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154 # shell_test.sh sets out and err.
+#!/usr/bin/env bats
 # Downloading and unpacking. sample.conda is a package whose one file, include/sample.h, holds "// sample".
 
+source tests/support/shell.sh
 source tests/setup/checkout.sh
 
 create_mirror() {
@@ -31,17 +31,17 @@ expect_sample_is_whole() {
     expect_equal "$(< .deps/sample/include/sample.h)" '// sample'
 }
 
-test_a_package_is_fetched_once() {
+@test "a package is fetched once" {
     create_mirror
     succeeds fetch_sample
     expect_sample_is_whole
-    expect_equal "$out" ''
+    expect_equal "$output" ''
     rm -r mirror
     succeeds fetch_sample
-    expect_equal "$err" ''
+    expect_equal "$stderr" ''
 }
 
-test_a_new_pin_replaces_the_old_files() {
+@test "a new pin replaces the old files" {
     create_mirror
     succeeds fetch_sample
     touch .deps/sample/include/old.h
@@ -52,23 +52,23 @@ test_a_new_pin_replaces_the_old_files() {
     [[ ! -e .deps/sample/include/old.h ]]
 }
 
-test_a_file_with_the_wrong_checksum_is_refused() {
+@test "a file with the wrong checksum is refused" {
     create_mirror
     echo '<html>Please log in</html>' > mirror/noarch/sample.conda
     fails fetch_sample
-    expect_contains "$err" 'does not have the pinned checksum'
+    expect_contains "$stderr" 'does not have the pinned checksum'
     [[ ! -e .deps/sample ]]
 }
 
-test_a_failed_download_says_what_to_do() {
+@test "a failed download says what to do" {
     create_mirror
     rm -r mirror
     fails fetch_sample
-    expect_contains "$err" 'Check the network'
+    expect_contains "$stderr" 'Check the network'
     [[ ! -e .deps/sample ]]
 }
 
-test_an_interrupted_run_leaves_no_trace_in_the_next() {
+@test "an interrupted run leaves no trace in the next" {
     create_mirror
     head -c 100 mirror/noarch/sample.conda | write .deps/.partial/sample/sample.conda
     write .deps/.partial/sample/unpacked/include/half.h < /dev/null
@@ -77,13 +77,13 @@ test_an_interrupted_run_leaves_no_trace_in_the_next() {
     expect_equal "$(ls .deps/sample/include)" sample.h
 }
 
-test_missing_programs_are_named() {
+@test "missing programs are named" {
     create_mirror
     fails fetch_sample zstd apt-helper
-    expect_contains "$err" 'needs zstd'
-    expect_lacks "$err" 'disk full'
+    expect_contains "$stderr" 'needs zstd'
+    expect_lacks "$stderr" 'disk full'
 
     rm -r .deps
     WARPWISE_CONDA_MIRROR=file:///no-mirror fails fetch_sample curl wget apt-helper
-    expect_contains "$err" 'needs curl or wget'
+    expect_contains "$stderr" 'needs curl or wget'
 }

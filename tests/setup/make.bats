@@ -1,34 +1,35 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154,SC2016 # shell_test.sh sets out and err, and text that must stay unexpanded is the subject.
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # Text that must stay unexpanded is the subject.
 # The make targets, and when the build does its work again.
 
+source tests/support/shell.sh
 source tests/setup/checkout.sh
 
-test_targets_reach_the_program_and_build_messages_stay_off_its_output() {
+@test "targets reach the program and build messages stay off its output" {
     create_checkout
     succeeds make
-    expect_equal "$out" '<status>'
-    expect_contains "$err" 'Building'
+    expect_equal "$output" '<status>'
+    expect_contains "$stderr" 'Building'
     succeeds make run-08 check-8 check run doctor
-    expect_equal "$out" '<run><08><check><8><check><run><doctor>'
-    expect_equal "$err" ''
+    expect_equal "$output" '<run><08><check><8><check><run><doctor>'
+    expect_equal "$stderr" ''
     succeeds make next progress watch hint-08 quiz-08 solution-08 reset-08
-    expect_equal "$out" '<next><progress><watch><hint><08><quiz><08><solution><08><reset><08>'
+    expect_equal "$output" '<next><progress><watch><hint><08><quiz><08><solution><08><reset><08>'
 }
 
-test_options_arrive_as_typed_and_only_from_the_command_line() {
+@test "options arrive as typed and only from the command line" {
     create_checkout
     local text='a  "b" '\''c'\'' $HOME $(shell touch ran) `touch ran` $(unclosed # ; \ *'
     succeeds make run "ARGS=$text"
-    expect_equal "$out" "<run> WARPWISE_OPT_ARGS=$text"
+    expect_equal "$output" "<run> WARPWISE_OPT_ARGS=$text"
     [[ ! -e ran ]]
 
     succeeds env FILE=stray WARPWISE_OPT_JSON=stale BUILD=stray make run
-    expect_equal "$out" '<run>'
+    expect_equal "$output" '<run>'
     [[ ! -e stray ]]
 }
 
-test_only_what_changed_is_compiled_again() {
+@test "only what changed is compiled again" {
     create_checkout
     succeeds make tools SIMD=-march=native
     expect_compiles '' make tools SIMD=-march=native
@@ -42,14 +43,14 @@ test_only_what_changed_is_compiled_again() {
     expect_compiles 'answer.o cli.o runtime.o trial.o' make tools SIMD=
 }
 
-test_a_build_folder_from_another_processor_is_rebuilt() {
+@test "a build folder from another processor is rebuilt" {
     create_checkout
     succeeds make sim SIMD=-march=native
     echo 'print_processor_features() { echo "flags: other"; }' >> tools/setup/fingerprint.sh
     expect_compiles 'answer.o runtime.o' make sim SIMD=-march=native
 }
 
-test_a_deleted_source_leaves_the_library() {
+@test "a deleted source leaves the library" {
     create_checkout
     write tools/grader/trial/spare.cpp <<< 'int spare() { return 0; }'
     succeeds make tools
@@ -59,7 +60,7 @@ test_a_deleted_source_leaves_the_library() {
     expect_lacks "$(nm --demangle build/lib/libwarpwise_trial.a)" spare
 }
 
-test_a_batch_follows_each_of_its_sources_and_their_headers() {
+@test "a batch follows each of its sources and their headers" {
     create_checkout
     write tools/cli/word.h <<< '#define WORD "old"'
     write tools/cli/word.cpp <<< $'#include "cli/word.h"\nconst char* word() { return WORD; }'
@@ -78,22 +79,22 @@ test_a_batch_follows_each_of_its_sources_and_their_headers() {
     expect_equal "$(build/bin/warpwise)" source
 }
 
-test_errors_are_shown_and_warnings_are_kept_for_lint() {
+@test "errors are shown and warnings are kept for lint" {
     create_checkout
     write tools/simulator/engine/entry.cpp <<< 'int entry() { int unused; return 0; }'
     succeeds make sim
-    expect_lacks "$err" unused
+    expect_lacks "$stderr" unused
     succeeds bash tools/make/build.sh build build/obj/tools/simulator/engine/entry.o
-    expect_lacks "$err" unused
+    expect_lacks "$stderr" unused
     expect_contains "$(< build/obj/tools/simulator/engine/entry.warnings)" unused
 
     write tools/simulator/engine/entry.cpp <<< 'int entry() { return misspelt; }'
     fails make check-08
-    expect_contains "$err" misspelt
-    expect_equal "$out" ''
+    expect_contains "$stderr" misspelt
+    expect_equal "$output" ''
 }
 
-test_makes_that_start_together_build_once() {
+@test "makes that start together build once" {
     create_checkout
     local lesson jobs=()
     for lesson in 08 09 10; do
@@ -105,7 +106,7 @@ test_makes_that_start_together_build_once() {
     expect_equal "$(cat ./*.err | grep -c Building)" 1
 }
 
-test_clean_deletes_only_a_build_folder() {
+@test "clean deletes only a build folder" {
     create_checkout
     succeeds make setup "BUILD=$PWD/build-other"
     [[ -f build-other/toolchain.json && ! -e build ]]
@@ -119,7 +120,7 @@ test_clean_deletes_only_a_build_folder() {
     done
 }
 
-test_make_test_counts_passes_failures_and_crashes() {
+@test "make test counts passes, failures and crashes" {
     create_checkout
     write tests/sample/sample.cpp <<'END'
 #include <catch2/catch_test_macros.hpp>
@@ -131,32 +132,43 @@ TEST_CASE("on a card", "[gpu]") { CHECK(answer() == 42); }
 TEST_CASE("vanishes", "[.]") { std::_Exit(0); }
 END
     fails make test
-    expect_contains "$out" '42 == 41'
-    expect_equal "${out##*$'\n'}" '1 passed, 1 failed'
+    expect_contains "$output" '42 == 41'
+    expect_equal "${output##*$'\n'}" '1 passed, 1 failed'
 
     succeeds make test ONLY=sample 'FILTER=right,on a card'
-    expect_equal "$out" '1 passed, 0 failed'
+    expect_equal "$output" '1 passed, 0 failed'
     succeeds make test-gpu
-    expect_equal "$out" '1 passed, 0 failed'
+    expect_equal "$output" '1 passed, 0 failed'
     fails make test FILTER=vanishes
-    expect_contains "$out" '0 passed, 1 failed'
+    expect_contains "$output" '0 passed, 1 failed'
     fails make test FILTER=absent
-    expect_contains "$err" 'No test matched'
+    expect_contains "$stderr" 'No test matched'
 }
 
-test_a_skipped_shell_test_is_not_a_pass_and_cleans_up() {
+@test "make test leaves slow suites and slow cases to make test-slow, unless they are named" {
     create_checkout
-    write tests/sample/test_sample.sh <<END
-$(printf 'test_%s() {\n    %s\n}\n' skips "at_exit touch ${PWD@Q}/tidied; skip 'No cluster.'" passes true \
-        stumbles '(exit 77)')
+    write tests/sample/sample.cpp <<'END'
+#include <catch2/catch_test_macros.hpp>
+int answer();
+TEST_CASE("brisk") { CHECK(answer() == 42); }
+TEST_CASE("lengthy", "[slow]") { CHECK(answer() == 41); }
 END
+    printf '@test "%s" {\n    %s\n}\n' skips "skip 'No cluster.'" 'passes too' true stumbles false |
+        write tests/setup/sample.bats
+    succeeds make test
+    expect_equal "$output" '1 passed, 0 failed'
+
+    fails make test-slow
+    expect_contains "$output" 'skip No cluster.'
+    expect_contains "$output" $'1 skipped\n1 passed, 2 failed'
+
     fails make test ONLY=sample
-    expect_contains "$out" 'SKIPPED: No cluster.'
-    expect_contains "$out" $'1 skipped\n1 passed, 1 failed'
-    [[ -e tidied ]]
+    expect_contains "$output" '1 passed, 1 failed'
+    succeeds make test FILTER=passes_too
+    expect_equal "$output" '1 passed, 0 failed'
 }
 
-test_the_count_of_jobs_honours_a_containers_memory() {
+@test "the count of jobs honours a container's memory" {
     copy_build_system
     write v1 <<< $'4:memory:/docker/abc\n3:cpu:/other'
     write v2 <<< '0::/user/job'

@@ -1,10 +1,10 @@
-# shellcheck shell=bash disable=SC2154 # The test runner sets `out`, `err` and `status`.
-
-root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-
+#!/usr/bin/env bats
 # The program that `make grade` runs, on the generated class in this folder. It takes the place of the shell.
+
+source tests/support/shell.sh
+
 become_grader() {
-    WARPWISE_ROOT=$root WARPWISE_ASSIGNMENTS=$PWD/assignments WARPWISE_OPT_NAME=bench \
+    WARPWISE_ASSIGNMENTS=$PWD/assignments WARPWISE_OPT_NAME=bench \
         WARPWISE_OPT_SUBMISSIONS=submissions exec env "${@/#/WARPWISE_OPT_}" "$WARPWISE_BUILD/bin/warpwise-class" grade
 }
 
@@ -28,8 +28,8 @@ start_on() {
     done
 }
 
-test_grade_marks_a_class_resumes_and_regrades_what_changed() {
-    bash "$root/bench/classroom/generate.sh" . 12
+@test "grade marks a class, resumes and regrades what changed" {
+    bash "$WARPWISE_ROOT/bench/classroom/generate.sh" . 12
     succeeds grade OUT=whole
     diff --strip-trailing-cr expected.csv whole/grades.csv
     expect_contains "$(< whole/feedback/s0001-no_guard.txt)" "Mark: 7 of 10"
@@ -43,29 +43,30 @@ test_grade_marks_a_class_resumes_and_regrades_what_changed() {
     start_on killed
     kill -STOP "$grader"
     fails grade OUT=killed
-    expect_contains "$err" "Another \`make grade\` is at work"
+    expect_contains "$stderr" "Another \`make grade\` is at work"
     kill -KILL "$grader"
     wait "$grader" || true
     start_on killed
     kill -TERM "$grader"
-    run wait "$grader"
-    expect_equal "$status" 143
+    local ending=0
+    wait "$grader" || ending=$?
+    expect_equal "$ending" 143
     [[ ! -e killed/grades.csv ]]
     succeeds grade OUT=killed
     diff --recursive --exclude=.warpwise whole killed
 
-    cp "$root/solutions/08-vector-add/scale_add.cu" submissions/s0002-leak/
+    cp "$WARPWISE_ROOT/solutions/08-vector-add/scale_add.cu" submissions/s0002-leak/
     succeeds grade OUT=whole
-    expect_contains "$out" "Grading 1 answer,"
-    expect_contains "$out" "s0002-leak: 08 from 9 to 10"
+    expect_contains "$output" "Grading 1 answer,"
+    expect_contains "$output" "s0002-leak: 08 from 9 to 10"
 }
 
-test_grade_refuses_bad_variables_before_it_writes() {
-    bash "$root/bench/classroom/generate.sh" . 1
+@test "grade refuses bad variables before it writes" {
+    bash "$WARPWISE_ROOT/bench/classroom/generate.sh" . 1
     local mistake
     for mistake in JOBS=0 JOBS=2x TIMEOUT=nan SANDBOX=yes ROSTER=absent.csv GRADEBOOK=absent.csv TIMES=absent.csv COLUMN=Lab OUT=; do
         fails grade OUT=marks "$mistake"
-        expect_contains "$err" "${mistake%%=*}="
+        expect_contains "$stderr" "${mistake%%=*}="
     done
     [[ ! -e marks ]]
 }

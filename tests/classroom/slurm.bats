@@ -1,16 +1,21 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154,SC2016 # shell_test.sh sets out and err, and text that must stay unexpanded is a subject.
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # Text that must stay unexpanded is a subject.
 # `make grade SLURM=1`, on a real Slurm of one node. Its partition `closed` holds jobs until a test opens it.
 
+source tests/support/shell.sh
 source tests/classroom/platform_support.sh
 
+readonly cluster=$WARPWISE_ROOT/tests/classroom/slurm_cluster.sh
+
+teardown() {
+    bash "$cluster" stop "$BATS_TEST_TMPDIR/cluster"
+}
+
 start_cluster() {
-    local -r cluster=$WARPWISE_ROOT/tests/classroom/slurm_cluster.sh
-    run env "$@" bash "$cluster" start "$scratch/cluster"
-    ((status != 77)) || skip "$err"
-    ((status == 0)) || fail "The cluster did not start:" "$err"
-    at_exit bash "$cluster" stop "$scratch/cluster"
-    eval "$out"
+    run --separate-stderr env "$@" bash "$cluster" start "$BATS_TEST_TMPDIR/cluster"
+    ((status != 77)) || skip "$stderr"
+    ((status == 0)) || fail "The cluster did not start:" "$stderr"
+    eval "$output"
 }
 
 # create_class STUDENT=FILE...: the files are in exercise 08's solution folder.
@@ -20,7 +25,7 @@ create_class() {
     download="$PWD/it's \"the\" \$class"
     for student; do
         mkdir -p "$download/${student%%=*}"
-        cp "$solutions/08-vector-add/${student#*=}" "$download/${student%%=*}/scale_add.cu"
+        copy_answer "${student#*=}" "$download/${student%%=*}/scale_add.cu"
     done
     marks="$PWD/100%j of 'the' \"marks\""
 }
@@ -29,7 +34,7 @@ grade_on_slurm() {
     in_course grade NAME=lab "SUBMISSIONS=$download" "OUT=$marks" SLURM=1 "$@"
 }
 
-# Presses Ctrl-C once the jobs are queued, and leaves what make said in `out`.
+# Presses Ctrl-C once the jobs are queued, and leaves what make said in `output`.
 grade_and_interrupt() {
     set -m
     grade_on_slurm "$@" &> interrupted.log &
@@ -42,25 +47,25 @@ grade_and_interrupt() {
     kill -INT -- "-$job"
     wait "$job" || true
     while pgrep --pgroup "$job" > /dev/null; do sleep 0.1; done
-    out=$(< interrupted.log)
+    output=$(< interrupted.log)
     rm interrupted.log
 }
 
-test_slurm_survives_interruptions_and_gives_the_files_of_a_local_run() {
+@test "slurm survives interruptions and gives the files of a local run" {
     start_cluster MAX_ARRAY_SIZE=2
-    create_class ann=scale_add.cu bob=wrong/leak.cu cy=wrong/no_guard.cu
+    create_class ann=scale_add.cu bob=wrong/leak.patch cy=wrong/no_guard.patch
     export INSTRUCTORS_TOKEN=canary-in-the-environment
 
     grade_and_interrupt JOBS=50 'SBATCH=--partition=closed --comment="two words"'
-    expect_contains "$out" 'Submitted 3 answers as 2 Slurm tasks'
-    expect_contains "$out" 'The jobs go on'
+    expect_contains "$output" 'Submitted 3 answers as 2 Slurm tasks'
+    expect_contains "$output" 'The jobs go on'
     local -r queue=$(squeue --noheader --array --sort i --format '%i %k')
     expect_equal "$(grep -c 'two words' <<< "$queue")" 3
-    succeeds grep --recursive WARPWISE_OPT_SUBMISSIONS "$scratch/cluster/state"
-    fails grep --recursive "$INSTRUCTORS_TOKEN" "$scratch/cluster/state"
+    succeeds grep --recursive WARPWISE_OPT_SUBMISSIONS "$BATS_TEST_TMPDIR/cluster/state"
+    fails grep --recursive "$INSTRUCTORS_TOKEN" "$BATS_TEST_TMPDIR/cluster/state"
 
     grade_and_interrupt
-    expect_contains "$out" 'still in the queue'
+    expect_contains "$output" 'still in the queue'
     expect_equal "$(squeue --noheader --array --sort i --format '%i %k')" "$queue"
 
     # With one task gone, the collector still writes the other's marks, although nobody is waiting for it.
@@ -70,33 +75,33 @@ test_slurm_survives_interruptions_and_gives_the_files_of_a_local_run() {
     expect_equal "$(grep -c 'not graded' "$marks/grades.csv")" 1
 
     succeeds grade_on_slurm
-    expect_contains "$out" 'Submitted 1 answer as 1 Slurm task'
-    expect_contains "$out" '3 of 3 students graded'
+    expect_contains "$output" 'Submitted 1 answer as 1 Slurm task'
+    expect_contains "$output" '3 of 3 students graded'
     succeeds grade_on_slurm
-    expect_lacks "$out" Submitted
+    expect_lacks "$output" Submitted
 
     succeeds in_course grade NAME=lab "SUBMISSIONS=$download" "OUT=$PWD/local"
     succeeds diff --recursive --exclude .warpwise local "$marks"
 }
 
-test_slurm_node_without_the_builds_instructions_grades_nothing() {
+@test "slurm node without the build's instructions grades nothing" {
     [[ $(uname -m) == x86_64 ]] || skip "This test names instruction sets of x86-64."
     start_cluster MAX_ARRAY_SIZE=0
     create_class ann=scale_add.cu
     fails grade_on_slurm SBATCH=--partition=absent
-    expect_contains "$err" 'sbatch failed'
-    expect_contains "$err" 'partition'
+    expect_contains "$stderr" 'sbatch failed'
+    expect_contains "$stderr" 'partition'
 
     # No processor has both.
-    copy_build "$scratch/build"
-    sed -i 's/^SIMD :=.*/SIMD := -mxop -mavx512f/' "$scratch/build/toolchain.mk"
-    fails grade_on_slurm "BUILD=$scratch/build"
-    expect_contains "$out" '1 of 1 Slurm task did not finish'
-    expect_contains "$out" 'Add SIMD= to the make command'
+    copy_build "$BATS_TEST_TMPDIR/build"
+    sed -i 's/^SIMD :=.*/SIMD := -mxop -mavx512f/' "$BATS_TEST_TMPDIR/build/toolchain.mk"
+    fails grade_on_slurm "BUILD=$BATS_TEST_TMPDIR/build"
+    expect_contains "$output" '1 of 1 Slurm task did not finish'
+    expect_contains "$output" 'Add SIMD= to the make command'
     expect_contains "$(< "$marks/grades.csv")" 'not graded'
 }
 
-test_slurm_that_is_not_installed_is_named() {
+@test "slurm that is not installed is named" {
     create_class ann=scale_add.cu
     mkdir without-slurm
     ln -s "$(command -v sha256sum)" without-slurm

@@ -1,5 +1,7 @@
-# shellcheck shell=bash disable=SC2154 # The test runner sets `out`.
+#!/usr/bin/env bats
 # The copies that make reset keeps, and git clean.
+
+source tests/support/shell.sh
 
 readonly answer=exercises/08-vector-add/scale_add.cu
 
@@ -25,10 +27,10 @@ in_course() {
 reset_answer() {
     echo "$2" > "$1/$answer"
     in_course "$1" reset 08
-    copy=${out#*kept as } copy=${copy%%$'\n'*}
+    copy=${output#*kept as } copy=${copy%%$'\n'*}
 }
 
-test_copies_outlive_git_clean_in_a_clone_a_worktree_and_a_subfolder() {
+@test "copies outlive git clean in a clone, a worktree and a subfolder" {
     create_course clone
     create_course clone/week3
     commit_all clone
@@ -46,7 +48,7 @@ test_copies_outlive_git_clean_in_a_clone_a_worktree_and_a_subfolder() {
     for try in "${!copies[@]}"; do expect_equal "$(< "${copies[$try]}")" "$try"; done
 }
 
-test_copies_from_before_the_repository_outlive_git_clean() {
+@test "copies from before the repository outlive git clean" {
     create_course bundle
     reset_answer bundle mine
     expect_equal "$copy" "$PWD/bundle/.warpwise/kept/08-vector-add/scale_add.1.cu"

@@ -1,23 +1,23 @@
-# shellcheck shell=bash disable=SC2154 # The test runner sets `out`, `err` and `status`.
+#!/usr/bin/env bats
 # What users stored with a release must open in every later one. The archive holds what commit 411aa32 wrote: two
 # assignments and their results for one class, and a private exercise with a student's progress in it.
 
-root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+source tests/support/shell.sh
 
 unpack_stored() {
-    tar --extract --no-same-owner --file "$root/tests/classroom/stored-by-411aa32.tar.gz"
+    tar --extract --no-same-owner --file "$WARPWISE_ROOT/tests/classroom/stored-by-411aa32.tar.gz"
 }
 
 regrade() {
-    succeeds env WARPWISE_ROOT="$root" WARPWISE_ASSIGNMENTS="$PWD/assignments" "WARPWISE_OPT_NAME=$1" \
+    succeeds env WARPWISE_ASSIGNMENTS="$PWD/assignments" "WARPWISE_OPT_NAME=$1" \
         WARPWISE_OPT_SUBMISSIONS=sent "WARPWISE_OPT_OUT=$1-marks" "$WARPWISE_BUILD/bin/warpwise-class" grade
 }
 
 in_the_course() {
-    succeeds env WARPWISE_ROOT="$root" WARPWISE_OPT_COURSE="$PWD/course" WARPWISE_OPT_BACKEND=sim "$@"
+    succeeds env WARPWISE_OPT_COURSE="$PWD/course" WARPWISE_OPT_BACKEND=sim "$@"
 }
 
-test_stored_assignments_keep_their_shares_overrides_and_marks() {
+@test "stored assignments keep their shares, overrides and marks" {
     unpack_stored
     cp -r assignments assignments-before
     local name
@@ -25,38 +25,38 @@ test_stored_assignments_keep_their_shares_overrides_and_marks() {
         cp "$name-marks/grades.csv" before.csv
         regrade "$name"
         cmp before.csv "$name-marks/grades.csv"
-        expect_contains "$out" 'No mark changed'
-        expect_lacks "$out" 'edited by hand'
+        expect_contains "$output" 'No mark changed'
+        expect_lacks "$output" 'edited by hand'
     done
     expect_contains "$(< usual-marks/feedback/di.txt)" 'The idea is right.'
     diff --recursive --exclude=.gitignore assignments-before assignments
 }
 
-test_a_stored_assignment_takes_the_usual_shares_once_its_own_are_deleted() {
+@test "a stored assignment takes the usual shares once its own are deleted" {
     unpack_stored
     sed --in-place '/^\[credit\]/,/^$/d' assignments/usual/assignment.toml
     regrade usual
-    expect_contains "$out" 'bob: 08 from 7 to 9'
-    expect_contains "$out" 'cy: 08 from 3 to 7'
-    expect_contains "$out" 'ed: 08 from 5 to 1'
-    expect_lacks "$out" 'di: 08'
+    expect_contains "$output" 'bob: 08 from 7 to 9'
+    expect_contains "$output" 'cy: 08 from 3 to 7'
+    expect_contains "$output" 'ed: 08 from 5 to 1'
+    expect_lacks "$output" 'di: 08'
 }
 
-test_a_stored_assignment_is_not_graded_with_a_new_seed() {
+@test "a stored assignment is not graded with a new seed" {
     unpack_stored
     rm assignments/usual/seed
-    fails env WARPWISE_ROOT="$root" WARPWISE_ASSIGNMENTS="$PWD/assignments" WARPWISE_OPT_NAME=usual \
+    fails env WARPWISE_ASSIGNMENTS="$PWD/assignments" WARPWISE_OPT_NAME=usual \
         WARPWISE_OPT_SUBMISSIONS=sent WARPWISE_OPT_OUT=elsewhere "$WARPWISE_BUILD/bin/warpwise-class" grade
-    expect_contains "$err" 'seed is missing'
+    expect_contains "$stderr" 'seed is missing'
     [[ ! -e assignments/usual/seed ]]
 }
 
-test_a_stored_exercise_and_the_progress_in_it_open() {
+@test "a stored exercise and the progress in it open" {
     unpack_stored
     in_the_course "$WARPWISE_BUILD/bin/warpwise" progress
-    expect_contains "$out" '1 of 1'
+    expect_contains "$output" '1 of 1'
     in_the_course "$WARPWISE_BUILD/bin/warpwise" hint 40
-    expect_contains "$out" 'Hint 2'
+    expect_contains "$output" 'Hint 2'
     in_the_course "$WARPWISE_BUILD/bin/warpwise" check 40
 
     # Its trials have no case for the method.

@@ -1,11 +1,13 @@
-# shellcheck shell=bash disable=SC2154 # The test runner sets `out` and `err`.
-
+#!/usr/bin/env bats
 # The notebook's commands as a script: "!x" runs x, and "%cd x" changes folder.
+
+source tests/support/shell.sh
+
 notebook_commands() {
     sed -nE 's/^ *"(!|%(cd ))(.*)",?$/\2\3/p' "$WARPWISE_ROOT/docs/colab.ipynb" | sed -E 's/\\n$//; s/\\"/"/g'
 }
 
-test_the_notebooks_commands_work_on_a_fresh_clone() {
+@test "the notebook's commands work on a fresh clone" {
     git init --quiet course
     cp -R "$WARPWISE_ROOT"/{Makefile,.gitignore,common,docs,tools} course
     local part
@@ -21,10 +23,10 @@ test_the_notebooks_commands_work_on_a_fresh_clone() {
     git -C course -c user.name=Test -c user.email=test@localhost commit --quiet --message course
 
     notebook_commands > cells.sh
-    COURSE=$PWD/course run env -u MAKEFLAGS bash cells.sh
-    expect_contains "$out" "ran a test kernel"
-    expect_contains "$out" "$(head -n 1 course/lessons/00-*/expected.txt)"
-    expect_contains "$out" "what is left to do"
-    expect_contains "$out" "Hint 1"
-    expect_equal "$(grep -c '\*\*\*' <<< "$err")" 1 # Only the check of the untouched exercise fails.
+    COURSE=$PWD/course run --separate-stderr env -u MAKEFLAGS bash cells.sh
+    expect_contains "$output" "ran a test kernel"
+    expect_contains "$output" "$(head -n 1 course/lessons/00-*/expected.txt)"
+    expect_contains "$output" "what is left to do"
+    expect_contains "$output" "Hint 1"
+    expect_equal "$(grep -c '\*\*\*' <<< "$stderr")" 1 # Only the check of the untouched exercise fails.
 }

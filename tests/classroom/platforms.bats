@@ -1,7 +1,7 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154 # shell_test.sh sets out, err and status.
+#!/usr/bin/env bats
 # Lays out each platform's folders as its documentation describes them, and runs the entry script.
 
+source tests/support/shell.sh
 source tests/classroom/platform_support.sh
 
 # write_metadata CREATED_AT
@@ -24,7 +24,7 @@ lay_out_gradescope() {
     stand_in_for_the_build
 }
 
-test_gradescope_sets_up_and_grades_a_late_submission() {
+@test "gradescope sets up and grades a late submission" {
     lay_out_gradescope 'EXERCISES=00 08' 'POINTS=4 10' LATE=25
     expect_equal "$(cd autograder/source && echo *)" 'course run_autograder setup.sh'
     cmp assignments/lab/seed autograder/source/course/seed
@@ -48,17 +48,17 @@ test_gradescope_sets_up_and_grades_a_late_submission() {
     expect_contains "$(json $results 'it["output"]')" notes.txt
     expect_contains "$(json $results 'it["tests"][0]["output"]')" 'No file named print_square.cu'
     [[ $(json $results 'it["extra_data"]["confinement"]') =~ ^(bubblewrap|landlock|user)$ ]]
-    expect_lacks "$(< $results)$out" "$(< assignments/lab/seed)"
+    expect_lacks "$(< $results)$output" "$(< assignments/lab/seed)"
 }
 
-test_gradescope_gets_no_score_when_grading_cannot_finish() {
+@test "gradescope gets no score when grading cannot finish" {
     lay_out_gradescope EXERCISES=08 LATE=10
     env --chdir autograder/source/course make classroom
     printf '#include <unistd.h>\nint main() { pause(); }\n' > autograder/submission/scale_add.cu
     local -r has_scores='"score" in it, "score" in it["tests"][0]'
 
     succeeds env WARPWISE_AUTOGRADER_SECONDS=3 autograder/run_autograder
-    expect_contains "$out" 'Stopped after 3 seconds'
+    expect_contains "$output" 'Stopped after 3 seconds'
     expect_equal "$(json $results "$has_scores")" '(False, False)'
 
     write_metadata yesterday
@@ -67,7 +67,7 @@ test_gradescope_gets_no_score_when_grading_cannot_finish() {
     expect_contains "$(json $results 'it["extra_data"]["fault"]')" '"yesterday" in place of a time'
 }
 
-test_the_bundles_workflow_annotates_and_keeps_a_students_text_inert() {
+@test "the bundle's workflow annotates and keeps a student's text inert" {
     succeeds in_course assign NAME=lab EXERCISES=08
     unpack assignments/lab/lab.zip .
     stand_in_for_the_build
@@ -78,10 +78,10 @@ test_the_bundles_workflow_annotates_and_keeps_a_students_text_inert() {
 
     cd lab || return
     fails bash -e ../steps.sh
-    expect_contains "$out" forged
-    expect_lacks "$out" '##['
-    expect_equal "$(grep -c '^ *::' <<< "$out")" 1
-    expect_contains "$out" "::error file=$answer,line=3,title=08 vector-add%3A 0 of 10::"
+    expect_contains "$output" forged
+    expect_lacks "$output" '##['
+    expect_equal "$(grep -c '^ *::' <<< "$output")" 1
+    expect_contains "$output" "::error file=$answer,line=3,title=08 vector-add%3A 0 of 10::"
     expect_contains "$(< "$GITHUB_STEP_SUMMARY")" 'forged &lt;/pre&gt;'
     local -r report=$(sed -n 's/^ *path: //p' .github/workflows/warpwise.yml)
     expect_equal "$(python3 -c 'import sys, xml.etree.ElementTree as tree
@@ -91,15 +91,15 @@ print(suite.get("tests"), suite.get("failures"), "forged </pre>" in suite.find("
 
     cp "$solutions/08-vector-add/scale_add.cu" $answer
     succeeds bash -e ../steps.sh
-    expect_contains "$out" 'Score: 10 of 10'
-    expect_lacks "$out" '::error'
-    expect_lacks "$out" lessons/
+    expect_contains "$output" 'Score: 10 of 10'
+    expect_lacks "$output" '::error'
+    expect_lacks "$output" lessons/
 }
 
-test_classroom50_gets_whole_points_and_fails_only_for_a_fault_of_the_grader() {
+@test "classroom50 gets whole points and fails only for a fault of the grader" {
     succeeds in_course assign NAME=lab 'EXERCISES=00 08' POINTS=7.5
     fails in_course classroom50 NAME=lab
-    expect_contains "$err" 'whole points only'
+    expect_contains "$stderr" 'whole points only'
     succeeds in_course assign NAME=lab 'EXERCISES=00 08' POINTS=7
     succeeds in_course classroom50 NAME=lab
     unpack assignments/lab/classroom50/course.zip public
@@ -110,7 +110,7 @@ test_classroom50_gets_whole_points_and_fails_only_for_a_fault_of_the_grader() {
         COMMIT_URL=commit RELEASE_URL=release
     git init --quiet checkout
     cd checkout || return
-    cp "$solutions/08-vector-add/wrong/leak.cu" scale_add.cu
+    copy_answer wrong/leak.patch scale_add.cu
     GIT_COMMITTER_DATE=2027-01-15T10:00:00+01:00 git -c user.name=A -c user.email=a@example.org commit --quiet \
         --allow-empty --no-gpg-sign --message Answer
     succeeds python3 "$CLASSROOM50_BUNDLE_DIR/autograder.py"
@@ -126,11 +126,11 @@ test_classroom50_gets_whole_points_and_fails_only_for_a_fault_of_the_grader() {
     echo 'This is not C++.' > ../public/exercises/08-vector-add/trials.cpp
     (cd ../public && python3 -m zipfile --create ../broken/course.zip ./*)
     fails env "CLASSROOM50_BUNDLE_DIR=$PWD/../broken" python3 "$CLASSROOM50_BUNDLE_DIR/autograder.py"
-    expect_contains "$out" 'not a mark of 0'
+    expect_contains "$output" 'not a mark of 0'
     [[ ! -e result.json ]]
 }
 
-test_autograde_names_the_platforms() {
+@test "autograde names the platforms" {
     fails in_course autograde PLATFORM=canvas
-    expect_contains "$err" PLATFORM=gradescope
+    expect_contains "$stderr" PLATFORM=gradescope
 }
