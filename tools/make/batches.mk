@@ -34,7 +34,7 @@ $(call batch,api,simulator/engine/api/*)
 $(call batch,heap,simulator/engine/host_heap)
 
 # No batch should need much more than the 600 MB that common.sh allows a job.
-$(call batch,course,grader/course/* base/toml_table)
+$(call batch,course,grader/course/* base/markdown base/toml_table)
 AROUND_NVCC := build_cache compiler diagnostics entry_points nvcc_plan passes toolbox
 $(call batch,compiler,base/* base/sandbox/* $(AROUND_NVCC:%=grader/%))
 $(call batch,grader,grader/*)
