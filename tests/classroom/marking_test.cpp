@@ -44,14 +44,14 @@ Report reportWith(std::string_view steps, const std::vector<Finding>& findings =
     return report;
 }
 
-Graded graded(const Report& report) {
+Graded markOf(const Report& report) {
     Assessment answer{report, {}};
     answer.evidence.kernelsWork = true;
     return forStudent({report, earnedBy(answer, {})});
 }
 
 std::optional<double> markFor(std::string_view steps, const std::vector<Finding>& findings = {}) {
-    return pointsFor(exercise(), graded(reportWith(steps, findings)));
+    return pointsFor(exercise(), markOf(reportWith(steps, findings)));
 }
 
 } // namespace
@@ -77,7 +77,7 @@ TEST_CASE("with shares for the steps, each earns its credit only as the rules sa
 
     Report skeleton = reportWith("+--+-", {finding("wrong-output")});
     skeleton.isUntouched = true;
-    CHECK(pointsFor(exercise(), graded(skeleton)) == 0);
+    CHECK(pointsFor(exercise(), markOf(skeleton)) == 0);
 }
 
 TEST_CASE("no failing report gets full points", "[marks]") {
@@ -89,8 +89,8 @@ TEST_CASE("no failing report gets full points", "[marks]") {
         for (const Finding& mistake : {finding("limit"), finding("over-budget", "f"), finding("requirement")}) {
             INFO(steps << " " << nameOf(mistake.kind));
             CHECK(markFor(steps, {mistake}) < 100);
-            CHECK(pointsFor(tiny, graded(reportWith(steps, {mistake}))) < tiny.points);
-            CHECK(pointsFor(AssignedExercise{{}, "a.cu"}, graded(reportWith(steps, {mistake}))) < 10);
+            CHECK(pointsFor(tiny, markOf(reportWith(steps, {mistake}))) < tiny.points);
+            CHECK(pointsFor(AssignedExercise{{}, "a.cu"}, markOf(reportWith(steps, {mistake}))) < 10);
         }
     }
 }
@@ -110,7 +110,7 @@ TEST_CASE("feedback hides the staging folder, the seed, and what a trial wrote t
     report.findings[0].excerpt = {"the trial's inputs"};
     report.findings[1].excerpt = {"main's \x1b[2Jwords"};
     report.findings[1].message = "/staging/7/a.cu is odd.";
-    const std::string feedback = feedbackOn(exercise(), graded(report));
+    const std::string feedback = feedbackOn(exercise(), markOf(report));
     INFO(feedback);
     for (const char* hidden : {"staging", "987654", "trial's inputs", "\x1b"}) CHECK_FALSE(contains(feedback, hidden));
     for (const char* shown : {"main's \\x1b[2Jwords", "a.cu is odd.", "3 of 100"}) CHECK(contains(feedback, shown));

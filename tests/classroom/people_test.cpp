@@ -22,7 +22,7 @@ Participant 3,Cy Cole,Submitted,Team_B,,10,-,-
 Participant 4,Di Dean,No submission,Larks,,10,-,-
 )";
 
-const std::string canvasExport = R"(Student,ID,SIS User ID,SIS Login ID,Section,lab (7)
+const std::string canvasClass = R"(Student,ID,SIS User ID,SIS Login ID,Section,lab (7)
 Points Possible,,,,,10
 "Doe, Jane",4021,00417,jdoe,A,
 "Núñez, José",4022,00418,jn,A,
@@ -71,7 +71,7 @@ TEST_CASE_METHOD(Punctual, "older Moodles name each member, and blind marking na
 
 TEST_CASE_METHOD(Punctual, "a Canvas group's members get its mark, or are not graded while unknown", "[groups]") {
     send("nightowls_4021_11_scale_add.cu", "right");
-    request.roster = request.gradebook = folder.write("book.csv", canvasExport);
+    request.roster = request.gradebook = folder.write("book.csv", canvasClass);
     CHECK(totals() == "Lee, Bo (4023)=? Núñez, José (4022)=? nightowls_4021=10");
     CHECK_THAT(result("attention.txt"), ContainsSubstring("may have a part in nightowls_4021"));
 
@@ -141,7 +141,7 @@ TEST_CASE_METHOD(Punctual, "an override names a student as people do", "[overrid
         CHECK(with(jane) == "doejane_4021=4 núñezjosé_4022=10");
     }
     CHECK(with("'jose nunez'") == "doejane_4021=10 núñezjosé_4022=4");
-    request.gradebook = folder.write("book.csv", canvasExport);
+    request.gradebook = folder.write("book.csv", canvasClass);
     for (const char* jane : {"00417", "417", "'JDoe'"}) CHECK(with(jane) == "doejane_4021=4 núñezjosé_4022=10");
     CHECK(with("'Bo Lee'") == "Lee, Bo (4023)=4 doejane_4021=10 núñezjosé_4022=10");
 }
@@ -151,7 +151,7 @@ TEST_CASE_METHOD(Punctual, "an override that fits several or nobody lets no mark
     send("doejane_4021_11_scale_add.cu", "right");
     send("doejane_4024_12_scale_add.cu", "right");
     send("leebo_4023_13_scale_add.cu", "right");
-    request.gradebook = folder.write("book.csv", canvasExport + "\"Doe, Jane\",4024,,,A,\n");
+    request.gradebook = folder.write("book.csv", canvasClass + "\"Doe, Jane\",4024,,,A,\n");
     correct("[[override]]\nstudent = 'Jane Doe'\npoints = 4\n");
     CHECK(totals() == "doejane_4021=? doejane_4024=? leebo_4023=10");
     CHECK(upload() == "Points Possible,,,,,10\n\"Lee, Bo\",4023,00419,bl,A,10\n");

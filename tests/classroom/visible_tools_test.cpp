@@ -20,7 +20,7 @@ fs::path writeWrapper(const Folder& folder, const fs::path& name, const fs::path
     return folder.writeScript(name, "exec " + asTyped(program) + " \"$@\"");
 }
 
-bool shows(const Confinement& confinement, const fs::path& path) {
+bool exposes(const Confinement& confinement, const fs::path& path) {
     return std::ranges::any_of(confinement.readable, [&](const fs::path& seen) { return liesIn(path, seen); });
 }
 
@@ -51,10 +51,10 @@ TEST_CASE("A profile and binutils that lie elsewhere are shown, and their neighb
     scattered.nvcc = folder.writeScript("site/bin/nvcc", "echo '#$ _HERE_='" + asTyped(folder / "kit/bin") + " >&2");
     scattered.cxx = folder.writeScript("site/bin/g++", "echo " + asTyped(assembler));
     const Confinement confinement = describeMachine(scattered);
-    CHECK(shows(confinement, profile));
-    CHECK(shows(confinement, assembler));
-    CHECK_FALSE(shows(confinement, profile.parent_path() / "shadow"));
-    CHECK_FALSE(shows(confinement, folder / "kit/notes"));
+    CHECK(exposes(confinement, profile));
+    CHECK(exposes(confinement, assembler));
+    CHECK_FALSE(exposes(confinement, profile.parent_path() / "shadow"));
+    CHECK_FALSE(exposes(confinement, folder / "kit/notes"));
 }
 
 TEST_CASE("A compiler that fails only in confinement is quoted", "[confinement]") {

@@ -84,7 +84,8 @@ source tests/setup/checkout.sh
     write tools/simulator/engine/entry.cpp <<< 'int entry() { int unused; return 0; }'
     succeeds make sim
     expect_lacks "$stderr" unused
-    succeeds bash tools/make/build.sh build build/obj/tools/simulator/engine/entry.o
+    expect_contains "$(cat build/obj/batches/*.warnings)" unused
+    succeeds bash tools/make/build.sh build objects SOURCES=tools/simulator/engine/entry.cpp UNITY=0
     expect_lacks "$stderr" unused
     expect_contains "$(< build/obj/tools/simulator/engine/entry.warnings)" unused
 

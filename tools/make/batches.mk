@@ -1,6 +1,6 @@
 # A student waits for the first build, and most of a small file's time goes on headers and templates that its neighbours
-# need too. So the student's tools are compiled in batches, each as one translation unit. UNITY=0 compiles each source
-# alone, which is quicker after an edit.
+# need too. So most sources are compiled in batches, each as one translation unit, and linted in the same batches.
+# UNITY=0 compiles each source alone, which is quicker after an edit.
 #
 # The files of a batch share their private names, so each name must be unique there. A batch is linked whole, and takes
 # the flags of its first source.
@@ -44,4 +44,17 @@ $(call batch,trial,grader/trial/*)
 # Batches of one, so that a student's build needs no precompiled header.
 $(call batch,fmt,$(FMT_SOURCE:tools/%.cpp=%))
 $(foreach child,caller launcher probe,$(call batch,$(child),grader/trial/children/$(child)))
+
+# The instructor's programs, but for the files that make submit shares with them.
+IN_SUBMITTER := $(addprefix classroom/assignment/,answer_pack location zip_writer)
+$(call batch,assignment,classroom/assignment/* classroom/bundle/*,$(IN_SUBMITTER))
+$(call batch,people,classroom/* classroom/people/* classroom/time/*)
+$(foreach name,download gradebook grading platforms,$(call batch,$(name),classroom/$(name)/*))
+$(call batch,class,cli/class/*)
+
+# $(call test_batch,SUITE[,EXCEPT])
+test_batch = $(eval $(call define_batch,tests-$1,$(filter-out $(2:%=tests/$1/%.cpp),$(wildcard tests/$1/*.cpp))))
+$(foreach suite,classroom course loop,$(call test_batch,$(suite)))
+# pattern_test uses the names of the trial library, which clash with the grader's.
+$(call test_batch,grader,pattern_test)
 endif

@@ -45,7 +45,7 @@ sort_files() {
             tools/setup/fmt_library.cpp) formatted+=("$file") ;;
             tools/*.cpp | tests/*.cpp) formatted+=("$file") compiled+=("$file") ;;
             *.cpp | *.h | *.cu | *.cuh) formatted+=("$file") ;;
-            *.sh) scripts+=("$file") ;;
+            *.sh | *.bats) scripts+=("$file") ;;
             tools/*.js | tools/*.ts) web+=("$file") typed+=("$file") ;;
             *.js | *.css | */widgets/*.json) web+=("$file") ;;
             *.py) python+=("$file") ;;
@@ -61,11 +61,11 @@ fetch_linter() {
 
 check_format() {
     ((${#formatted[@]} > 0)) || return 0
+    "$clang_format" --dry-run --Werror "${formatted[@]}" 2> /dev/null && return
     local untidy=() file
     for file in "${formatted[@]}"; do
         "$clang_format" --dry-run --Werror "$file" 2> /dev/null || untidy+=("$file")
     done
-    ((${#untidy[@]} > 0)) || return 0
     say "Not formatted. To mend: make format FILES=\"${untidy[*]}\""
     return 1
 }
@@ -95,17 +95,6 @@ check_javascript_types() {
     "$node" "$tsc" --project "$project" >&2
 }
 
-check_warnings() {
-    local file status=0
-    for file in "${compiled[@]}"; do
-        if grep --quiet 'warning:' "$build/obj/${file%.cpp}.warnings"; then
-            cat "$build/obj/${file%.cpp}.warnings" >&2
-            status=1
-        fi
-    done
-    return "$status"
-}
-
 check_tidy() {
     lock "$build/records/lint.lock"
     run_make "Running clang-tidy..." tools/make/lint.mk --keep-going "CLANG_TIDY=$clang_tidy" "SOURCES=${compiled[*]}"
@@ -113,7 +102,7 @@ check_tidy() {
 
 # One linter's failure does not hide the findings of the next.
 lint() {
-    local failed=() objects
+    local failed=()
     fetch_linter clang-format
     fetch_linter shellcheck
     check_format || failed+=(clang-format)
@@ -139,10 +128,8 @@ lint() {
     fi
     if ((${#compiled[@]} > 0)); then
         fetch_linter clang-tidy
-        objects=("${compiled[@]/#/$build/obj/}")
-        bash tools/make/build.sh "$build" classroom "${objects[@]/%.cpp/.o}"
-        check_warnings || failed+=(compiler-warnings)
-        check_tidy || failed+=(clang-tidy)
+        bash tools/make/build.sh "$build" classroom objects "SOURCES=${compiled[*]}"
+        check_tidy || failed+=(clang-tidy-or-compiler-warnings)
     fi
     ((${#failed[@]} == 0)) || die "Lint failed: ${failed[*]}"
     say "Lint is clean."

@@ -15,6 +15,10 @@ objects_under = $(call objects_of,$(call files_under,$1,*.cpp))
 # $(call inputs,NAME,OBJECTS): the prerequisites of a link, which must also happen again when a source is deleted.
 inputs = $2 $(call record,$1.inputs,$2 $(BASE_LIBS) $(FMT_LIBS))
 
+# What make lint needs of SOURCES.
+.PHONY: objects
+objects: $(call objects_of,$(SOURCES)) ;
+
 FMT_OBJECT := $(call objects_of,$(FMT_SOURCE))
 
 # $(call link,FLAGS) and $(archive) are whole recipes.
@@ -46,13 +50,15 @@ $(BUILD)/obj/%.o: %.cpp $$(call flags_record,$$*) $$(call precompiled,$$*).gch
 	    -o $@.tmp 2> $(@:.o=.warnings) || { cat $(@:.o=.warnings) >&2; exit 1; }
 	@mv -f $@.deps $(@:.o=.d) && mv -f $@.tmp $@
 
-# A batch reads its headers once anyway, and leaves warnings to `make lint`, which compiles each source alone.
+# A batch reads its headers once anyway. Its sources look like headers to GCC, which would warn of their private types.
 # -MP lets every file be deleted but the first, which gets its empty rule from the echo.
-batch_flags = $(call compile_flags,$(basename $(firstword $(SOURCES_OF_$1)))) -w $(SOURCES_OF_$1:%=-include %)
+batch_flags = $(call compile_flags,$(basename $(firstword $(SOURCES_OF_$1)))) -Wno-subobject-linkage \
+    $(SOURCES_OF_$1:%=-include %)
 $(BATCHES:%=$(BUILD)/obj/batches/%.o): $(BUILD)/obj/batches/%.o: $$(SOURCES_OF_$$*) \
     $$(call record,$$*.batch,$$(TOOLCHAIN_ID) $$(call batch_flags,$$*))
 	$(call step,$*)
-	@$(CXX) $(call batch_flags,$*) -MMD -MP -MT $@ -MF $@.deps -x c++ -c - -o $@.tmp < /dev/null
+	@$(CXX) $(call batch_flags,$*) -MMD -MP -MT $@ -MF $@.deps -x c++ -c - -o $@.tmp < /dev/null \
+	    2> $(@:.o=.warnings) || { cat $(@:.o=.warnings) >&2; exit 1; }
 	@echo '$<:' >> $@.deps
 	@mv -f $@.deps $(@:.o=.d) && mv -f $@.tmp $@
 

@@ -5,7 +5,7 @@
 namespace warpwise {
 namespace {
 
-std::string exerciseOf(const Table& table, const Assignment& assignment) {
+std::string exerciseNamedIn(const Table& table, const Assignment& assignment) {
     const auto wanted = table.find<std::string>("exercise");
     if (!wanted) return "";
     std::vector<std::string> numbers;
@@ -21,7 +21,7 @@ Override overrideOf(const Table& table, const Assignment& assignment) {
     if (isForGroup && table.find<std::string>("student")) table.reject("group", "takes the place of student. Give one");
     const std::string key = isForGroup ? "group" : "student";
     Override entry{.student = trim(replaceAll(table.need<std::string>(key), "\u00A0", " ")),
-                   .exercise = exerciseOf(table, assignment),
+                   .exercise = exerciseNamedIn(table, assignment),
                    .points = table.findWithin<double>("points", 0, mostPoints),
                    .daysLate = table.findWithin<int>("days_late", 0, 365),
                    .comment = table.find<std::string>("comment").value_or(""),

@@ -20,7 +20,7 @@ std::uint64_t attemptOf(const Candidate& candidate) {
 }
 
 /// Keeps those that pass, unless none does.
-void prefer(Candidates& candidates, const auto& passes) {
+void preferThose(Candidates& candidates, const auto& passes) {
     if (std::ranges::any_of(candidates, passes)) std::erase_if(candidates, std::not_fn(passes));
 }
 
@@ -34,8 +34,8 @@ bool replaces(const Candidate& later, const Candidate& earlier, Platform platfor
 
 /// The best, and then those that could as well be meant.
 Candidates finalists(Candidates candidates, Platform platform) {
-    prefer(candidates, [](const Candidate& one) { return one.isStarted; });
-    prefer(candidates, [](const Candidate& one) { return one.sign > Sign::nameAlone; });
+    preferThose(candidates, [](const Candidate& one) { return one.isStarted; });
+    preferThose(candidates, [](const Candidate& one) { return one.sign > Sign::nameAlone; });
     std::erase_if(candidates, [&, all = candidates](const Candidate& one) {
         return std::ranges::any_of(all, [&](const Candidate& other) { return replaces(other, one, platform); });
     });

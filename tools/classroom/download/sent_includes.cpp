@@ -8,7 +8,7 @@
 namespace warpwise {
 namespace {
 
-constexpr std::size_t mostRivals = 8;
+constexpr std::size_t mostRivalHeaders = 8;
 
 /// One byte beyond the limit is enough to call a file too large.
 std::string bytesOf(const SentFile& file) {
@@ -105,7 +105,7 @@ private:
         std::set<std::string> versions;
         for (const SentFile* file : files) {
             try {
-                if (files.size() <= mostRivals) versions.insert(bytesOf(*file));
+                if (files.size() <= mostRivalHeaders) versions.insert(bytesOf(*file));
             } catch (const Unreadable& reason) {
                 result_.problems[name] = file->entry.origin + " " + reason.what() + ".";
                 return std::nullopt;

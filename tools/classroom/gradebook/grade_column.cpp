@@ -10,15 +10,14 @@
 namespace warpwise {
 namespace {
 
-constexpr auto nowhere = std::string::npos;
-
 /// "Lab 1 (5512)". The totals that Canvas computes have no id.
 std::vector<GradeColumn> canvasColumns(const ClassTable& table) {
     std::vector<GradeColumn> columns;
     for (std::size_t place = *table.column("Section") + 1; place < table.header().size(); ++place) {
         const std::string title = trim(table.header()[place]);
         const std::size_t bracket = title.rfind('(');
-        const std::string id = bracket == nowhere ? "" : title.substr(bracket + 1, title.size() - bracket - 2);
+        const std::string id =
+            bracket == std::string::npos ? "" : title.substr(bracket + 1, title.size() - bracket - 2);
         GradeColumn column{place, isDigits(id) ? title.substr(0, bracket) : title, isDigits(id) ? id : "", ""};
         for (std::size_t row = 1; row < table.rowOfStudent.front(); ++row) {
             const std::string& cell = table.rows[row][place];

@@ -13,23 +13,23 @@
 namespace warpwise {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-std::string textOf(const Json& json) {
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+std::string textOf(const OrderedJson& json) {
+    return json.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + "\n";
 }
 
-Moment momentIn(const Json& text) {
+Moment momentIn(const OrderedJson& text) {
     const std::optional<Moment> moment = parseMoment(text.get<std::string>());
     if (!moment) throw std::runtime_error("submission_metadata.json has " + text.dump() + " in place of a time.");
     return *moment;
 }
 
 /// The students' own due dates, where they have extensions, and otherwise the assignment's.
-std::vector<Moment> dueDatesIn(const Json& metadata) {
-    const Json::json_pointer dueDate("/assignment/due_date");
+std::vector<Moment> dueDatesIn(const OrderedJson& metadata) {
+    const OrderedJson::json_pointer dueDate("/assignment/due_date");
     std::vector<Moment> dates;
-    for (const Json& user : metadata.value("users", Json::array())) {
+    for (const OrderedJson& user : metadata.value("users", OrderedJson::array())) {
         if (user.contains(dueDate) && user.at(dueDate).is_string()) dates.push_back(momentIn(user.at(dueDate)));
     }
     if (dates.empty()) dates.push_back(momentIn(metadata.at(dueDate)));
@@ -46,12 +46,12 @@ std::string summaryFor(const Scorecard& card, const Lateness& lateness) {
     return text;
 }
 
-Json gradescopeTest(const ScorecardRow& row) {
-    Json test = {{"name", row.exercise.unit.label()},
-                 {"name_format", "text"},
-                 {"max_score", row.exercise.points},
-                 {"output", row.text()},
-                 {"output_format", "text"}};
+OrderedJson gradescopeTest(const ScorecardRow& row) {
+    OrderedJson test = {{"name", row.exercise.unit.label()},
+                        {"name_format", "text"},
+                        {"max_score", row.exercise.points},
+                        {"output", row.text()},
+                        {"output_format", "text"}};
     if (row.points) {
         test["score"] = *row.points;
         test["status"] = row.hasPassed ? "passed" : "failed";
@@ -63,7 +63,7 @@ Json gradescopeTest(const ScorecardRow& row) {
 
 Lateness latenessOnGradescope(const Assignment& assignment, std::string_view metadata) {
     try {
-        const Json json = Json::parse(metadata);
+        const OrderedJson json = OrderedJson::parse(metadata);
         const Moment submitted = momentIn(json.at("created_at"));
         std::vector<int> days;
         for (const Moment& due : dueDatesIn(json)) {
@@ -71,7 +71,7 @@ Lateness latenessOnGradescope(const Assignment& assignment, std::string_view met
         }
         const int fewest = std::ranges::min(days);
         return {fewest, assignment.shareAfter(fewest)};
-    } catch (const Json::exception& problem) {
+    } catch (const OrderedJson::exception& problem) {
         throw std::runtime_error(std::string("submission_metadata.json cannot be read: ") + problem.what());
     }
 }
@@ -79,14 +79,14 @@ Lateness latenessOnGradescope(const Assignment& assignment, std::string_view met
 std::string gradescopeResults(const Scorecard& card, const Lateness& lateness) {
     // Without the formats, kernel<<<1, 8>>> would be read as HTML. A hidden test would hide the total from the
     // student, so what is for the staff goes in extra_data.
-    Json results = {{"output", summaryFor(card, lateness)},
-                    {"output_format", "text"},
-                    {"test_output_format", "text"},
-                    {"test_name_format", "text"},
-                    {"visibility", "visible"},
-                    {"stdout_visibility", "hidden"},
-                    {"extra_data", {{"days_late", lateness.days}}},
-                    {"tests", Json::array()}};
+    OrderedJson results = {{"output", summaryFor(card, lateness)},
+                           {"output_format", "text"},
+                           {"test_output_format", "text"},
+                           {"test_name_format", "text"},
+                           {"visibility", "visible"},
+                           {"stdout_visibility", "hidden"},
+                           {"extra_data", {{"days_late", lateness.days}}},
+                           {"tests", OrderedJson::array()}};
     if (card.confinement) results["extra_data"]["confinement"] = nameOf(*card.confinement);
     if (!card.fault.empty()) results["extra_data"]["fault"] = card.fault;
     if (const std::optional<double> total = card.total()) results["score"] = roundedMark(*total * lateness.share);
@@ -95,9 +95,9 @@ std::string gradescopeResults(const Scorecard& card, const Lateness& lateness) {
 }
 
 std::string classroom50Result(const Scorecard& card, const std::map<std::string, std::string>& facts) {
-    Json result = {{"schema", "classroom50/result/v1"}};
+    OrderedJson result = {{"schema", "classroom50/result/v1"}};
     for (const auto& [name, value] : facts) result[name] = value;
-    Json tests = Json::array();
+    OrderedJson tests = OrderedJson::array();
     long long score = 0;
     long long most = 0;
     for (const ScorecardRow& row : card.rows) {
