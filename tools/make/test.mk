@@ -28,9 +28,9 @@ $(RESULTS)/%.bats.counts:
 	$(start) timeout --foreground --verbose --kill-after 1m 30m .deps/bats/bin/bats --tap --print-output-on-failure \
 	    --filter "$$WARPWISE_BATS_FILTER" $*.bats &> $@.log; $(call record,$(count_tap))
 
-# One shuffle for all shards, so that a file of slow tests is spread over them.
+# Neighbouring cases stay together, so that a lesson's programs find their headers still precompiled in the cache.
 count_xml = sed -nE 's/.*<OverallResultsCases successes="([0-9]+)" failures="([0-9]+)".* skips="([0-9]+)".*/\1 \2 \3/p' $@.xml
 $(RESULTS)/%.shard.counts:
-	$(start) "$$WARPWISE_BUILD/tests/$(*D)" "$$WARPWISE_SPEC_$(*D)" --order rand --rng-seed 1 --shard-index $(*F) \
+	$(start) "$$WARPWISE_BUILD/tests/$(*D)" "$$WARPWISE_SPEC_$(*D)" --order decl --shard-index $(*F) \
 	    --shard-count $(SHARDS) --allow-running-no-tests --reporter console --reporter xml::out=$@.xml &> $@.log; \
 	    $(call record,$(count_xml))

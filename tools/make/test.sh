@@ -57,7 +57,7 @@ cores=$(job_count)
 say "Testing..."
 # More shards than cores, so that one slow shard does not leave the other cores idle.
 make --no-builtin-rules --silent --file tools/make/test.mk --jobs "$cores" --output-sync "RESULTS=$results" \
-    "SCRIPTS=${scripts[*]}" "PROGRAMS=${programs[*]}" "SHARDS=$((4 * cores))" < /dev/null
+    "SCRIPTS=${scripts[*]}" "PROGRAMS=${programs[*]}" "SHARDS=$((8 * cores))" < /dev/null
 
 read -r passed failed skipped < <(find "$results" -name '*.counts' -exec cat '{}' + |
     awk '{ passed += $1; failed += $2; skipped += $3 } END { print passed + 0, failed + 0, skipped + 0 }')
