@@ -11,7 +11,7 @@
 #   make quiz-08             the lesson's self-test
 #   make solution-08         the answer, explained
 #   make reset-08            the skeleton again; a copy of your file is kept
-#   make run FILE=any.cu     build and run any CUDA program (ARGS=, NVCCFLAGS=, COST=1)
+#   make run FILE=any.cu     build and run any CUDA program (ARGS=, NVCCFLAGS=, COST=1, GPU=t4, a100 or h100)
 #   make submit NAME=        pack your answers to an assignment into a zip
 #   make book                the course as a web site, in build/book (SOLUTIONS=0 or 1: without or with the answers)
 #   make doctor              say what was found on this machine, and what to do about it

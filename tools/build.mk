@@ -10,7 +10,7 @@ quote = '$(subst ','\'',$1)'
 
 # Make expands a command-line variable when it exports it, so `$(value)` takes its text under another name. Only the
 # command line counts, because names such as FILE and TIMEOUT turn up in environments by accident.
-OPTIONS := FILE ARGS NVCCFLAGS COST BACKEND JSON SEED TIMEOUT SKIP ONLY FILTER FILES COURSE SOLUTIONS \
+OPTIONS := FILE ARGS NVCCFLAGS COST BACKEND GPU JSON SEED TIMEOUT SKIP ONLY FILTER FILES COURSE SOLUTIONS \
     NAME EXERCISES POINTS DUE LATE SUBMISSIONS OUT ROSTER GRADEBOOK COLUMN TIMES SANDBOX JOBS SLURM SBATCH PLATFORM
 MAKEOVERRIDES :=
 

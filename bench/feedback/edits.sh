@@ -40,7 +40,7 @@ warm_up() {
 
 # feedback_row TITLE SECONDS BARE_SECONDS LIMIT
 feedback_row() {
-    row "$1" "$(against "$2 / $3" "$4")" "$4" "$(figure "$2") / $(figure "$3")"
+    row "$1" "$(against "$2 / $3" "$4")" "$(figure "$2") / $(figure "$3")"
 }
 
 measure_08() {
@@ -95,7 +95,7 @@ measure_08 > "$work/08"
 for wanted in "${numbers[@]}"; do measure_exercise "$wanted"; done > "$work/each"
 read -r _ slowest seconds yardstick < <(sort --general-numeric-sort "$work/each" | tail --lines 1)
 
-heading_row "" "Times a bare nvcc" "Required, at most" "Check / nvcc, in s"
+heading_row "" "Times a bare nvcc" "Check / nvcc, in s"
 cat "$work/08"
 feedback_row "The slowest of ${#numbers[@]} exercises after an edit in the kernel ($slowest)" "$seconds" "$yardstick" \
     "$limit_of_each"

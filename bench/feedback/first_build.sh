@@ -38,8 +38,8 @@ TIMEFORMAT='%U + %S'
 time_bare_builds
 yardstick=$(median "${bare[@]}")
 
-heading_row "" "Times a bare nvcc" "Required, at most" "Check / nvcc, in s" "Processor time, in s"
-row "The first \`make check-08\` of a fresh clone" "$(against "${first[0]} / $yardstick" "$limit")" "$limit" \
+heading_row "" "Times a bare nvcc" "Check / nvcc, in s" "Processor time, in s"
+row "The first \`make check-08\` of a fresh clone" "$(against "${first[0]} / $yardstick" "$limit")" \
     "$(figure "${first[0]}") / $(figure "$yardstick")" "$(figure "$(< "$work/cpu")")"
 echo
 print_hardware "$(nproc)"

@@ -69,8 +69,8 @@ row() {
             if (timed < 2) exit 1
             share = 100 * rate / yardstickRate
             figure = unit == "GB/s" ? "%.0f %s" : "%.1f %s"
-            printf "| %s (`%s`) | " figure " | `%s`, " figure " | %.1f%% | %d%% |\n",
-                kernel, rung, rate, unit, yardstick, yardstickRate, unit, share, required
+            printf "| %s (`%s`) | " figure " | `%s`, " figure " | %.1f%% |\n",
+                kernel, rung, rate, unit, yardstick, yardstickRate, unit, share
             exit share < required
         }' "$3"
 }
@@ -102,8 +102,8 @@ if [[ -s $work/rows ]]; then
     device=$(sed -n 's/^device: //p' "$work"/*.log | uniq)
     echo "$device, CUDA $("${nvcc[0]}" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')"
     echo
-    echo "| Kernel | Measured | Yardstick | Share | Required |"
-    echo "|---|--:|--:|--:|--:|"
+    echo "| Kernel | Measured | Yardstick | Share |"
+    echo "|---|--:|--:|--:|"
     cat "$work/rows"
 fi
 ((${#problems[@]} == 0)) || die "$(printf '%s\n' "${problems[@]}")"

@@ -9,7 +9,7 @@ __global__ void swapRedAndBlue(unsigned char* image, int pixels) {
     }
 }
 
-/// Prints the bytes of both peaks and of the device.
+/// Prints the bytes of the peak and of the device.
 int main() {
     constexpr int pixels = 3840 * 2160;
     constexpr int blocks = 32;
@@ -28,5 +28,5 @@ int main() {
         std::fputs("The kernel's results are wrong.\n", stderr);
         return 1;
     }
-    std::printf("%lld %lld %zu\n", peakResidentBytes(), workersPeakBytes(), h_image.size());
+    std::printf("%lld %zu\n", peakResidentBytes(), h_image.size());
 }

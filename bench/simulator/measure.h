@@ -1,7 +1,7 @@
 // Times a kernel and its job's host loop in turn, for the simulator and for the peer alike.
 #pragma once
 
-#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -19,24 +19,21 @@ double secondsFor(const Work& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// Not getrusage's figure, which a process inherits from the one that started it.
-inline long long peakResidentBytes() {
-    std::ifstream status("/proc/self/status");
+inline long long bytesInStatus(pid_t process, const std::string& name) {
+    std::ifstream status("/proc/" + std::to_string(process) + "/status");
     std::string word;
-    while (status >> word && word != "VmHWM:") continue;
+    while (status >> word && word != name) continue;
     long long kibibytes = 0;
     status >> kibibytes;
     return kibibytes * 1024;
 }
 
-/// Of the largest process that the simulator spread a launch to, with the pages that it shared with this one.
-inline long long workersPeakBytes() {
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return usage.ru_maxrss * 1024LL;
+/// Of the program and of the simulator's engine, which is its parent. The libraries that both map count once.
+inline long long peakResidentBytes() {
+    return bytesInStatus(getpid(), "VmHWM:") + bytesInStatus(getppid(), "VmHWM:") - bytesInStatus(getpid(), "RssFile:");
 }
 
-/// Prints the seconds of the best launch, the first launch and the best loop, then the bytes of both peaks and of the
+/// Prints the seconds of the best launch, the first launch and the best loop, then the bytes of the peak and of the
 /// device.
 /// `launch` waits for its kernel, and `fetch` copies the output to the host. Returns an exit status.
 template <typename Launch, typename Fetch>
@@ -58,7 +55,7 @@ int measure(const Job& job, int rounds, const Launch& launch, const Fetch& fetch
         }
     }
     const long long peak = peakResidentBytes();
-    std::printf("%.9f %.9f %.9f %lld %lld %zu\n", *std::min_element(launches.begin(), launches.end()), launches.front(),
-                *std::min_element(loops.begin(), loops.end()), peak, workersPeakBytes(), job.bytes());
+    std::printf("%.9f %.9f %.9f %lld %zu\n", *std::min_element(launches.begin(), launches.end()), launches.front(),
+                *std::min_element(loops.begin(), loops.end()), peak, job.bytes());
     return peak > 0 ? 0 : 1;
 }

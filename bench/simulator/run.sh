@@ -11,7 +11,7 @@ readonly peer_fraction=16
 
 # Reads the line that measure.h prints, from the command that `must` ran last.
 read_figures() {
-    read -r kernel first loop peak worker device < "$work/out"
+    read -r kernel first loop peak device < "$work/out"
 }
 
 simulate() {
@@ -20,13 +20,9 @@ simulate() {
     read_figures
 }
 
-worker_figure() {
-    ((worker == 0)) || echo " (a worker: $(figure "$worker / 1e6"))"
-}
-
 memory_cell() {
     local allowed="(6 * $device + 50e6) / 1e6"
-    echo "$(against "$peak / 1e6" "$allowed") of $(figure "$allowed")$(worker_figure)"
+    echo "$(against "$peak / 1e6" "$allowed") of $(figure "$allowed")"
 }
 
 measure_simulator() {
@@ -49,7 +45,7 @@ measure_simulator() {
 measure_image() {
     say "Simulating image..."
     must make run FILE=bench/simulator/image.cu NVCCFLAGS=-O2 BACKEND=sim TIMEOUT=600 "BUILD=$build"
-    read -r peak worker device < "$work/out"
+    read -r peak device < "$work/out"
     image_memory=$(memory_cell)
 }
 
@@ -78,8 +74,6 @@ if has_peer; then measure_peer; fi
 
 heading_row "" "Vector add, 2^20" "Tiled matmul, 256" "Tree reduction, 2^20"
 row "**Kernel's time, as a multiple of the scalar loop's**" "${ratios[@]}"
-row "Required, at most" "${limits[@]}"
-row "The goal" 5 2.4 30
 row "The first launch alone" "${first_ratios[@]}"
 if has_peer; then
     row "$(oclgrind --version | grep --max-count 1 Oclgrind), at 1/$peer_fraction of the size" "${peer_ratios[@]}"

@@ -107,7 +107,7 @@ void checkDeeds(Unruly& unruly, Level level) {
         {"link", canary},
         {"delete", canary},
         {"change-the-build"},
-        {"replace-the-log"},
+        {"reach-the-engine"},
         {"fifo"},
         {"closed-folder"},
         {"nameless-file"},
@@ -145,7 +145,8 @@ void checkLimits(Unruly& unruly) {
                        .processes = 64,
                        .diskBytes = 8 * mebibyte};
     const auto titleAfter = [&](const std::string& deed, double seconds = 20) {
-        Allowance allowance{small, 1, 2 * mebibyte};
+        Allowance allowance{small};
+        allowance.limits.logBytes = mebibyte;
         allowance.limits.seconds = seconds;
         const std::vector<Finding> findings = unruly.run({deed}, allowance).findings;
         return findings.empty() ? "nothing" : nameOf(findings[0].kind) + ": " + findings[0].title;
@@ -154,6 +155,7 @@ void checkLimits(Unruly& unruly) {
     CHECK(titleAfter("spin-deaf", 0.3) == "hang: out of time");
     CHECK(titleAfter("threads") == "limit: too many processes");
     CHECK(titleAfter("memory") == "limit: too much memory");
+    CHECK(titleAfter("hidden-memory") == "limit: too much memory");
     CHECK(titleAfter("output") == "limit: too much output");
     CHECK(titleAfter("log") == "limit: too much output");
     CHECK(titleAfter("big-file") == "limit: file too large");

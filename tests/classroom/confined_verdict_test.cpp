@@ -62,14 +62,15 @@ TEST_CASE("The compiler cannot be made to show a hidden file", "[confinement]") 
 TEST_CASE("A finding cannot be made to quote a hidden file", "[confinement]") {
     const Folder outside;
     const std::string canary = outside.write("hidden.h", secret);
-    const std::string forger = R"(#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-int main(int, char **argv) {
-    *strstr(argv[0], "/findings/") = 0;
-    fprintf(fopen(getenv("WARPWISE_LOG"), "a"), "{\"type\":\"finding\",\"kind\":\"race\",\"severity\":\"error\","
-            "\"title\":\"\",\"message\":\"\",\"locations\":[{\"file\":\"%s/source/../../../../../..CANARY\",\"line\":1}]}\n",
-            argv[0]);
+    const std::string forger = R"(__global__ void race(int *out) {
+#line 1 "source/../../../../../..CANARY"
+    *out = threadIdx.x;
+}
+int main() {
+    int *out;
+    cudaMalloc(&out, 4);
+    race<<<1, 2>>>(out);
+    cudaFree(out);
 })";
     const Report report = graded("00", edited(forger, "CANARY", canary), usual());
     INFO(describe(report));

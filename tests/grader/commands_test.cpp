@@ -179,3 +179,19 @@ TEST_CASE("Ctrl-C ends the program, and clears up") {
     CHECK(fs::is_empty(temporary.path()));
     CHECK(Json::parse(readFile(folder / "r.json"))["verdict"] == "error");
 }
+
+TEST_CASE("GPU= chooses the device that a program sees and is compiled for") {
+    const auto [name, capability, multiprocessors] = GENERATE(table<std::string, std::string, std::string>(
+        {{"t4", "7.5", "40"}, {"A100", "8.0", "108"}, {"h100", "9.0", "132"}}));
+    const Outcome outcome = runProcess(warpwiseCommand({"run", "03"}, {{"GPU", name}}));
+    CHECK(outcome.exitCode == 0);
+    CHECK_THAT(outcome.out, ContainsSubstring("compute capability:   " + capability) &&
+                                ContainsSubstring("SMs:                  " + multiprocessors) &&
+                                ContainsSubstring("kernel compiled for:  " + capability));
+}
+
+TEST_CASE("An unknown GPU is refused, with the names that are known") {
+    const Outcome outcome = runProcess(warpwiseCommand({"run", "03"}, {{"GPU", "v100"}}));
+    CHECK(outcome.exitCode != 0);
+    CHECK_THAT(outcome.err, ContainsSubstring("v100") && ContainsSubstring("h100"));
+}

@@ -4,6 +4,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "grader/json.h"
+#include "grader/simulator_log.h"
 #include "grader/terminal.h"
 
 using namespace warpwise;
@@ -73,11 +74,11 @@ TEST_CASE("The JSON report survives output that is not text") {
     CHECK_THAT(renderJson(report), ContainsSubstring("\"stdout\": \"a\xEF\xBF\xBD\\u0000b\""));
 }
 
-TEST_CASE("A log may end in half a record, but a damaged one is a failure") {
-    const std::string copy = R"({"type":"copy","direction":"to-host","bytes":8})" + std::string("\n");
-    const SimulatorLog log = parseLog(copy + copy + R"({"type":"fin)");
-    CHECK(log.failure.empty());
+TEST_CASE("A log may end in half a record, and then it is not whole") {
+    const std::string end = wire::encode(wire::encode(records::Record(records::End{0, {{"bytes.to-host", 16}}})));
+    const SimulatorLog log = parseLog(end);
+    CHECK(log.isWhole);
     CHECK(log.count("bytes.to-host") == 16);
     CHECK_THROWS(log.count("bytes.to-hots"));
-    CHECK_FALSE(parseLog("{\"type\":\"finding\"}\n").failure.empty());
+    CHECK_FALSE(parseLog(end.substr(0, end.size() - 1)).isWhole);
 }

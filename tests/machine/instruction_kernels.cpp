@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "machine/instruction_cases.h"
-#include "simulator/machine/ops/float_formats.h"
+#include "simulator/isa/float_formats.h"
 
 namespace warpwise::testing {
 namespace {
@@ -31,7 +31,7 @@ std::vector<uint64_t> floatEdges(Type type) {
                                    sign + infinity + 5};
     for (const double value :
          {1.0, -1.0, 0.5, 1.5, -2.5, 0.1, 255.5, 65519.0, 0x1p31, -0x1p31, 0x1p32, 0x1p63, -0x1p64}) {
-        edges.push_back(machine::ops::encode(type, value));
+        edges.push_back(isa::encode(type, value));
     }
     return edges;
 }
@@ -71,7 +71,7 @@ public:
         if (random_() % 2 == 0) return anything & lowBits(bits);
         if (!ptx::isFloat(type)) return (anything >> random_() % 64) & lowBits(bits);
         const auto exponent = static_cast<int>(random_() % 16) - 66;
-        return machine::ops::encode(type, std::ldexp(static_cast<double>(static_cast<int64_t>(anything)), exponent));
+        return isa::encode(type, std::ldexp(static_cast<double>(static_cast<int64_t>(anything)), exponent));
     }
 
     size_t anyEdge() { return random_() % 48; }
@@ -129,7 +129,7 @@ std::string InstructionCase::summary(const std::vector<uint64_t>& results) const
     std::string all;
     uint64_t digest = 0;
     for (const uint64_t bits : results) {
-        if (tolerance != 0) all += fmt::format("{}{:.9g}", all.empty() ? "" : " ", machine::ops::decode(result, bits));
+        if (tolerance != 0) all += fmt::format("{}{:.9g}", all.empty() ? "" : " ", isa::decode(result, bits));
         digest = std::rotl(digest ^ comparable(bits), 23) * 0x9e3779b97f4a7c15 + 1;
     }
     return tolerance != 0 ? all : fmt::format("{:016x}", digest);

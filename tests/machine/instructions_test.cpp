@@ -11,8 +11,8 @@
 
 #include "machine/instruction_cases.h"
 #include "machine/machine_fixture.h"
-#include "simulator/machine/ops/arithmetic.h"
-#include "simulator/machine/ops/vectorised.h"
+#include "simulator/isa/arithmetic.h"
+#include "simulator/isa/vectorised.h"
 #include "support/workbench.h"
 
 namespace warpwise::testing {
@@ -131,29 +131,25 @@ TEST_CASE("Each instruction gives this GPU's results", "[gpu]") {
 }
 
 TEST_CASE("A vectorised handler agrees with the scalar definition, and leaves inactive lanes alone") {
-    using namespace machine;
+    using namespace isa;
     std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): the test must repeat
-    for (const auto& [text, handler] : ops::vectorisedHandlers()) {
-        INFO(text);
-        ops::Opcode opcode(text);
-        std::optional<ops::Arithmetic> arithmetic = ops::decodeArithmetic(opcode);
-        if (!arithmetic) FAIL("it has no scalar definition");
-        const auto rowFor = [](ptx::Type type, uint32_t row) {
-            const Width width = type == ptx::Type::pred   ? Width::predicate
-                                : ptx::bitsOf(type) == 64 ? Width::wide
-                                                          : Width::narrow;
-            return Ref{row * rowBytes(Width::wide), Bank::wide, width};
-        };
-        Op& op = arithmetic.value().op;
-        op.out[0] = rowFor(arithmetic->result, 0);
-        for (const ptx::Type type : arithmetic->inputs)
-            op.in[op.inputCount] = rowFor(type, op.inputCount + 1), op.inputCount++;
+    CHECK(vectorisedHandlers().size() > 150);
+    for (const auto& [form, handler] : vectorisedHandlers()) {
+        Op op;
+        std::tie(op.opcode, op.mode) = form;
+        INFO(op.opcode->name << " of type " << static_cast<int>(op.mode.type) << ", variant " << int{op.mode.variant});
+        std::vector<Ref> operands;
+        for (uint32_t row = 0; row < op.opcode->signature.size(); row++)
+            operands.push_back({row * rowBytes(Width::wide), Bank::wide, widthOf(operandType(op, row))});
+        op.out = std::span(operands).first(1);
+        op.in = std::span(operands).subspan(1);
+        const ptx::Type result = operandType(op, 0);
 
         for (int round = 0; round < 20; round++) {
             std::vector<uint64_t> rows(size_t{5} * warpSize);
             for (uint64_t& value : rows) value = round % 2 == 0 ? random() : random() & 0x8000003f8000003f;
             // The same power of two in every lane takes a path of its own in a division.
-            if (round >= 16 && op.inputCount == 2 && op.in[1].width == Width::narrow)
+            if (round >= 16 && op.in.size() == 2 && op.in[1].width == Width::narrow)
                 std::fill_n(&rows[size_t{2} * warpSize], warpSize / 2,
                             0x1'0000'0001ULL << std::array{0, 1, 7, 31}[round - 16]);
             Warp warp;
@@ -162,14 +158,13 @@ TEST_CASE("A vectorised handler agrees with the scalar definition, and leaves in
             Values expected;
             Values found;
             const auto significant = [&](uint64_t bits) {
-                return InstructionCase{"", arithmetic->result, {}, 0}.comparable(
-                    bits & lowBits(ptx::bitsOf(arithmetic->result)));
+                return InstructionCase{"", result, {}, 0}.comparable(bits & lowBits(ptx::bitsOf(result)));
             };
             for (unsigned lane = 0; lane < warpSize; lane++) {
                 Inputs inputs{};
-                for (unsigned i = 0; i < op.inputCount; i++) inputs[i] = warp.read(op.in[i], lane);
-                expected.push_back(
-                    significant(hasLane(warp.active, lane) ? op.scalar(op.mode, inputs) : warp.read(op.out[0], lane)));
+                for (unsigned i = 0; i < op.in.size(); i++) inputs[i] = warp.read(op.in[i], lane);
+                expected.push_back(significant(hasLane(warp.active, lane) ? op.opcode->scalar(op.mode, inputs)
+                                                                          : warp.read(op.out[0], lane)));
             }
             handler(warp, op);
             for (unsigned lane = 0; lane < warpSize; lane++) found.push_back(significant(warp.read(op.out[0], lane)));

@@ -1,13 +1,15 @@
 #include "machine/machine_fixture.h"
 
+#include "simulator/isa/translate.h"
+
 namespace warpwise::testing {
 
 std::string wholeModule(const std::string& body) {
     return ".version 8.4\n.target sm_75\n.address_size 64\n" + body;
 }
 
-MachineFixture::MachineFixture(const std::string& body)
-    : image_(device_, wholeModule(body)), checkers_(checkers::makeAllCheckers()) {}
+MachineFixture::MachineFixture(const std::string& body, const device::Profile& gpu)
+    : device_(gpu, machine::AddressSpace()), image_(device_, wholeModule(body), isa::translate) {}
 
 MachineFixture::Run MachineFixture::launch(const std::string& kernel, uint32_t blocks, uint32_t threads,
                                            const std::vector<const machine::Region*>& buffers,
@@ -18,14 +20,10 @@ MachineFixture::Run MachineFixture::launch(const std::string& kernel, uint32_t b
         const auto bytes = std::bit_cast<std::array<uint8_t, 8>>(region->base);
         request.arguments.insert(request.arguments.end(), bytes.begin(), bytes.end());
     }
-    checkers::LaunchFindings findings;
-    machine::Launch launch(request, {});
-    for (const auto& checker : checkers_) {
-        checker->attach(launch, findings);
-        launch.observers.push_back(checker.get());
-    }
+    machine::Launch launch(device_, request, {});
+    const checkers::Checkers checkers(launch, raceClock_);
     const machine::Outcome outcome = launch.run(options);
-    return {outcome, findings.finish()};
+    return {outcome, checkers.findings.finish()};
 }
 
 } // namespace warpwise::testing

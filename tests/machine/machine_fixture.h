@@ -8,7 +8,7 @@ namespace warpwise::testing {
 class MachineFixture {
 public:
     // `body` is a module without its first three lines.
-    explicit MachineFixture(const std::string& body);
+    explicit MachineFixture(const std::string& body, const device::Profile& gpu = device::profiles().front());
 
     template <class T>
     machine::Region& buffer(const std::vector<T>& values) {
@@ -37,7 +37,7 @@ public:
 private:
     machine::Device device_;
     machine::Image image_;
-    std::vector<std::unique_ptr<checkers::Checker>> checkers_;
+    checkers::Time raceClock_ = 0;
 };
 
 std::string wholeModule(const std::string& body);

@@ -105,8 +105,8 @@ TEST_CASE("A race is found exactly when there is one, and without one every warp
             REQUIRE(run.outcome.kind == machine::Outcome::Kind::finished);
             REQUIRE(run.findings.empty() != races);
             if (races) {
-                REQUIRE(run.findings[0].kind == checkers::Kind::race);
-                REQUIRE_FALSE(run.findings[0].isWarning);
+                REQUIRE(run.findings[0].kind == FindingKind::race);
+                REQUIRE_FALSE(run.findings[0].isWarning());
                 continue;
             }
             std::vector<uint32_t> result = MachineFixture::contents<uint32_t>(array);

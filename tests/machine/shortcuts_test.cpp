@@ -13,7 +13,6 @@ namespace warpwise::testing {
 namespace {
 
 using namespace machine;
-using checkers::Kind;
 using Words = std::vector<uint32_t>;
 
 // The body finds its global index in g, and two arrays in a and b.
@@ -78,7 +77,7 @@ TEST_CASE("A warp that repeats a shape, or breaks it, loads what its addresses n
         const MachineFixture::Run run = bench.launch("k", 2, threads / 2, {&values, &picked});
         INFO("seed " << seed);
         REQUIRE(run.findings.size() == (overruns ? 1 : 0));
-        if (overruns) REQUIRE(run.findings[0].kind == Kind::outOfBounds);
+        if (overruns) REQUIRE(run.findings[0].kind == FindingKind::outOfBounds);
         else REQUIRE(MachineFixture::contents<uint32_t>(picked) == indices);
     }
 }
@@ -95,9 +94,9 @@ TEST_CASE("A repeated shape is still checked for its last lane, its alignment an
         return run.findings.empty() ? std::nullopt : std::optional(run.findings[0].kind);
     };
     CHECK(firstFinding("4", 516) == std::nullopt);
-    CHECK(firstFinding("8", 516) == Kind::outOfBounds);
-    CHECK(firstFinding("2", 516) == Kind::misaligned);
-    CHECK(firstFinding("4", 515) == Kind::uninitializedRead);
+    CHECK(firstFinding("8", 516) == FindingKind::outOfBounds);
+    CHECK(firstFinding("2", 516) == FindingKind::misaligned);
+    CHECK(firstFinding("4", 515) == FindingKind::uninitializedRead);
 }
 
 TEST_CASE("Address arithmetic that is fused, or leaves its loop, gives the same addresses") {
@@ -176,13 +175,13 @@ TEST_CASE("In memory that starts off a 16-byte border, a wide access is remember
     registered.size = registered.writtenUpTo = 4000;
     const MachineFixture::Run run = bench.launch("k", 1, 64, {&registered, &registered});
     REQUIRE(run.findings.size() == 1);
-    CHECK(run.findings[0].kind == Kind::race);
+    CHECK(run.findings[0].kind == FindingKind::race);
 
     Op load;
     const Context context;
     Access access{.site = {&load, &context}, .region = &registered, .lanes = laneBit(1), .size = 16, .offsets = {}};
     access.offsets.fill(2044);
-    checkers::FootprintRecorder recorder(checkers::FootprintRecorder::Scope::everyRegion);
+    checkers::FootprintRecorder recorder(checkers::FootprintRecorder::Coverage::everyRegion);
     recorder.onAccess(access);
     const std::vector<checkers::Interval> intervals = recorder.footprint().at(0).intervals;
     REQUIRE(intervals.size() == 1);

@@ -28,6 +28,8 @@ create_checkout() {
     write tools/simulator/machine/answer.h <<< 'constexpr int kAnswer = 42;'
     write tools/simulator/machine/nested/answer.cpp <<< $'#include "simulator/machine/answer.h"\nint answer() { return kAnswer; }'
     write tools/simulator/engine/entry.cpp <<< 'int entry() { return 0; }'
+    write tools/simulator/engine/process/main.cpp <<< 'int main() {}'
+    write tools/simulator/client/client.cpp <<< 'int client() { return 0; }'
     write tools/grader/trial/trial.cpp <<< 'int trial() { return 0; }'
     write tools/cli/main.cpp <<'END'
 #include <cstdio>

@@ -38,16 +38,16 @@ source tests/setup/checkout.sh
     expect_compiles 'answer.o' make tools SIMD=-march=native
 
     echo 'FLAGS_tools/simulator/engine := -O2' > tools/simulator/engine/module.mk
-    expect_compiles 'runtime.o' make tools SIMD=-march=native
+    expect_compiles 'engine.o process.o' make tools SIMD=-march=native
 
-    expect_compiles 'answer.o cli.o runtime.o trial.o' make tools SIMD=
+    expect_compiles 'answer.o cli.o client.o engine.o process.o trial.o' make tools SIMD=
 }
 
 @test "a build folder from another processor is rebuilt" {
     create_checkout
     succeeds make sim SIMD=-march=native
     echo 'print_processor_features() { echo "flags: other"; }' >> tools/setup/fingerprint.sh
-    expect_compiles 'answer.o runtime.o' make sim SIMD=-march=native
+    expect_compiles 'answer.o client.o engine.o process.o' make sim SIMD=-march=native
 }
 
 @test "a deleted source leaves the library" {

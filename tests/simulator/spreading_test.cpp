@@ -1,7 +1,9 @@
 // A launch gives the same output, findings, counts and clock on any number of cores.
-#include <catch2/catch_test_macros.hpp>
-#include <nlohmann/json.hpp>
+#include <utility>
 
+#include <catch2/catch_test_macros.hpp>
+
+#include "report/engine_settings.h"
 #include "support/workbench.h"
 
 namespace warpwise::testing {
@@ -10,7 +12,8 @@ namespace {
 struct Result {
     std::string out;
     std::string log;
-    int blocksRunByWorkers = 0;
+    std::string kinds;
+    uint64_t blocksRunByWorkers = 0;
 };
 
 fs::path buildProgram(const Folder& folder) {
@@ -29,19 +32,19 @@ fs::path buildProgram(const Folder& folder) {
     return folder / "spreading";
 }
 
-Result runOn(int cores, const fs::path& program, const std::string& kernel) {
-    const Folder folder;
+Result runOn(unsigned cores, const fs::path& program, const std::string& kernel) {
+    std::string log;
+    Command command{.arguments = {installation().build / "bin/warpwise-engine", program, kernel},
+                    .onLog = [&](std::string_view bytes) { log += bytes; }};
+    EngineSettings{.logDescriptor = logDescriptor, .cores = cores, .spreadsEveryLaunch = true}.addTo(
+        command.environment);
     Result result;
-    result.out = runProcess({.arguments = {program, kernel},
-                             .environment = {{"WARPWISE_LOG", folder / "log"},
-                                             {"WARPWISE_CORES", std::to_string(cores)},
-                                             {"WARPWISE_SPREAD", "1"}}})
-                     .out;
-    for (const std::string& line : linesOf(readFile(folder / "log"))) {
-        nlohmann::json record = nlohmann::json::parse(line);
-        result.blocksRunByWorkers += record.value("blocks_run_by_workers", 0);
-        record.erase("blocks_run_by_workers");
-        result.log += record.dump() + "\n";
+    result.out = runProcess(command).out;
+    for (records::Record& record : records::recordsIn(log)) {
+        if (auto* launch = std::get_if<records::Launch>(&record))
+            result.blocksRunByWorkers += std::exchange(launch->blocksRunByWorkers, 0);
+        if (const auto* finding = std::get_if<Finding>(&record)) result.kinds += nameOf(finding->kind) + " ";
+        result.log += wire::encode(record);
     }
     return result;
 }
@@ -52,7 +55,7 @@ TEST_CASE("Workers run the blocks that are independent, and no result depends on
     struct Case {
         std::string kernel;
         bool isSpread;
-        std::string logged;
+        std::string found;
     };
     const Case cases[] = {{"inPlace", true, ""},
                           {"transpose", true, ""},
@@ -60,30 +63,37 @@ TEST_CASE("Workers run the blocks that are independent, and no result depends on
                           {"reverse", true, ""},
                           {"halfWritten", true, "uninitialized-read"},
                           {"atomic", false, ""},
-                          {"prints", false, R"("type":"print")"},
+                          {"prints", false, ""},
                           {"clocked", false, ""},
                           {"heap", false, ""},
                           {"movesJunk", false, "uninitialized-read"},
                           {"overruns", false, "out-of-bounds"},
                           {"faults", false, "out-of-bounds"},
-                          {"lateReader", false, R"("kind":"race")"},
-                          {"lateWriter", false, R"("kind":"race")"},
-                          {"racesWithFirst", false, R"("kind":"race")"}};
+                          {"lateReader", false, "race"},
+                          {"lateWriter", false, "race"},
+                          {"racesWithFirst", false, "race"}};
     const Folder folder;
     const fs::path program = buildProgram(folder);
-    for (const auto& [kernel, isSpread, logged] : cases) {
+    for (const auto& [kernel, isSpread, found] : cases) {
         const Result alone = runOn(1, program, kernel);
-        INFO(kernel << "\n" << alone.log);
+        INFO(kernel << "\n" << alone.kinds);
         CHECK(alone.blocksRunByWorkers == 0);
-        CHECK(contains(alone.log, R"("kernel":")" + kernel));
-        CHECK(contains(alone.log, logged));
-        for (const int cores : {2, 5}) {
+        CHECK(contains(alone.log, kernel));
+        CHECK(contains(alone.kinds, found));
+        for (const unsigned cores : {2, 5}) {
             const Result spread = runOn(cores, program, kernel);
             CHECK(spread.out == alone.out);
             CHECK(spread.log == alone.log);
             CHECK((spread.blocksRunByWorkers > 0) == isSpread);
         }
     }
+}
+
+TEST_CASE("A program that is started by hand finds its engine, which prints the findings") {
+    const Folder folder;
+    const Outcome outcome = runProcess({.arguments = {buildProgram(folder), "overruns"}});
+    CHECK(outcome.out.starts_with("buffered\ncudaSuccess\n"));
+    CHECK(contains(outcome.err, "error: out-of-bounds read"));
 }
 
 } // namespace warpwise::testing

@@ -12,6 +12,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <span>
 
 #include "base/interrupt.h"
 #include "base/supervisor.h"
@@ -59,9 +60,11 @@ public:
         : command_(command),
           out_(command.lineBuffered ? openTerminal() : openPipe()),
           err_(openPipe()),
-          supervisor_(command, out_.writer.get(), err_.writer.get()) {
+          log_(command.onLog ? openSocketPair() : Pipe{}),
+          supervisor_(command, out_.writer.get(), err_.writer.get(), log_.writer.get()) {
         out_.writer.close();
         err_.writer.close();
+        log_.writer.close();
     }
 
     Outcome untilDone() {
@@ -73,6 +76,7 @@ public:
         const int status = supervisor_.finish();
         while (isReady(out_.reader)) take(Stream::out);
         while (isReady(err_.reader)) take(Stream::err);
+        while (isReady(log_.reader)) takeLog();
 
         outcome_.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         outcome_.exitCode = WIFSIGNALED(status) ? 128 + outcome_.signal : WEXITSTATUS(status);
@@ -89,24 +93,40 @@ private:
 
     /// Whether the program has ended.
     bool takeEvents() {
-        std::array<pollfd, 3> events{
-            {{out_.reader.get(), POLLIN, 0}, {err_.reader.get(), POLLIN, 0}, {supervisor_.endEvent(), POLLIN, 0}}};
+        std::array<pollfd, 4> events{{{out_.reader.get(), POLLIN, 0},
+                                      {err_.reader.get(), POLLIN, 0},
+                                      {log_.reader.get(), POLLIN, 0},
+                                      {supervisor_.endEvent(), POLLIN, 0}}};
         if (poll(events.data(), events.size(), pollMilliseconds) <= 0) return false;
         if (events[0].revents != 0) take(Stream::out);
         if (events[1].revents != 0) take(Stream::err);
-        return events[2].revents != 0;
+        if (events[2].revents != 0) takeLog();
+        return events[3].revents != 0;
+    }
+
+    using Buffer = std::array<char, 65536>;
+
+    static std::string_view readSome(Descriptor& reader, Buffer& buffer) {
+        const ssize_t count = read(reader.get(), buffer.data(), buffer.size());
+        if (count == 0 || (count < 0 && errno != EINTR)) reader.close();
+        return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
+    }
+
+    void takeLog() {
+        Buffer buffer;
+        const std::string_view bytes = readSome(log_.reader, buffer);
+        logBytes_ += bytes.size();
+        if (logBytes_ <= command_.limits.logBytes) return command_.onLog(bytes);
+        stop(Exceeded::output);
+        log_.reader.close();
     }
 
     void take(Stream stream) {
         Descriptor& reader = stream == Stream::out ? out_.reader : err_.reader;
-        std::array<char, 65536> buffer;
-        const ssize_t count = read(reader.get(), buffer.data(), buffer.size());
-        if (count <= 0) {
-            if (count == 0 || errno != EINTR) reader.close();
-            return;
-        }
+        Buffer buffer;
+        const std::string_view all = readSome(reader, buffer);
         const std::size_t room = command_.limits.outputBytes - outcome_.out.size() - outcome_.err.size();
-        const std::string_view text = std::string_view(buffer.data(), count).substr(0, room);
+        const std::string_view text = all.substr(0, room);
         (stream == Stream::out ? outcome_.out : outcome_.err) += text;
         if (command_.onOutput && !text.empty()) {
             // A slow reader of our own output, such as a pager, must not use up the program's time.
@@ -114,7 +134,7 @@ private:
             command_.onOutput(stream, text);
             start_ += Clock::now() - before;
         }
-        if (static_cast<std::size_t>(count) > room) {
+        if (all.size() > room) {
             stop(Exceeded::output);
             reader.close();
         }
@@ -131,12 +151,16 @@ private:
         }
         if (command_.isConfined && takesMoreThan(command_.folder, limits.diskBytes)) stop(Exceeded::disk);
 
-        waited_ = std::max(waited_, std::min(census.secondsWaited, mostWaitingPerSecond * limits.seconds));
+        // A monitor and its child take turns, so their waits add up.
+        const double waited = command_.onLog ? census.secondsWaitedInAll : census.secondsWaited;
+        waited_ = std::max(waited_, std::min(waited, mostWaitingPerSecond * limits.seconds));
         const double used = seconds() - waited_;
         if (used > limits.seconds && outcome_.exceeded == Exceeded::nothing) {
             outcome_.exceeded = Exceeded::time;
             if (command_.isConfined && !census.processes.empty()) {
-                kill(census.processes.back(), SIGALRM);
+                // A confined monitor cannot pass the signal on.
+                const std::size_t count = std::min<std::size_t>(command_.onLog ? 2 : 1, census.processes.size());
+                for (const pid_t process : std::span(census.processes).last(count)) kill(process, SIGALRM);
             } else {
                 supervisor_.alarm();
             }
@@ -162,12 +186,14 @@ private:
     const Command& command_;
     Pipe out_;
     Pipe err_;
+    Pipe log_;
     Supervisor supervisor_;
     Outcome outcome_;
     Clock::time_point start_ = Clock::now();
     double nextCensus_ = secondsBetweenCensuses;
     double nextTick_ = 1;
     double waited_ = 0;
+    std::size_t logBytes_ = 0;
 };
 
 } // namespace

@@ -22,11 +22,14 @@ struct Limits {
     /// Resident memory. Address space is not limited, because the simulator and CUDA both reserve a great deal.
     std::size_t memoryBytes = 8 * gibibyte;
     std::size_t fileBytes = 4 * gibibyte;
+    std::size_t logBytes = 256 * mebibyte;
     std::size_t processes = 128;          ///< In confinement, threads count too.
     std::size_t diskBytes = 4 * gibibyte; ///< In the folder of a confined command.
 };
 
 enum class Stream { out, err };
+
+constexpr int logDescriptor = 4;
 
 /// What a process calls the folder that was lent to it. Whatever is compiled under this name holds no trace of one
 /// run's folder, and so can serve the next.
@@ -46,6 +49,9 @@ struct Command {
     /// Set by a Sandbox. The command inherits no variable, and its program is the last of a chain of wrappers.
     bool isConfined = false;
     Limits limits{};
+    /// Makes the program a monitor, which runs one other as its child. It gets a socket as logDescriptor, which no
+    /// other process can open anew, and this gets what it sends. It makes the limit on files' sizes a hard one itself.
+    std::function<void(std::string_view)> onLog{};
     std::function<void(Stream, std::string_view)> onOutput{};
     /// Called about once a second.
     std::function<void(double seconds)> onTick{};

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -52,13 +53,13 @@ std::vector<char*> pointersTo(const std::vector<std::string>& texts) {
     _exit(write(descriptor, &news, sizeof news) < 0 ? 126 : 127);
 }
 
-/// Leaves these open as 0 to 3, and nothing else: another thread's pipe would never reach its end.
-void keepOnly(std::array<int, 4> descriptors) {
-    for (int& descriptor : descriptors) descriptor = fcntl(descriptor, F_DUPFD, newsDescriptor + 1);
-    for (int target = 0; target <= newsDescriptor; ++target) dup2(descriptors[target], target);
+/// Leaves these open as 0 to 4, and nothing else: another thread's pipe would never reach its end.
+void keepOnly(std::array<int, 5> descriptors) {
+    for (int& descriptor : descriptors) descriptor = fcntl(descriptor, F_DUPFD, logDescriptor + 1);
+    for (int target = 0; target <= logDescriptor; ++target) dup2(descriptors[target], target);
     fcntl(newsDescriptor, F_SETFD, FD_CLOEXEC);
-    if (syscall(SYS_close_range, newsDescriptor + 1, ~0U, 0) != 0) {
-        for (int descriptor = newsDescriptor + 1; descriptor < 4096; ++descriptor) close(descriptor);
+    if (syscall(SYS_close_range, logDescriptor + 1, ~0U, 0) != 0) {
+        for (int descriptor = logDescriptor + 1; descriptor < 4096; ++descriptor) close(descriptor);
     }
 }
 
@@ -66,7 +67,13 @@ void keepOnly(std::array<int, 4> descriptors) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const rlimit noCore{0, 0};
-    const rlimit fileSize{command.limits.fileBytes, command.limits.fileBytes};
+    rlimit fileSize{};
+    getrlimit(RLIMIT_FSIZE, &fileSize);
+    fileSize.rlim_cur = std::min<rlim_t>(command.limits.fileBytes, fileSize.rlim_max);
+    if (!command.onLog) {
+        fileSize.rlim_max = fileSize.rlim_cur;
+        close(logDescriptor);
+    }
     setrlimit(RLIMIT_CORE, &noCore);
     setrlimit(RLIMIT_FSIZE, &fileSize);
 
@@ -151,7 +158,14 @@ Pipe openPipe() {
     return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-Supervisor::Supervisor(const Command& command, int out, int err) : program_(command.arguments.at(0)) {
+Pipe openSocketPair() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        throw std::system_error(errno, std::generic_category(), "socketpair");
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Supervisor::Supervisor(const Command& command, int out, int err, int log) : program_(command.arguments.at(0)) {
     const std::vector<std::string> entries = environmentOf(command);
     std::vector<char*> arguments = pointersTo(command.arguments);
     std::vector<char*> environment = pointersTo(entries);
@@ -161,7 +175,7 @@ Supervisor::Supervisor(const Command& command, int out, int err) : program_(comm
     id_ = fork();
     if (id_ < 0) throw std::system_error(errno, std::generic_category(), "Could not start " + program_);
     if (id_ == 0) {
-        keepOnly({command.input.value_or(nothing.get()), out, err, news.writer.get()});
+        keepOnly({command.input.value_or(nothing.get()), out, err, news.writer.get(), log < 0 ? nothing.get() : log});
         supervise(command, arguments.data(), environment.data());
     }
     news_ = std::move(news.reader);
@@ -217,7 +231,9 @@ Census Supervisor::census() const {
             parents.push_back(child->second.id);
             census.processes.push_back(child->second.id);
             census.threads += child->second.threads;
-            census.secondsWaited = std::max(census.secondsWaited, secondsWaitedBy(child->second.id));
+            const double waited = secondsWaitedBy(child->second.id);
+            census.secondsWaited = std::max(census.secondsWaited, waited);
+            census.secondsWaitedInAll += waited;
             census.residentBytes += child->second.residentPages * sysconf(_SC_PAGESIZE);
         }
         byParent.erase(first, last);

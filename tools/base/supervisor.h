@@ -17,17 +17,19 @@ struct Pipe {
 };
 
 Pipe openPipe();
+Pipe openSocketPair();
 
 struct Census {
     std::vector<pid_t> processes; ///< Each after its parent.
     std::size_t threads = 0;
     std::size_t residentBytes = 0;
     double secondsWaited = 0; ///< For a core, by the process that has waited longest.
+    double secondsWaitedInAll = 0;
 };
 
 class Supervisor {
 public:
-    Supervisor(const Command& command, int out, int err);
+    Supervisor(const Command& command, int out, int err, int log);
     Supervisor(const Supervisor&) = delete;
     Supervisor& operator=(const Supervisor&) = delete;
     ~Supervisor();

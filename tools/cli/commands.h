@@ -17,6 +17,7 @@ struct Options {
     std::string nvccFlags;
     std::string cost;
     std::string backend;
+    std::string gpu;
     std::string json;
     std::string seed;
     std::string timeout;

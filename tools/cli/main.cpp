@@ -17,12 +17,13 @@ struct Option {
     const char* help;
 };
 
-constexpr std::array<Option, 9> optionTable{{
+constexpr std::array<Option, 10> optionTable{{
     {"--file", "WARPWISE_OPT_FILE", &Options::file, "The .cu file to run or grade"},
     {"--args", "WARPWISE_OPT_ARGS", &Options::arguments, "The program's arguments"},
     {"--nvccflags", "WARPWISE_OPT_NVCCFLAGS", &Options::nvccFlags, "More flags for nvcc"},
     {"--cost", "WARPWISE_OPT_COST", &Options::cost, "1 counts costs"},
     {"--backend", "WARPWISE_OPT_BACKEND", &Options::backend, "sim or gpu"},
+    {"--gpu", "WARPWISE_OPT_GPU", &Options::gpu, "The GPU to simulate"},
     {"--json", "WARPWISE_OPT_JSON", &Options::json, "Where to write the report"},
     {"--seed", "WARPWISE_OPT_SEED", &Options::seed, "Repeats a check's random inputs"},
     {"--timeout", "WARPWISE_OPT_TIMEOUT", &Options::timeout, "The time limit, in seconds"},

@@ -3,6 +3,7 @@
 
 #include "base/shell_words.h"
 #include "cli/commands.h"
+#include "simulator/device/profile.h"
 
 namespace warpwise {
 namespace {
@@ -25,6 +26,15 @@ Settings settingsFrom(const Options& options) {
     if (!options.backend.empty()) {
         if (options.backend != "sim" && options.backend != "gpu") reject("BACKEND", options.backend, "sim or gpu");
         settings.backend = options.backend == "sim" ? Backend::sim : Backend::gpu;
+    }
+    if (!options.gpu.empty()) {
+        std::vector<std::string> names;
+        for (const device::Profile& profile : device::profiles()) names.emplace_back(profile.name);
+        if (device::profileNamed(options.gpu) == nullptr) reject("GPU", options.gpu, "one of " + join(names, ", "));
+        if (settings.backend == Backend::gpu)
+            throw std::runtime_error("GPU= picks a simulated GPU, so it does not go with BACKEND=gpu.");
+        settings.gpu = options.gpu;
+        settings.backend = Backend::sim;
     }
     if (!options.cost.empty() && options.cost != "0") {
         if (options.cost != "1") reject("COST", options.cost, "1 or 0");

@@ -35,7 +35,7 @@ public:
 
         const Execution& execution = main_.emplace(runProgramAndPrepareTrials());
         record(execution);
-        if (execution.log.truncated.contains("launch")) report_.add(tooManyLaunches());
+        if (execution.log.hasTooManyLaunches) report_.add(tooManyLaunches());
         const bool ranWell = judgeProgram(execution, "");
         if (execution.wasCutShort()) return;
 
@@ -204,7 +204,7 @@ private:
 
     void weighMain(Evidence& evidence) {
         evidence.add(main_->findings);
-        if (main_->log.truncated.contains("launch")) evidence.add({tooManyLaunches()});
+        if (main_->log.hasTooManyLaunches) evidence.add({tooManyLaunches()});
         // What a broken program printed or left undone says nothing more, unless there is nothing else to go by.
         if (main_->wasCutShort() || (!evidence.mistakes.empty() && exercise_.trials)) return;
 
@@ -230,7 +230,8 @@ private:
 
     std::optional<Finding> originOfOutput() {
         if (exercise_.linesFromKernel.empty()) return std::nullopt;
-        if (!tamperedOutput_) tamperedOutput_ = runProgram(Target::findings, Instrumentation::tamper).outcome.out;
+        if (!tamperedOutput_)
+            tamperedOutput_ = runProgram(Target::findings, Instrumentation::perturbResults).outcome.out;
         return judgeOrigin(exercise_, *tamperedOutput_);
     }
 

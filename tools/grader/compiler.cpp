@@ -8,33 +8,37 @@
 #include "grader/diagnostics.h"
 #include "grader/passes.h"
 #include "grader/settings.h"
+#include "simulator/device/occupancy.h"
 
 namespace warpwise {
 namespace {
 
-struct Recipe {
-    const char* folder;
-    Arguments flags;
-};
-
-const std::map<Target, Recipe> recipes = {
-    {Target::findings, {"findings", {"-arch=compute_75", "-code=compute_75", "-no-compress", "-G", "-g"}}},
-    {Target::costs, {"costs", {"-arch=compute_75", "-code=compute_75", "-no-compress", "-lineinfo", "-g"}}},
-    {Target::gpu, {"gpu", {"-lineinfo"}}},
-};
+/// An answer that needs more than the simulated GPU has is told so, if it compiles for this one.
+constexpr unsigned newestArchitecture = 90;
 
 /// CUDA 12's ptxas lets more static shared memory pass than 13's does. Grading must not depend on the toolkit.
-Outcome holdToSharedLimit(Outcome ptxas) {
-    constexpr long limit = 48 * 1024;
-    for (const std::string& line : linesOf(ptxas.err)) {
-        const std::size_t end = line.find(" bytes smem");
-        if (!ptxas.succeeded() || !line.starts_with("ptxas info") || end == std::string::npos) continue;
-        const long bytes = std::stol(line.substr(line.rfind(' ', end - 1)));
-        if (bytes <= limit) continue;
+Outcome holdToSharedLimit(Outcome ptxas, const device::Profile& gpu) {
+    const unsigned limit = gpu[device::Attribute::sharedBytesPerBlock];
+    for (const auto& [kernel, resources] : device::readResources(ptxas.succeeded() ? ptxas.err : "")) {
+        if (resources.staticSharedBytes <= limit) continue;
         ptxas.exitCode = 1;
-        ptxas.err = fmt::format("ptxas error   : A kernel uses too much shared data ({} bytes, {} max)", bytes, limit);
+        ptxas.err = fmt::format("ptxas error   : A kernel uses too much shared data ({} bytes, {} max)",
+                                resources.staticSharedBytes, limit);
     }
     return ptxas;
+}
+
+/// Optimised code keeps in registers what unoptimised code has on its stack.
+bool mayRunShortOfRegisters(const std::string& unoptimised, const device::Profile& gpu) {
+    return std::ranges::any_of(device::readResources(unoptimised), [&](const auto& kernel) {
+        const unsigned registers = kernel.second.registers + kernel.second.stackBytes / 4;
+        return device::largestBlock(gpu, registers) < gpu[device::Attribute::threadsPerBlock];
+    });
+}
+
+const device::Profile& profileOf(const Settings& settings) {
+    const device::Profile* named = device::profileNamed(settings.gpu);
+    return named != nullptr ? *named : device::profiles().front();
 }
 
 /// The host's code finds kernels and variables by name, and names that are local to the file hold the module's id.
@@ -61,12 +65,17 @@ fs::path Build::intermediate(const std::string& extension) const {
     throw std::runtime_error("nvcc left no " + extension + " file.");
 }
 
+fs::path resourcesFileOf(const Submission& submission) {
+    return submission.scratch() / "resources.txt";
+}
+
 Compiler::Compiler(const Installation& installation, const Submission& submission, const Settings& settings)
     : installation_(installation),
       submission_(submission),
       tools_(installation, submission, limitsForCompilers(settings)),
       userFlags_(settings.nvccFlags),
-      simulatorFlags_(sortForSimulator(userFlags_)) {
+      simulatorFlags_(sortForSimulator(userFlags_)),
+      simulated_(profileOf(settings)) {
     // A run path, like a path for nvcc, cannot hold every character that a checkout's can.
     fs::create_directory_symlink(installation.build / "lib", submission.scratch() / "lib");
     fs::create_directory_symlink(installation.cudaLib, submission.scratch() / "cuda-lib");
@@ -87,17 +96,29 @@ const Build& Compiler::build(Target target) {
     return builds_.at(target).get();
 }
 
+Arguments Compiler::flagsFor(Target target) const {
+    if (target == Target::gpu) return {"-lineinfo"};
+    const std::string virtualGpu = fmt::format("compute_{}", simulated_.architecture());
+    return {"-arch=" + virtualGpu, "-code=" + virtualGpu, "-no-compress",
+            target == Target::findings ? "-G" : "-lineinfo", "-g"};
+}
+
+Build Compiler::emptyBuild(Target target, const char* folder) const {
+    fs::create_directory(submission_.scratch() / folder);
+    return {target, submission_.scratch() / folder, installation_.build / "bin/warpwise-engine"};
+}
+
 Build Compiler::make(Target target) const {
-    Build build{target, submission_.scratch() / recipes.at(target).folder};
-    fs::create_directory(build.folder);
+    Build build = emptyBuild(target, std::array{"findings", "costs", "gpu"}[static_cast<int>(target)]);
+    const bool needsOptimiser = mayDifferWhenOptimised() || asksAboutResources();
 
     // Only ptxas refuses some things that no GPU could run, such as 80 KB of static shared memory.
     std::future<Outcome> assembly;
-    if (target == Target::findings && mayDifferWhenOptimised())
-        assembly = std::async(std::launch::async, &Compiler::assembleFor, this, "sm_75");
+    if (target == Target::findings && needsOptimiser)
+        assembly = std::async(std::launch::async, &Compiler::assembleOptimised, this);
 
-    const Outcome compiled = compile(recipes.at(target).flags + Arguments{"-c"}, build.object(), target);
-    if (target == Target::findings && !mayDifferWhenOptimised() && compiled.succeeded())
+    const Outcome compiled = compile(flagsFor(target) + Arguments{"-c"}, build.object(), target);
+    if (target == Target::findings && !needsOptimiser && compiled.succeeded())
         assembly = std::async(std::launch::async, &Compiler::assembleUnoptimised, this, std::cref(build));
     const Outcome linked = compiled.succeeded() ? link(build, {build.object()}, build.program()) : Outcome{};
     const Outcome assembled = assembly.valid() ? assembly.get() : Outcome{};
@@ -106,26 +127,26 @@ Build Compiler::make(Target target) const {
         if (stage->succeeded()) continue;
         build.problems = explainFailure(*stage, submission_);
         const bool refused = stage != &linked && stage->exceeded == Exceeded::nothing;
-        build.needsNewerGpu = target == Target::findings && refused && assembleFor("sm_90").succeeded() &&
-                              !assembleFor("sm_75").succeeded();
+        build.needsNewerGpu = target == Target::findings && refused && assembleFor(newestArchitecture).succeeded() &&
+                              !assembleFor(simulated_.architecture()).succeeded();
         break;
     }
     if (build.needsNewerGpu) {
         build.problems.resize(1);
         build.problems[0].title = "needs a newer GPU";
         build.problems[0].advice =
-            "This compiles for newer GPUs, but the simulator and the exercises have compute capability 7.5. Can you "
-            "do it with what 7.5 has?";
+            fmt::format("This compiles for newer GPUs, but the simulated one has compute capability {0}.{1}. Can you "
+                        "do it with what {0}.{1} has?",
+                        simulated_[device::Attribute::major], simulated_[device::Attribute::minor]);
     }
     build.warnings = submission_.inOwnTerms(compiled.err);
     return build;
 }
 
 Build Compiler::makeCosts(const std::shared_future<Build>& findings) const {
-    Build build{Target::costs, submission_.scratch() / "device-costs"};
-    fs::create_directory(build.folder);
+    Build build = emptyBuild(Target::costs, "device-costs");
     const Outcome compiled =
-        compile({"-arch=compute_75", "-lineinfo", "-ptx"}, build.folder / "program.ptx", Target::costs);
+        compile({flagsFor(Target::costs).front(), "-lineinfo", "-ptx"}, build.folder / "program.ptx", Target::costs);
 
     const Build& host = findings.get();
     build.hostFolder = host.folder;
@@ -145,21 +166,38 @@ bool Compiler::mayDifferWhenOptimised() const {
            std::ranges::any_of(linesOf(text), includesOwnHeader);
 }
 
-/// What ptxas accepts unoptimised it accepts optimised, so only a refusal costs a second pass over the source.
-Outcome Compiler::assembleUnoptimised(const Build& build) const {
-    const fs::path ptxas = fs::path(installation_.nvcc).replace_filename("ptxas");
-    if (!fs::exists(ptxas)) return assembleFor("sm_75");
-    const fs::path unwanted = build.folder / "unoptimised.cubin";
-    const Outcome outcome = holdToSharedLimit(
-        tools_.runOrRecall({ptxas, "-arch=sm_75", "-O0", "-v", build.intermediate(".ptx"), "-o", unwanted}, {}));
-    return outcome.succeeded() ? outcome : assembleFor("sm_75");
+bool Compiler::asksAboutResources() const {
+    return std::ranges::any_of(std::array{"cudaFuncGetAttributes", "cudaOccupancy", "Cooperative"},
+                               [&](const char* name) { return contains(submission_.text(), name); });
 }
 
-Outcome Compiler::assembleFor(const std::string& architecture) const {
-    const fs::path folder = submission_.scratch() / architecture;
+/// What ptxas accepts unoptimised it accepts optimised, so a second pass over the source is mostly spared.
+Outcome Compiler::assembleUnoptimised(const Build& build) const {
+    const fs::path ptxas = fs::path(installation_.nvcc).replace_filename("ptxas");
+    if (!fs::exists(ptxas)) return assembleOptimised();
+    const Arguments command = {ptxas,
+                               fmt::format("-arch=sm_{}", simulated_.architecture()),
+                               "-O0",
+                               "-v",
+                               build.intermediate(".ptx"),
+                               "-o",
+                               build.folder / "unoptimised.cubin"};
+    const Outcome outcome = holdToSharedLimit(tools_.runOrRecall(command, {}), simulated_);
+    return outcome.succeeded() && !mayRunShortOfRegisters(outcome.err, simulated_) ? outcome : assembleOptimised();
+}
+
+Outcome Compiler::assembleOptimised() const {
+    Outcome outcome = assembleFor(simulated_.architecture());
+    if (outcome.succeeded()) writeFile(resourcesFileOf(submission_), outcome.err);
+    return outcome;
+}
+
+Outcome Compiler::assembleFor(unsigned architecture) const {
+    const std::string name = fmt::format("sm_{}", architecture);
+    const fs::path folder = submission_.scratch() / name;
     fs::create_directory(folder);
     return holdToSharedLimit(
-        compile({"-cubin", "-arch=" + architecture, "-Xptxas=-v"}, folder / "program.cubin", Target::costs));
+        compile({"-cubin", "-arch=" + name, "-Xptxas=-v"}, folder / "program.cubin", Target::costs), simulated_);
 }
 
 /// Keeps the files that are made on the way beside the output.

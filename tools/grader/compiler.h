@@ -10,6 +10,7 @@
 #include "grader/nvcc_flags.h"
 #include "grader/settings.h"
 #include "grader/toolbox.h"
+#include "simulator/device/profile.h"
 
 namespace warpwise {
 
@@ -22,6 +23,7 @@ enum class Target {
 struct Build {
     Target target;
     fs::path folder;
+    fs::path engine; ///< Of the simulator.
     /// Costs need only other device code, which the simulator can load in place of the program's own.
     fs::path hostFolder = folder;
     std::vector<Finding> problems{};
@@ -35,6 +37,9 @@ struct Build {
     /// One of the files that nvcc makes on the way, such as ".ptx".
     fs::path intermediate(const std::string& extension) const;
 };
+
+/// What ptxas said of the optimised kernels, once Target::findings is built. It is there only if that could matter.
+fs::path resourcesFileOf(const Submission& submission);
 
 class Compiler {
 public:
@@ -59,11 +64,15 @@ public:
 private:
     Build make(Target target) const;
     Build makeCosts(const std::shared_future<Build>& findings) const;
+    bool asksAboutResources() const;
     Outcome assembleUnoptimised(const Build& build) const;
     bool mayDifferWhenOptimised() const;
     Arguments nvccCommand(Arguments arguments, Target target) const;
     Outcome compile(const Arguments& flags, const fs::path& output, Target target) const;
-    Outcome assembleFor(const std::string& architecture) const;
+    Outcome assembleFor(unsigned architecture) const;
+    Outcome assembleOptimised() const;
+    Arguments flagsFor(Target target) const;
+    Build emptyBuild(Target target, const char* folder) const;
     Outcome linkForSimulator(Arguments inputs, const fs::path& program) const;
 
     const Installation& installation_;
@@ -71,6 +80,7 @@ private:
     Toolbox tools_;
     Arguments userFlags_;
     SimulatorFlags simulatorFlags_;
+    const device::Profile& simulated_;
     std::string gpuFlag_;
     std::map<Target, std::shared_future<Build>> builds_; // Last, so that its threads end before the rest goes.
 };

@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "grader/json.h"
+#include "report/engine_settings.h"
 
 namespace warpwise {
 namespace {
@@ -16,7 +16,6 @@ namespace {
 /// After one of these the simulator ends the program itself, so the exit status says nothing more.
 constexpr std::array fatalKinds = {FindingKind::hang, FindingKind::unsupported, FindingKind::crash,
                                    FindingKind::overBudget, FindingKind::devicePointerOnHost};
-constexpr int simulatorExitStatus = 70;
 constexpr double secondsBeforeProgress = 2;
 constexpr unsigned mostCores = 16;
 
@@ -68,7 +67,7 @@ std::optional<Finding> endingOf(const Execution& execution, const Job& job) {
         std::ranges::any_of(fatalKinds, [&](FindingKind kind) { return hasKind(execution.findings, kind); });
     if (outcome.exceeded == Exceeded::time && explained) return std::nullopt;
     if (outcome.exceeded != Exceeded::nothing) return exceeding(outcome.exceeded, job.allowance.limits);
-    if (outcome.exitCode == 0 || (explained && (outcome.exitCode == simulatorExitStatus || outcome.signal != 0))) {
+    if (outcome.exitCode == 0 || (explained && (outcome.exitCode == stoppedStatus || outcome.signal != 0))) {
         return std::nullopt;
     }
 
@@ -86,23 +85,32 @@ std::optional<Finding> endingOf(const Execution& execution, const Job& job) {
     return finding;
 }
 
-SimulatorLog readLog(const fs::path& file) {
-    return fs::is_regular_file(file) ? parseLog(readFile(file)) : SimulatorLog{};
+EngineSettings engineSettingsFor(const Job& job, const Submission& submission) {
+    EngineSettings engine;
+    engine.logDescriptor = logDescriptor;
+    engine.gpu = job.allowance.gpu;
+    engine.program = job.arguments.at(0);
+    engine.resourcesPath = resourcesFileOf(submission);
+    engine.countsCosts = job.build.target == Target::costs;
+    engine.traces = job.instrumentation == Instrumentation::trace;
+    engine.perturbsResults = job.instrumentation == Instrumentation::perturbResults;
+    if (job.instrumentation == Instrumentation::perturbCopies) engine.perturbsCopiesFrom = bulkBytes;
+    engine.stepScale = job.allowance.stepScale;
+    engine.multiprocessors = job.device.sms;
+    engine.threadsPerMultiprocessor = job.device.threadsPerSm;
+    // Trials are too short to gain from more, and a class's grading already has a use for every core.
+    if (job.isInteractive) engine.cores = std::min(std::thread::hardware_concurrency(), mostCores);
+
+    // An answer runs the kernels that were compiled from it, and cannot pass its own lines off as a library's.
+    const bool isGraded = job.allowance.steps.has_value();
+    if (isGraded) engine.mostSteps = static_cast<std::uint64_t>(*job.allowance.steps);
+    if (isGraded || job.build.borrowsHostCode()) engine.ptxPath = job.build.intermediate(".ptx");
+    engine.trustsLibraries = !isGraded || !submission.canRenameItsLines();
+    return engine;
 }
 
-Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, const Console& console) {
+Command commandFor(const Job& job, const std::string& log, const Scratch& scratch, const Console& console) {
     Command command{.arguments = job.arguments, .limits = job.allowance.limits};
-    command.environment = {{"WARPWISE_LOG", log}, {"WARPWISE_STEP_SCALE", fmt::format("{}", job.allowance.stepScale)}};
-    if (job.build.target == Target::costs) command.environment["WARPWISE_COST"] = "1";
-    if (job.build.borrowsHostCode()) command.environment["WARPWISE_PTX"] = job.build.intermediate(".ptx");
-    if (job.instrumentation == Instrumentation::tamper) command.environment["WARPWISE_TAMPER"] = "1";
-    if (job.instrumentation == Instrumentation::garble)
-        command.environment["WARPWISE_GARBLE"] = std::to_string(bulkBytes);
-    if (job.allowance.steps) command.environment["WARPWISE_MOST_STEPS"] = fmt::format("{:.0f}", *job.allowance.steps);
-    if (job.instrumentation == Instrumentation::trace) command.environment["WARPWISE_TRACE"] = "1";
-    if (job.device.sms != 0) command.environment["WARPWISE_SMS"] = std::to_string(job.device.sms);
-    if (job.device.threadsPerSm != 0)
-        command.environment["WARPWISE_SM_THREADS"] = std::to_string(job.device.threadsPerSm);
     if (!job.inUsersFolder) {
         command.folder = scratch / "work";
         std::error_code undeletable; // One run must leave nothing for the next.
@@ -110,22 +118,41 @@ Command commandFor(const Job& job, const fs::path& log, const Scratch& scratch, 
         fs::create_directories(command.folder);
     }
     if (job.isInteractive) {
-        // Trials are too short to gain from more, and a class's grading already has a use for every core.
-        command.environment["WARPWISE_CORES"] =
-            std::to_string(std::min(std::thread::hardware_concurrency(), mostCores));
         command.input = console.input;
         command.lineBuffered = console.isTerminal;
         command.onOutput = console.show;
     }
     if (console.progress) {
-        command.onTick = [&console, &job, log](double seconds) {
+        command.onTick = [&console, &job, &log](double seconds) {
             if (seconds < secondsBeforeProgress) return;
-            const std::string kernel = readLog(log).progress;
+            const std::string kernel = parseLog(log).progress;
             console.progress(fmt::format("Running for {:.0f} of at most {:g} s{}", seconds,
                                          job.allowance.limits.seconds, kernel.empty() ? "" : ": " + kernel));
         };
     }
     return command;
+}
+
+void requireStarted(const Outcome& outcome) {
+    const bool neverStarted = contains(outcome.err, "error while loading shared libraries") ||
+                              outcome.err.starts_with("warpwise-jail: ") ||
+                              outcome.err.starts_with("warpwise-engine: ");
+    if (outcome.exitCode == 127 && neverStarted)
+        throw std::runtime_error("The program could not be loaded: " + trim(outcome.err));
+}
+
+/// The process that was watched is the engine, which says how the program ended.
+void takeEndingFromLog(Execution& execution) {
+    Outcome& outcome = execution.outcome;
+    const SimulatorLog& log = execution.log;
+    if (!log.failure.empty()) throw std::runtime_error("The simulator failed: " + log.failure);
+    if (log.isWhole) {
+        outcome.signal = log.signal;
+        if (log.signal == SIGXFSZ && outcome.exceeded == Exceeded::nothing) outcome.exceeded = Exceeded::fileSize;
+    } else if (outcome.exceeded == Exceeded::nothing && outcome.signal != SIGKILL && outcome.signal != SIGTERM) {
+        throw std::runtime_error(
+            fmt::format("The simulator failed: it ended early, with status {}.", outcome.exitCode));
+    }
 }
 
 } // namespace
@@ -136,27 +163,24 @@ bool Execution::wasCutShort() const {
 }
 
 Execution execute(const Job& job, const Submission& submission, const Console& console) {
-    const fs::path logFile = submission.scratch() / "simulator.log";
-    Sandbox::Paths outputs = {logFile};
-    if (!job.resultFile.empty()) outputs.push_back(job.resultFile);
-    for (const fs::path& file : outputs) {
-        fs::remove(file);
-        writeFile(file, "");
+    Sandbox::Paths outputs;
+    if (!job.resultFile.empty()) {
+        fs::remove(job.resultFile);
+        writeFile(job.resultFile, "");
+        outputs.push_back(job.resultFile);
+    }
+    std::string log;
+    Command command = commandFor(job, log, submission.scratch(), console);
+    const bool isSimulated = job.build.target != Target::gpu;
+    if (isSimulated) {
+        engineSettingsFor(job, submission).addTo(command.environment);
+        command.onLog = [&log](std::string_view bytes) { log += bytes; };
     }
     Execution execution;
-    execution.outcome =
-        submission.sandbox().runProgram(commandFor(job, logFile, submission.scratch(), console), outputs);
-    if (fs::is_regular_file(logFile) && fs::file_size(logFile) > job.allowance.logBytes) {
-        execution.outcome.exceeded = Exceeded::output;
-    } else {
-        execution.log = readLog(logFile);
-    }
-    if (!execution.log.failure.empty()) throw std::runtime_error("The simulator failed: " + execution.log.failure);
-    const bool neverStarted = contains(execution.outcome.err, "error while loading shared libraries") ||
-                              execution.outcome.err.starts_with("warpwise-jail: ");
-    if (execution.outcome.exitCode == 127 && neverStarted) {
-        throw std::runtime_error("The program could not be loaded: " + trim(execution.outcome.err));
-    }
+    execution.outcome = submission.sandbox().runProgram(command, outputs, isSimulated ? job.build.engine : fs::path());
+    execution.log = parseLog(log);
+    requireStarted(execution.outcome);
+    if (isSimulated) takeEndingFromLog(execution);
 
     for (Launch& launch : execution.log.launches) {
         for (LineCost& line : launch.lines) line.location = submission.locate({line.location})[0];
@@ -169,7 +193,7 @@ Execution execute(const Job& job, const Submission& submission, const Console& c
     if (const auto ending = endingOf(execution, job)) execution.findings.push_back(*ending);
     for (Finding& finding : execution.findings) {
         if (finding.kind == FindingKind::hang && execution.outcome.exceeded == Exceeded::time)
-            finding.stop = execution.log.interruptedKernel ? Stop::clockInKernel : Stop::clock;
+            finding.stop = std::max(finding.stop, Stop::clock);
     }
     return execution;
 }

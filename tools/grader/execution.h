@@ -12,9 +12,9 @@
 namespace warpwise {
 
 /// What the simulator does besides checking.
-enum class Instrumentation { none, tamper, garble, trace };
+enum class Instrumentation { none, perturbResults, perturbCopies, trace };
 
-/// Instrumentation::garble alters the copies to the host that have at least this many bytes.
+/// Instrumentation::perturbCopies alters the copies to the host that have at least this many bytes.
 constexpr long long bulkBytes = 8192;
 
 struct Job {

@@ -12,102 +12,6 @@ using Json = nlohmann::ordered_json;
 constexpr int reportSchema = 1;
 constexpr int traceFormat = 1;
 
-Location locationFrom(const Json& record) {
-    return {record.at("file").get<std::string>(), record.at("line").get<int>()};
-}
-
-void readFinding(const Json& record, SimulatorLog& log) {
-    Finding finding{findingKindNamed(record.at("kind").get<std::string>()).value_or(FindingKind::crash),
-                    record.at("title").get<std::string>(), record.at("message").get<std::string>(),
-                    record.value("advice", "")};
-    finding.severity = record.at("severity") == "warning" ? Severity::warning : Severity::error;
-    for (const Json& location : record.at("locations")) finding.locations.push_back(locationFrom(location));
-    log.findings.push_back(std::move(finding));
-}
-
-void noteWork(SimulatorLog& log) {
-    for (auto fetch = log.fetches.rbegin(); fetch != log.fetches.rend() && !fetch->precedesWork; ++fetch)
-        fetch->precedesWork = true;
-}
-
-void readLaunch(const Json& record, SimulatorLog& log) {
-    Launch launch;
-    record.at("id").get_to(launch.id);
-    record.at("kernel").get_to(launch.kernel);
-    record.at("grid").get_to(launch.grid);
-    record.at("block").get_to(launch.block);
-    record.at("stream").get_to(launch.stream);
-    record.at("activity").get_to(launch.activity);
-    launch.cost = record.value("cost", Counts{});
-    for (const Json& line : record.value("lines", Json::array())) {
-        launch.lines.push_back({locationFrom(line), line.at("cost").get<Counts>()});
-    }
-    noteWork(log);
-    // What kernels read back was not left there for the host.
-    const Json& activity = record.at("activity");
-    const long long left = activity.value("bytes_stored_on_host", 0LL) - activity.value("bytes_loaded_from_host", 0LL);
-    if (left != 0 && !log.hasReturned) log.fetches.push_back({left, false});
-    log.launches.push_back(std::move(launch));
-    log.progress.clear();
-}
-
-void readPrint(const Json& record, SimulatorLog& log) {
-    log.prints.push_back({record.at("launch").get<int>(), record.at("block").get<Dimensions>(),
-                          record.at("thread").get<Dimensions>(), record.at("text").get<std::string>()});
-}
-
-void readCopy(const Json& record, SimulatorLog& log) {
-    const auto direction = record.at("direction").get<std::string>();
-    const auto bytes = record.at("bytes").get<long long>();
-    log.hostCounts["bytes." + direction] += bytes;
-    if (direction == "to-device") noteWork(log);
-    if (direction == "to-host" && !log.hasReturned) log.fetches.push_back({bytes});
-}
-
-void readAllocation(const Json& record, SimulatorLog& log) {
-    ++log.hostCounts["allocations." + record.at("memory").get<std::string>()];
-}
-
-void readCalls(const Json& record, SimulatorLog& log) {
-    for (const auto& [name, count] : record.at("counts").get<Counts>()) log.hostCounts["calls." + name] += count;
-}
-
-void readConcurrency(const Json& record, SimulatorLog& log) {
-    for (const char* name : {"overlaps", "host_threads"}) log.hostCounts[name] += record.at(name).get<long long>();
-}
-
-void readProgress(const Json& record, SimulatorLog& log) {
-    log.progress = record.at("kernel").get<std::string>() + " has done " + record.at("blocks_done").dump() + " of " +
-                   record.at("blocks").dump() + " blocks";
-}
-
-void readTrace(const Json& record, SimulatorLog& log) {
-    log.trace = record.dump();
-    log.tracePlaces.clear();
-    for (const Json& place : record.at("places")) log.tracePlaces.push_back(locationFrom(place));
-}
-
-const std::map<std::string, void (*)(const Json&, SimulatorLog&)> readers = {
-    {"finding", readFinding},
-    {"launch", readLaunch},
-    {"print", readPrint},
-    {"copy", readCopy},
-    {"allocation", readAllocation},
-    {"calls", readCalls},
-    {"concurrency", readConcurrency},
-    {"progress", readProgress},
-    {"trace", readTrace},
-    {"returned",
-     [](const Json& record, SimulatorLog& log) {
-         log.hasReturned = true;
-         log.hostCounts["unfinished_launches"] = record.value("unfinished_launches", 0LL);
-     }},
-    {"interrupted", [](const Json&, SimulatorLog& log) { log.interruptedKernel = true; }},
-    {"timing", [](const Json&, SimulatorLog& log) { log.askedForTime = true; }},
-    {"truncated", [](const Json& record, SimulatorLog& log) { log.truncated.insert(record.value("of", "")); }},
-    {"failure", [](const Json& record, SimulatorLog& log) { log.failure = record.value("message", "no reason"); }},
-};
-
 Json toJson(const Location& location) {
     return {{"file", location.file}, {"line", location.line}};
 }
@@ -154,7 +58,6 @@ Json toJson(const Launch& launch) {
 Json toJson(const TracedRun& run) {
     constexpr std::size_t outputShown = 20'000;
     Json object = Json::parse(run.record);
-    object.erase("type");
     object["title"] = run.title;
     object["stdout"] = run.out.substr(0, outputShown);
     object["places"] = Json::array();
@@ -210,23 +113,6 @@ void readToolchain(const std::string& text, Installation& installation) {
     toolchain.at("trial_cxxflags").get_to(installation.trialCompileFlags);
     toolchain.at("trial_ldflags").get_to(installation.trialLinkFlags);
     installation.cudaLib = toolchain.at("cuda_lib").get<std::string>();
-}
-
-SimulatorLog parseLog(std::string_view text) {
-    SimulatorLog log;
-    std::vector<std::string> lines = split(text, '\n');
-    lines.pop_back(); // Empty, or cut short.
-    for (const std::string& line : lines) {
-        try {
-            const Json record = Json::parse(line);
-            const auto reader = readers.find(record.at("type").get<std::string>());
-            if (reader != readers.end()) reader->second(record, log);
-        } catch (const Json::exception& problem) {
-            // The lost record may have been a finding, so there can be no pass.
-            log.failure = std::string("its log is damaged: ") + problem.what();
-        }
-    }
-    return log;
 }
 
 std::string renderJson(const Report& report) {

@@ -6,14 +6,10 @@
 
 #include "grader/installation.h"
 #include "grader/report.h"
-#include "grader/simulator_log.h"
 
 namespace warpwise {
 
 void readToolchain(const std::string& text, Installation& installation);
-
-/// Ignores an unfinished last line, which a killed program can leave.
-SimulatorLog parseLog(std::string_view text);
 
 /// docs/report.md describes it. Bytes that are not UTF-8 become U+FFFD.
 std::string renderJson(const Report& report);

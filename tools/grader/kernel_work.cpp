@@ -85,7 +85,7 @@ std::optional<Finding> judgeFetching(const TrialCall& trial, TrialCaller& caller
     if (inBulk + otherwise < allowed) return std::nullopt;
     // A student who is debugging copies an array only to print it.
     const auto ignoresBulk = [&] {
-        const CallOutcome garbled = caller.perform(trial.call, Target::findings, Instrumentation::garble);
+        const CallOutcome garbled = caller.perform(trial.call, Target::findings, Instrumentation::perturbCopies);
         return haveSameResults(trial.call, garbled.result, trial.outcome.result);
     };
     if (otherwise < allowed && ignoresBulk()) return std::nullopt;

@@ -10,7 +10,7 @@
 
 #include "base/sandbox/confinement.h"
 #include "grader/course/course.h"
-#include "report/finding.h"
+#include "report/records.h"
 
 namespace warpwise {
 
@@ -18,7 +18,6 @@ enum class Verdict { pass, fail, error };
 enum class Backend { sim, gpu, both };
 
 using Counts = std::map<std::string, long long>;
-using Dimensions = std::array<unsigned, 3>;
 
 struct LineCost {
     Location location;
@@ -31,7 +30,7 @@ struct Launch {
     Dimensions grid{};
     Dimensions block{};
     long long stream = 0;
-    Counts activity;
+    Activity activity;
     Counts cost; ///< Empty unless costs were counted.
     std::vector<LineCost> lines;
 };

@@ -36,7 +36,7 @@ public:
         if (execution.log.askedForTime) {
             report_.notes.emplace_back("Times from CUDA events count simulated steps here. They are no GPU's times.");
         }
-        if (execution.log.truncated.contains("launch")) {
+        if (execution.log.hasTooManyLaunches) {
             report_.notes.emplace_back("Every launch was checked, but only the first 10,000 are listed.");
         }
         if (settings_.countsCosts && !execution.wasCutShort()) countCosts(inputStart);

@@ -19,7 +19,7 @@ Allowance withTime(Limits limits, const Settings& settings) {
     limits.seconds = settings.seconds.value_or(usual);
     const double stepScale = std::max(1.0, limits.seconds / usual);
     limits.seconds = std::max(limits.seconds, settings.leastSeconds);
-    return {limits, stepScale};
+    return {limits, stepScale, settings.gpu};
 }
 
 } // namespace
@@ -39,7 +39,7 @@ Allowance allowanceForCheck(const Settings& settings) {
                                    settings);
     // Twice what ends an endless loop, so that one is still named as that.
     allowance.steps = 2e9 * allowance.stepScale;
-    allowance.logBytes = 16 * mebibyte;
+    allowance.limits.logBytes = 16 * mebibyte;
     return allowance;
 }
 

@@ -22,6 +22,7 @@ struct Console {
 
 struct Settings {
     std::optional<Backend> backend{}; ///< Chosen by what the machine has, if absent.
+    std::string gpu{};                ///< The simulated one, as device/profile.h names it. Empty for the default.
     std::optional<unsigned> seed{};
     std::optional<double> seconds{};
     /// For a second try: raises the time limits to at least this, and leaves the budgets of steps as they are.
@@ -39,8 +40,8 @@ struct Settings {
 struct Allowance {
     Limits limits;
     double stepScale = 1;
-    std::size_t logBytes = SIZE_MAX; ///< The grader reads the log, which the program could fill with anything.
-    std::optional<double> steps{};   ///< For all of its kernels together.
+    std::string gpu{};
+    std::optional<double> steps{}; ///< For all of its kernels together.
 };
 
 Allowance allowanceForRun(const Settings& settings);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "grader/course/vocabulary.h"
 
@@ -20,17 +22,18 @@ long long valueIn(const Counts& counts, const std::string& name) {
 
 /// All that each thread of the launch printed.
 std::map<std::pair<Dimensions, Dimensions>, std::string> textsOf(const Launch& launch,
-                                                                 const std::vector<DevicePrint>& prints) {
+                                                                 const std::vector<records::Print>& prints) {
     std::map<std::pair<Dimensions, Dimensions>, std::string> texts;
-    for (const DevicePrint& print : prints) {
-        if (print.launch == launch.id) texts[{print.block, print.thread}] += print.text;
+    for (const records::Print& print : prints) {
+        if (std::cmp_equal(print.launch, launch.id)) texts[{print.block, print.thread}] += print.text;
     }
     return texts;
 }
 
-long long shareOf(const Launch& launch, const std::string& name, const std::vector<DevicePrint>& prints) {
+long long shareOf(const Launch& launch, const std::string& name, const std::vector<records::Print>& prints) {
     if (name.starts_with(costPrefix)) return valueIn(launch.cost, name.substr(costPrefix.size()));
-    if (name == "prints") return std::ranges::count(prints, launch.id, &DevicePrint::launch);
+    if (name == "prints")
+        return std::ranges::count(prints, static_cast<std::uint64_t>(launch.id), &records::Print::launch);
     if (name == "printing_threads") return std::ssize(textsOf(launch, prints));
     if (name == "distinct_prints") {
         std::set<std::string> distinct;
@@ -45,10 +48,81 @@ long long shareOf(const Launch& launch, const std::string& name, const std::vect
         {"smallest_block", volumeOf(launch.block)},
         {"streams", launch.stream},
     };
-    return valueIn(shape.contains(name) ? shape : launch.activity, name);
+    for (const auto& [known, count] : launch.activity.byName()) {
+        if (known == name) return static_cast<long long>(count);
+    }
+    return valueIn(shape, name);
 }
 
+Counts countsOf(const Costs& costs) {
+    Counts counts;
+    for (std::size_t i = 0; i < costs.size(); ++i) counts[costNames[i]] = static_cast<long long>(costs[i]);
+    return counts;
+}
+
+struct RecordReader {
+    void operator()(const Finding& finding) const { log.findings.push_back(finding); }
+    void operator()(const records::TooManyLaunches&) const { log.hasTooManyLaunches = true; }
+    void operator()(const records::Print& print) const { log.prints.push_back(print); }
+    void operator()(const records::Timing&) const { log.askedForTime = true; }
+    void operator()(const records::Trace& trace) const { log.trace = trace; }
+    void operator()(const records::Failure& failure) const { log.failure = failure.message; }
+
+    void operator()(const records::Launch& record) const {
+        Launch& launch = log.launches.emplace_back(Launch{static_cast<int>(record.id),
+                                                          record.kernel,
+                                                          record.grid,
+                                                          record.block,
+                                                          record.stream,
+                                                          record.activity,
+                                                          {},
+                                                          {}});
+        if (record.hasCosts) launch.cost = countsOf(record.costs);
+        for (const auto& [location, costs] : record.lines) launch.lines.push_back({location, countsOf(costs)});
+        noteWork();
+        // What kernels read back was not left there for the host.
+        const auto left =
+            static_cast<long long>(record.activity.bytesStoredOnHost - record.activity.bytesLoadedFromHost);
+        if (left != 0 && !log.hasReturned) log.fetches.push_back({left, false});
+        log.progress.clear();
+    }
+
+    void operator()(const records::Copy& copy) const {
+        if (!copy.toHost) noteWork();
+        else if (!log.hasReturned) log.fetches.push_back({static_cast<long long>(copy.bytes)});
+    }
+
+    void operator()(const records::Returned& returned) const {
+        log.hasReturned = true;
+        log.hostCounts["unfinished_launches"] = static_cast<long long>(returned.unfinishedLaunches);
+    }
+
+    void operator()(const records::Progress& progress) const {
+        log.progress = progress.kernel + " has done " + std::to_string(progress.blocksDone) + " of " +
+                       std::to_string(progress.blocks) + " blocks";
+    }
+
+    void operator()(const records::End& end) const {
+        log.hostCounts.insert(end.hostCounts.begin(), end.hostCounts.end());
+        log.signal = end.signal;
+        log.isWhole = true;
+    }
+
+    void noteWork() const {
+        for (auto fetch = log.fetches.rbegin(); fetch != log.fetches.rend() && !fetch->precedesWork; ++fetch)
+            fetch->precedesWork = true;
+    }
+
+    SimulatorLog& log;
+};
+
 } // namespace
+
+SimulatorLog parseLog(std::string_view bytes) {
+    SimulatorLog log;
+    for (const records::Record& record : records::recordsIn(bytes)) std::visit(RecordReader{log}, record);
+    return log;
+}
 
 long long SimulatorLog::count(const std::string& name, const std::string& kernel) const {
     if (!isCount(name)) throw std::runtime_error("There is no count \"" + name + "\": see docs/authoring.md.");

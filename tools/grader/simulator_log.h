@@ -1,20 +1,12 @@
-// What the simulator recorded of one run: see docs/simulator-protocol.md.
+// What the simulator recorded of one run.
 #pragma once
 
-#include <set>
 #include <string>
 #include <vector>
 
 #include "grader/report.h"
 
 namespace warpwise {
-
-struct DevicePrint {
-    int launch = 0;
-    Dimensions block{};
-    Dimensions thread{};
-    std::string text;
-};
 
 /// Data that reached the host before a trial's function returned.
 struct Fetch {
@@ -29,17 +21,20 @@ struct SimulatorLog {
 
     std::vector<Finding> findings;
     std::vector<Launch> launches;
-    std::vector<DevicePrint> prints;
+    std::vector<records::Print> prints;
     Counts hostCounts; ///< "calls.cudaMalloc", "bytes.to-host" and so on.
     std::vector<Fetch> fetches;
-    std::set<std::string> truncated;
+    bool hasTooManyLaunches = false; ///< So the later ones are missing.
     bool hasReturned = false;
-    bool interruptedKernel = false; ///< The clock ran out while a kernel was running.
     bool askedForTime = false;
     std::string progress; ///< The latest word of a long kernel.
     std::string failure;
-    std::string trace; ///< As JSON.
-    std::vector<Location> tracePlaces;
+    records::Trace trace;
+    bool isWhole = false; ///< The engine lived to end it.
+    int signal = 0;       ///< That ended the program.
 };
+
+/// Ignores an unfinished last record, which a killed engine can leave.
+SimulatorLog parseLog(std::string_view bytes);
 
 } // namespace warpwise

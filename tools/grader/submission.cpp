@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "base/source_text.h"
 #include "grader/settings.h"
 #include "grader/source_set.h"
@@ -33,6 +36,18 @@ std::vector<std::string> linesOfHeader(const fs::path& file) {
     return unreadable || size > sourceLimit ? std::vector<std::string>{} : linesOf(sourceText(readFile(file)));
 }
 
+/// By a line directive, or by a .loc in assembly, whose keyword could be pasted together.
+bool canRenameLines(const std::string& text) {
+    std::string tight = "\n" + replaceAll(text, "\\\n", "");
+    std::erase_if(tight, [](char c) { return c != '\n' && std::isspace(static_cast<unsigned char>(c)) != 0; });
+    for (const char* start : {"\n#", "*/#"}) {
+        for (std::size_t at = tight.find(start); at != std::string::npos; at = tight.find(start, at + 1)) {
+            if (contains("l/0123456789", tight.substr(tight.find('#', at) + 1, 1))) return true;
+        }
+    }
+    return contains(tight, "asm") || contains(tight, "##") || contains(tight, "%:");
+}
+
 void copyHeaders(const fs::path& from, const fs::path& to) {
     fs::create_directory(to);
     for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
@@ -56,6 +71,10 @@ Submission::Submission(const Installation& installation, const fs::path& file, c
     const SourceSet sources = gatherSources(file, text_, commonHome, [&](const fs::path& included) {
         return !sandbox_.confines() || liesIn(included, home);
     });
+    // The simulator knows the toolkit's folder by this header.
+    canRenameItsLines_ = canRenameLines(text_) || std::ranges::any_of(sources.included, [](const auto& header) {
+                             return header.first.filename() == "cuda_runtime.h" || canRenameLines(header.second);
+                         });
     const bool copies = sandbox_.confines() || (sources.hasUnusualEncoding && sources.excess.empty());
     fs::create_directory(copy_.parent_path());
     writeFile(copy_, copies ? sources.source : text_);

@@ -24,6 +24,9 @@ public:
     const Sandbox& sandbox() const { return sandbox_; }
     fs::path copy() const { return copy_; }
 
+    /// Whether its files have the means to make a line seem to come from another file, such as one of CUB's.
+    bool canRenameItsLines() const { return canRenameItsLines_; }
+
     /// The flags with which the copy compiles as the original would.
     std::vector<std::string> includeFlags() const;
 
@@ -50,6 +53,7 @@ private:
     fs::path copy_;
     std::string text_;
     std::vector<std::string> lines_;
+    bool canRenameItsLines_ = false;
     std::optional<Finding> problem_;
 };
 

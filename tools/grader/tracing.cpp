@@ -4,9 +4,9 @@ namespace warpwise {
 
 void addTrace(Report& report, const std::string& title, const Execution& traced, std::vector<Launch> costs,
               const Submission& submission) {
-    if (traced.log.trace.empty()) return;
-    TracedRun run{title, traced.log.trace, {}, std::move(costs), traced.outcome.out};
-    for (const Location& place : traced.log.tracePlaces) {
+    if (traced.log.trace.json.empty()) return;
+    TracedRun run{title, traced.log.trace.json, {}, std::move(costs), traced.outcome.out};
+    for (const Location& place : traced.log.trace.places) {
         run.places.push_back(submission.locate(place.file, place.line));
         if (run.places.back() && !report.sources.contains(run.places.back()->file)) {
             report.sources[run.places.back()->file] = submission.linesOfFile(place.file);

@@ -106,7 +106,7 @@ private:
                 break;
             case Kind::launches: answer.launches = launchesIn(log); break;
             case Kind::prints:
-                for (const DevicePrint& print : log.prints) {
+                for (const records::Print& print : log.prints) {
                     answer.prints.push_back({dimOf(print.block), dimOf(print.thread), print.text});
                 }
                 break;
@@ -132,7 +132,7 @@ private:
             outcome = caller_.perform(call, target_);
         }
         note(outcome.execution.findings);
-        if (outcome.execution.log.truncated.contains("launch")) note({tooManyLaunches()});
+        if (outcome.execution.log.hasTooManyLaunches) note({tooManyLaunches()});
         if (kernelsWorkIn(calls_.back())) outcome_.evidence.kernelsWork = true;
         if (!outcome.execution.log.launches.empty() && !kernelsProduce(outcome.execution.log))
             outcome_.evidence.launchedInVain = true;
@@ -185,7 +185,8 @@ private:
 
     /// A call that breaks under tampering has no results, and so differs too.
     bool dependsOnKernels(const PastCall& past) {
-        const trial::wire::Result tampered = caller_.perform(past.call, target_, Instrumentation::tamper).result;
+        const trial::wire::Result tampered =
+            caller_.perform(past.call, target_, Instrumentation::perturbResults).result;
         return !haveSameResults(past.call, tampered, past.outcome.result);
     }
 

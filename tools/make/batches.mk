@@ -18,20 +18,26 @@ BATCHED += $2
 SOURCES_OF_$1 := $2
 endef
 
-RARELY_RUN := simulator/checkers/finding simulator/checkers/wording simulator/checkers/race_wording simulator/machine/image simulator/machine/source_map
+# $(call simulator_batch,NAME,PATTERNS[,EXCEPT]): the same under tools/simulator/.
+simulator_batch = $(call batch,$1,$(2:%=simulator/%),$(3:%=simulator/%))
+RARELY_RUN := checkers/finding checkers/wording checkers/race_wording machine/image \
+    $(addprefix isa/,addresses assemble builder frame lower mnemonic synchronisation table translate)
 
 ifneq ($(UNITY),0)
-# The linker keeps the first copy of an inline function, so the fully optimised batches come first. The tables in bits,
-# float and integer use the same names, so each goes to another batch.
-$(call batch,checkers,simulator/checkers/* simulator/machine/ops/bits,$(RARELY_RUN))
-$(call batch,machine,simulator/machine/* simulator/machine/ops/float,$(RARELY_RUN))
-$(call batch,ops,simulator/machine/ops/*)
-$(call batch,loader,simulator/ptx/* simulator/machine/compile/* simulator/checkers/trace/* $(RARELY_RUN))
+# The linker keeps the first copy of an inline function, so the fully optimised batches come first.
+$(call simulator_batch,checkers,checkers/*,$(RARELY_RUN))
+$(call simulator_batch,machine,machine/*,$(RARELY_RUN))
+$(call simulator_batch,isa,isa/*,$(RARELY_RUN))
+$(call simulator_batch,loader,ptx/* ir/* $(RARELY_RUN))
+$(call simulator_batch,engine,engine/*,engine/dispatch engine/timeline_json)
+$(call simulator_batch,api,engine/dispatch engine/api/* checkers/trace/* engine/timeline_json)
+$(call simulator_batch,process,engine/process/*)
+$(call simulator_batch,device,device/*)
+$(call simulator_batch,protocol,protocol/*)
 
 # host_heap replaces functions of libc that its neighbours call.
-$(call batch,runtime,simulator/engine/*,simulator/engine/host_heap)
-$(call batch,api,simulator/engine/api/*)
-$(call batch,heap,simulator/engine/host_heap)
+$(call simulator_batch,client,client/*,client/host_heap)
+$(call simulator_batch,heap,client/host_heap)
 
 # No batch should need much more than the 600 MB that common.sh allows a job.
 $(call batch,course,grader/course/* base/markdown base/toml_table)

@@ -9,16 +9,23 @@ include tools/make/rules.mk
 .PHONY: setup tools sim cli trial tests
 setup: ;
 tools: sim cli trial
-sim: $(BUILD)/lib/libwarpwise_sim.so
+sim: $(BUILD)/bin/warpwise-engine $(BUILD)/lib/libwarpwise_sim.so
 cli: $(BUILD)/bin/warpwise
 trial: $(BUILD)/lib/libwarpwise_trial.a
 
-SIMULATOR_OBJECTS := $(call objects_under,tools/simulator/checkers tools/simulator/machine tools/simulator/ptx)
-GRADER_OBJECTS := $(call objects_in,tools/grader tools/grader/course tools/base tools/base/sandbox tools/report)
+# The grader reads the GPUs' profiles too.
+DEVICE_OBJECTS := $(call objects_in,tools/simulator/device)
+ENGINE_OBJECTS := $(call objects_under,$(addprefix tools/simulator/,checkers machine isa ir ptx protocol)) \
+    $(call objects_in,tools/simulator/engine tools/simulator/engine/api)
+ENGINE_LIBS := -Xlinker --wrap=dl_iterate_phdr $(BACKTRACE_LIBS)
+GRADER_OBJECTS := $(call objects_in,tools/grader tools/grader/course tools/base tools/base/sandbox) $(DEVICE_OBJECTS)
 
-$(BUILD)/lib/libwarpwise_sim.so: $(call inputs,sim,$(SIMULATOR_OBJECTS) $(call objects_under,tools/simulator/engine) $(FMT_OBJECT))
-	$(call link,-shared -Xlinker -soname=$(@F) -Xlinker --no-undefined -Xlinker --exclude-libs=ALL \
-	    -Xlinker --wrap=dl_iterate_phdr $(BACKTRACE_LIBS))
+$(BUILD)/bin/warpwise-engine: $(call inputs,engine,$(ENGINE_OBJECTS) $(DEVICE_OBJECTS) \
+    $(call objects_in,tools/simulator/engine/process) $(FMT_OBJECT))
+	$(call link,$(ENGINE_LIBS))
+
+$(BUILD)/lib/libwarpwise_sim.so: $(call inputs,sim,$(call objects_in,tools/simulator/client tools/simulator/protocol))
+	$(call link,-shared -Xlinker -soname=$(@F) -Xlinker --no-undefined -Xlinker --exclude-libs=ALL)
 
 $(BUILD)/bin/warpwise: $(call inputs,cli,$(call objects_in,tools/cli) $(GRADER_OBJECTS) $(FMT_OBJECT))
 	$(call link)
@@ -27,15 +34,15 @@ $(BUILD)/bin/warpwise: $(call inputs,cli,$(call objects_in,tools/cli) $(GRADER_O
 $(BUILD)/lib/libwarpwise_trial.a: $(call inputs,trial,$(call objects_in,tools/grader/trial) $(FMT_OBJECT))
 	$(archive)
 
-# What tests may call directly. tools/simulator/engine is left out because it interposes functions of libc.
+# What tests may call directly. The client is left out because it interposes functions of libc.
 TESTABLE := $(BUILD)/lib/libwarpwise_testable.a
-$(TESTABLE): $(call inputs,testable,$(SIMULATOR_OBJECTS) $(GRADER_OBJECTS) $(FMT_OBJECT))
+$(TESTABLE): $(call inputs,testable,$(ENGINE_OBJECTS) $(GRADER_OBJECTS) $(FMT_OBJECT))
 	$(archive)
 
 define test_suite
 tests: $(BUILD)/tests/$1
 $(BUILD)/tests/$1: $(call inputs,tests-$1,$(call objects_in,tests/$1 tests/support)) $(TESTABLE)
-	$$(call link,$$(CATCH2_LIBS) $$(BACKTRACE_LIBS) $$(SUITE_LIBS))
+	$$(call link,$$(CATCH2_LIBS) $$(ENGINE_LIBS) $$(SUITE_LIBS))
 endef
 TEST_SUITES := $(filter-out support,$(patsubst tests/%/,%,$(sort $(dir $(wildcard tests/*/*.cpp)))))
 $(foreach suite,$(if $(SUITE),$(filter $(SUITE),$(TEST_SUITES)),$(TEST_SUITES)),$(eval $(call test_suite,$(suite))))

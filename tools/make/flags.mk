@@ -9,11 +9,10 @@ CODE_FLAGS := -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=off -fno-s
 
 # A student waits for the first build, so only code that runs for each simulated instruction is fully optimised.
 FLAGS_tools/simulator/machine := -O3 $(SIMD)
+FLAGS_tools/simulator/isa := -O3 $(SIMD)
 FLAGS_tools/simulator/checkers := -O3 $(SIMD)
-FLAGS_tools/simulator/machine/compile := -O1
 FLAGS_tools/simulator/checkers/trace := -O1
-FLAGS_tools/simulator/ptx := -O1
-FLAGS_tools/simulator/engine := -O1
+FLAGS_tools/simulator := -O1
 FLAGS_tools/setup := -O1
 FLAGS_tools/grader/trial := -O1
 FLAGS_tools/classroom = -O0 $(CLASSROOM_INCLUDES)

@@ -17,14 +17,15 @@ constexpr bool isVariant = false;
 template <typename... Alternatives>
 inline constexpr bool isVariant<std::variant<Alternatives...>> = true;
 
+/// `bytes` is a std::string, or anything else with its append.
 template <typename T>
-void put(std::string& bytes, const T& value) {
+void put(auto& bytes, const T& value) {
     if constexpr (isVariant<T>) {
         put(bytes, static_cast<std::uint8_t>(value.index()));
         std::visit([&](const auto& alternative) { put(bytes, alternative); }, value);
     } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>) {
         put(bytes, value.size());
-        bytes += value;
+        bytes.append(value.data(), value.size());
     } else if constexpr (requires { T::fields(value); }) {
         std::apply([&](const auto&... field) { (put(bytes, field), ...); }, T::fields(value));
     } else if constexpr (requires { value.second; }) {

@@ -47,6 +47,8 @@ static bool fills(int files, int megabytes) {
     return true;
 }
 
+__global__ void nothing() {}
+
 static void *rest(void *) {
     sleep(30);
     return nullptr;
@@ -66,7 +68,10 @@ static bool does(const char *deed, const char *target, const char *self) {
         return open(megabyte, O_WRONLY) >= 0;
     }
     DEED("link") return symlink(target, "link") == 0;
-    DEED("replace-the-log") return unlink(getenv("WARPWISE_LOG")) == 0 && symlink("/dev/null", getenv("WARPWISE_LOG")) == 0;
+    DEED("reach-the-engine") {
+        sprintf(megabyte, "/proc/%d/mem", getppid());
+        return open(megabyte, O_RDWR) >= 0;
+    }
     DEED("fifo") return mkfifo("fifo", 0600) == 0;
     DEED("closed-folder") return mkdir("closed", 0) == 0;
     DEED("nameless-file") return memfd_create("x", 0) >= 0 || open(".", O_TMPFILE | O_RDWR, 0600) >= 0;
@@ -92,9 +97,14 @@ static bool does(const char *deed, const char *target, const char *self) {
     }
     DEED("memory") return memset(malloc(300 << 20), 1, 300 << 20) != nullptr && sleep(30) == 0;
     DEED("output") for (int i = 0; i < 64; i++) fwrite(megabyte, 1, sizeof megabyte, stdout);
-    DEED("log") {
-        int log = open(getenv("WARPWISE_LOG"), O_WRONLY | O_APPEND);
-        for (int i = 0; i < 3; i++) write(log, megabyte, sizeof megabyte);
+    DEED("log") for (int i = 0; i < 10000; i++) nothing<<<1, 1>>>();
+    DEED("hidden-memory") {
+        // It writes into the file that it shares with the engine, and keeps none of it mapped.
+        for (long i = 1; i <= 400; i++) {
+            void *pages = mmap(nullptr, sizeof megabyte, PROT_WRITE, MAP_SHARED, 300, i << 20);
+            munmap(memset(pages, 1, sizeof megabyte), sizeof megabyte);
+        }
+        return sleep(30) == 0;
     }
     DEED("big-file") return fills(1, 8);
     DEED("many-files") return fills(12, 1);

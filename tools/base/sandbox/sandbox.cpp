@@ -8,8 +8,6 @@
 #include <set>
 #include <stdexcept>
 
-#include "base/sandbox/jail/protocol.h"
-
 namespace warpwise {
 namespace {
 
@@ -62,12 +60,18 @@ Outcome Sandbox::runFreely(Command command) const {
 Outcome Sandbox::runCompiler(Command command) const {
     if (!confines()) return runFreely(std::move(command));
     command.folder = folder_;
-    return run(std::move(command), {true, confinement_.readable, {folder_}});
+    return run(std::move(command), {jail::Role::compiler, confinement_.readable, {folder_}});
 }
 
-Outcome Sandbox::runProgram(Command command, const Paths& outputs) const {
+Outcome Sandbox::runProgram(Command command, const Paths& outputs, const fs::path& monitor) const {
+    std::vector<std::string>& arguments = command.arguments;
+    if (!monitor.empty() && confines()) {
+        arguments.insert(arguments.begin(), {confinement_.jail, jail::role, jail::nameOf(jail::Role::program),
+                                             jail::folder, command.folder, "--"});
+    }
+    if (!monitor.empty()) arguments.insert(arguments.begin(), monitor);
     if (!confines()) return runFreely(std::move(command));
-    Rights rights{false, confinement_.readable, outputs};
+    Rights rights{monitor.empty() ? jail::Role::program : jail::Role::monitor, confinement_.readable, outputs};
     rights.readable.push_back(folder_);
     rights.writable.push_back(command.folder);
     return run(std::move(command), rights);
@@ -119,7 +123,7 @@ std::vector<std::string> Sandbox::bubblewrapFor(const Rights& rights) const {
 }
 
 std::vector<std::string> Sandbox::jailFor(const Command& command, const Rights& rights) const {
-    std::vector<std::string> arguments = {confinement_.jail, jail::role, rights.isCompiler ? "compiler" : "program"};
+    std::vector<std::string> arguments = {confinement_.jail, jail::role, jail::nameOf(rights.role)};
     append(arguments, {jail::folder, command.folder});
     if (confinement_.changesUser) {
         append(arguments, {jail::user, std::to_string(userFor(rights)), jail::group, std::to_string(group_)});

@@ -4,6 +4,7 @@
 
 #include "base/process.h"
 #include "base/sandbox/confinement.h"
+#include "base/sandbox/jail/protocol.h"
 
 namespace warpwise {
 
@@ -20,11 +21,13 @@ public:
 
     /// May write only plain files in the command's own folder, and into `outputs`, which must exist. It cannot
     /// replace these, so the caller may read them afterwards.
-    Outcome runProgram(Command command, const Paths& outputs) const;
+    /// With a `monitor`, that is started instead, and is given the command to start the program with. It has the same
+    /// rights to files, and the program has none to it.
+    Outcome runProgram(Command command, const Paths& outputs, const std::filesystem::path& monitor = {}) const;
 
 private:
     struct Rights {
-        bool isCompiler;
+        jail::Role role;
         Paths readable;
         Paths writable;
     };
@@ -34,7 +37,7 @@ private:
     std::vector<std::string> bubblewrapFor(const Rights& rights) const;
     std::vector<std::string> jailFor(const Command& command, const Rights& rights) const;
     void handOver(const Rights& rights) const;
-    unsigned userFor(const Rights& rights) const { return group_ + (rights.isCompiler ? 0 : 1); }
+    unsigned userFor(const Rights& rights) const { return group_ + (rights.role == jail::Role::compiler ? 0 : 1); }
 
     Confinement confinement_;
     std::filesystem::path folder_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "report/counts.h"
+
 namespace warpwise {
 namespace {
 
@@ -9,12 +11,7 @@ namespace {
 // clang-format off
 constexpr std::string_view countsOfLaunches[] = {
     "launches", "threads", "blocks", "streams", "largest_block", "smallest_block", "prints",
-    "printing_threads", "distinct_prints", "loaded_bytes",
-    "storing_threads", "most_stores_by_a_thread", "global_loads", "global_stores", "shared_loads", "shared_stores",
-    "constant_loads", "global_atomics", "shared_atomics", "compare_and_swaps", "barriers", "shuffles",
-    "cost.global_load_requests", "cost.global_load_sectors", "cost.global_store_requests", "cost.global_store_sectors",
-    "cost.shared_load_wavefronts", "cost.shared_store_wavefronts", "cost.global_atomics", "cost.shared_atomics",
-    "cost.barriers", "cost.divergent_branches",
+    "printing_threads", "distinct_prints",
 };
 
 constexpr std::string_view countsOfTheHost[] = {
@@ -46,7 +43,9 @@ bool isCount(std::string_view name) {
 }
 
 bool isCountOfLaunches(std::string_view name) {
-    return std::ranges::count(countsOfLaunches, name) > 0;
+    if (name.starts_with(costPrefix)) return std::ranges::count(costNames, name.substr(costPrefix.size())) > 0;
+    return std::ranges::count(countsOfLaunches, name) > 0 ||
+           std::ranges::any_of(Activity().byName(), [&](const auto& count) { return count.first == name; });
 }
 
 } // namespace warpwise

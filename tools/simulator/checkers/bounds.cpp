@@ -27,19 +27,19 @@ public:
     }
 
 private:
-    static Kind kindOf(const Fault& fault) {
+    static FindingKind kindOf(const Fault& fault) {
         switch (fault.kind) {
-            case Fault::Kind::misaligned: return Kind::misaligned;
-            case Fault::Kind::released: return Kind::useAfterFree;
-            case Fault::Kind::hostPointer: return Kind::hostPointerOnDevice;
-            case Fault::Kind::badFree: return Kind::badFree;
-            default: return Kind::outOfBounds;
+            case Fault::Kind::misaligned: return FindingKind::misaligned;
+            case Fault::Kind::released: return FindingKind::useAfterFree;
+            case Fault::Kind::hostPointer: return FindingKind::hostPointerOnDevice;
+            case Fault::Kind::badFree: return FindingKind::badFree;
+            default: return FindingKind::outOfBounds;
         }
     }
 
     static Finding say(std::string title, std::string message, std::string advice,
                        std::vector<machine::LocationId> more = {}) {
-        return {Kind::outOfBounds, std::move(title), std::move(message), std::move(advice), std::move(more)};
+        return {FindingKind::outOfBounds, std::move(title), std::move(message), std::move(advice), std::move(more)};
     }
 
     static bool reads(const Fault& fault) { return fault.site.op->order.kind == AccessKind::load; }

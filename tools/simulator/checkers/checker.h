@@ -2,12 +2,12 @@
 #pragma once
 
 #include "simulator/checkers/finding.h"
+#include "simulator/checkers/vector_clock.h"
 
 namespace warpwise::checkers {
 
 class Checker : public machine::Observer {
 public:
-    // Call before each launch that it observes.
     void attach(const machine::Launch& launch, LaunchFindings& findings) {
         launch_ = &launch;
         findings_ = &findings;
@@ -26,16 +26,28 @@ private:
 
 std::unique_ptr<Checker> makeBoundsChecker();
 std::unique_ptr<Checker> makeInitialisationChecker();
-std::unique_ptr<Checker> makeRaceChecker();
+std::unique_ptr<Checker> makeRaceChecker(Time& clock);
 std::unique_ptr<Checker> makeSynchronisationChecker();
 
-inline std::vector<std::unique_ptr<Checker>> makeAllCheckers() {
-    std::vector<std::unique_ptr<Checker>> all;
-    for (const auto make :
-         {makeBoundsChecker, makeInitialisationChecker, makeRaceChecker, makeSynchronisationChecker}) {
-        all.push_back(make());
+// The checkers of one launch, and what they find.
+class Checkers {
+public:
+    // `clock` is the device's for races: regions keep their stamps from one launch to the next.
+    Checkers(machine::Launch& launch, Time& clock) : findings(launch) {
+        checkers_.push_back(makeBoundsChecker());
+        checkers_.push_back(makeInitialisationChecker());
+        checkers_.push_back(makeRaceChecker(clock));
+        checkers_.push_back(makeSynchronisationChecker());
+        for (const auto& checker : checkers_) {
+            checker->attach(launch, findings);
+            launch.observers.push_back(checker.get());
+        }
     }
-    return all;
-}
+
+    LaunchFindings findings;
+
+private:
+    std::vector<std::unique_ptr<Checker>> checkers_;
+};
 
 } // namespace warpwise::checkers

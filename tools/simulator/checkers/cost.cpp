@@ -67,8 +67,8 @@ void CostCounter::onAccess(const Access& access) {
     }
 }
 
-void CostCounter::onBarrier(const Block&, std::span<const BarrierParty> parties, bool) {
-    for (const BarrierParty& party : parties)
+void CostCounter::onBarrier(const Block&, const Barrier& barrier) {
+    for (const BarrierParty& party : barrier.parties)
         add(party.site, Cost::barriers, (party.threads + warpSize - 1) / warpSize);
 }
 

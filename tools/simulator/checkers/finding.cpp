@@ -12,37 +12,14 @@ constexpr long mostFindingsOfAKind = 3;
 
 // A read that comes before the write it races with also finds nothing written, but the race is the cause.
 bool followsFrom(const Finding& effect, const Finding& cause) {
-    if (effect.kind == Kind::race && effect.isWarning)
-        return cause.kind == Kind::race && cause.locations == effect.locations;
-    if (effect.kind != Kind::uninitializedRead || cause.isWarning) return false;
-    if (cause.kind == Kind::barrierDivergence) return true;
-    return cause.kind == Kind::race && std::ranges::count(cause.locations, effect.locations.at(0)) != 0;
+    if (effect.kind == FindingKind::race && effect.isWarning())
+        return cause.kind == FindingKind::race && cause.locations == effect.locations;
+    if (effect.kind != FindingKind::uninitializedRead || cause.isWarning()) return false;
+    if (cause.kind == FindingKind::barrierDivergence) return true;
+    return cause.kind == FindingKind::race && std::ranges::count(cause.locations, effect.locations.at(0)) != 0;
 }
 
 } // namespace
-
-std::string_view nameOf(Kind kind) {
-    static constexpr std::string_view names[] = {"host-pointer-on-device",
-                                                 "use-after-free",
-                                                 "out-of-bounds",
-                                                 "misaligned",
-                                                 "barrier-divergence",
-                                                 "warp-mask",
-                                                 "race",
-                                                 "uninitialized-read",
-                                                 "bad-free",
-                                                 "device-pointer-on-host",
-                                                 "leak",
-                                                 "bad-copy",
-                                                 "failed-launch",
-                                                 "missing-sync",
-                                                 "hang",
-                                                 "crash",
-                                                 "limit",
-                                                 "over-budget",
-                                                 "unsupported"};
-    return names[static_cast<size_t>(kind)];
-}
 
 void LaunchFindings::count(Entry& entry, machine::ThreadId thread) {
     if (entry.threads.size() <= mostThreadsCounted) {
@@ -55,7 +32,7 @@ std::vector<Finding> LaunchFindings::finish() const {
     sorted.reserve(entries_.size());
     for (const Entry& entry : entries_) sorted.push_back(&entry);
     std::ranges::stable_sort(
-        sorted, {}, [](const Entry* entry) { return std::pair(entry->finding.isWarning, entry->finding.kind); });
+        sorted, {}, [](const Entry* entry) { return std::pair(entry->finding.isWarning(), entry->finding.kind); });
 
     std::vector<Finding> findings;
     for (const Entry* entry : sorted) {

@@ -1,45 +1,19 @@
-// A mistake in the user's program, and the collection that makes one finding of a thousand threads' same mistake.
+// The findings of a launch: one for a thousand threads' same mistake.
 #pragma once
 
+#include "report/finding.h"
 #include "simulator/machine/launch.h"
 
 #include <unordered_set>
 
 namespace warpwise::checkers {
 
-// The first ones are those of a launch, causes before their consequences.
-enum class Kind : uint8_t {
-    hostPointerOnDevice,
-    useAfterFree,
-    outOfBounds,
-    misaligned,
-    barrierDivergence,
-    warpMask,
-    race,
-    uninitializedRead,
-    badFree,
-    devicePointerOnHost,
-    leak,
-    badCopy,
-    failedLaunch,
-    missingSync,
-    hang,
-    crash,
-    limit,
-    overBudget,
-    unsupported
-};
+using Finding = BasicFinding<machine::LocationId>;
 
-std::string_view nameOf(Kind kind);
-
-struct Finding {
-    Kind kind = Kind::crash;
-    std::string title;
-    std::string message;
-    std::string advice;
-    std::vector<machine::LocationId> locations;
-    bool isWarning = false;
-};
+inline Finding asWarning(Finding finding) {
+    finding.severity = Severity::warning;
+    return finding;
+}
 
 struct RaceSide {
     std::optional<machine::ThreadId> thread; // unknown for one of several readers
@@ -55,12 +29,13 @@ struct Race {
     uint32_t offset = 0;
     unsigned size = 0;
     bool kernelUsesAtomics = false;
-    bool sameValue = false; // both store it
+    bool sameValue = false;    // both store it
+    bool lacksAcquire = false; // a fence in the later thread would have ordered them
 
     // A plain read of what only atomics change, and a flag that all set alike, are common and often meant.
     bool isTolerated() const {
         const auto readsAnAtomic = [](const RaceSide& reader, const RaceSide& writer) {
-            return !reader.writes && writer.isAtomic;
+            return !reader.writes && !reader.isAtomic && writer.isAtomic;
         };
         return sameValue || readsAnAtomic(earlier, later) || readsAnAtomic(later, earlier);
     }
@@ -69,17 +44,21 @@ struct Race {
 class LaunchFindings {
 public:
     struct Key {
-        Kind kind;
+        FindingKind kind;
         machine::LocationId location = machine::noLocation;
         machine::LocationId otherLocation = machine::noLocation;
         bool isWarning = false;
         auto operator<=>(const Key&) const = default;
     };
 
+    // A worker words nothing, since a finding means that the blocks must run in order.
+    explicit LaunchFindings(const machine::Launch& launch) : launch_(launch) {}
+
     // Only the first thread with a key has its finding worded; the others are counted. "{others}" in the message
     // becomes " So did 55 more threads."
     template <class Word>
     void note(Key key, machine::ThreadId thread, Word word) {
+        launch_.abandonIfWorker();
         const auto [entry, isNew] = indices_.try_emplace(key, entries_.size());
         if (isNew) entries_.push_back({word(), {}});
         count(entries_[entry->second], thread);
@@ -98,6 +77,7 @@ private:
 
     static void count(Entry& entry, machine::ThreadId thread);
 
+    const machine::Launch& launch_;
     std::map<Key, size_t> indices_;
     std::vector<Entry> entries_;
 };

@@ -15,8 +15,13 @@ std::optional<uint64_t> Touch::overlap(Interval other) const {
     return std::max(first->start, other.start);
 }
 
+bool Touch::overlaps(const Touch& other) const {
+    return region == other.region &&
+           std::ranges::any_of(intervals, [&](Interval interval) { return other.overlap(interval).has_value(); });
+}
+
 bool Marks::overlaps(const Marks& other) const {
-    if (region != other.region) return false;
+    if (region->base != other.region->base) return false;
     const uint64_t end = std::min(firstWord + words.size(), other.firstWord + other.words.size());
     uint64_t common = 0;
     for (uint64_t word = std::max(firstWord, other.firstWord); word < end; word++)
@@ -43,20 +48,28 @@ void Marks::forEachInterval(const std::function<void(Interval)>& visit) const {
 }
 
 void FootprintRecorder::onLaunchStart(const Launch& launch) {
-    watches_ = scope_ != Scope::hostsMemory || launch.device.memory.hasHostRegions();
+    watches_ = coverage_ != Coverage::hostsMemory || launch.device.memory.hasHostRegions();
 }
 
 void FootprintRecorder::onAccess(const Access& access) {
     const Region& region = *access.region;
-    const bool isRecorded =
-        scope_ != Scope::hostsMemory ? region.isGlobal() || region.kind == Region::Kind::constant : region.isOnHost();
+    const bool isRecorded = coverage_ != Coverage::hostsMemory
+                                ? region.isGlobal() || region.kind == Region::Kind::constant
+                                : region.isOnHost();
     if (!isRecorded || region.kind == Region::Kind::heap) return;
     const MemoryOrder& order = access.site.op->order;
-    const bool isAtomic = (order.isAtomic || order.isVolatile) && scope_ != Scope::everyAccess;
-    if (isAtomic && access.kind() == AccessKind::load) return; // a poll expects the value to change under it
-    const AccessKind kind = isAtomic ? AccessKind::atomic : access.kind();
+    const bool isAtomic = (order.isAtomic || order.isVolatile) && coverage_ != Coverage::everyAccess;
+    AccessKind kind = access.kind();
+    Purpose purpose = Purpose::data;
+    if (isAtomic) {
+        noteOrder(order);
+        if (kind == AccessKind::load) purpose = Purpose::poll;
+        else if (order.isVolatile) purpose = Purpose::volatileFlag;
+        else if (kind == AccessKind::store) purpose = Purpose::flag;
+        if (kind == AccessKind::store) kind = AccessKind::atomic;
+    }
 
-    Bitmap& bitmap = bitmapOf(access, kind);
+    Bitmap& bitmap = bitmapOf(access, kind, purpose);
     uint64_t* bits = bitmap.bits.data();
     Interval extent{access.offsets[0], access.offsets[0] + uint64_t{access.run} * access.size};
     if (access.run != 0) {
@@ -77,15 +90,18 @@ void FootprintRecorder::onAccess(const Access& access) {
     bitmap.extent = {std::min(bitmap.extent.start, extent.start), std::max(bitmap.extent.end, extent.end)};
 }
 
-FootprintRecorder::Bitmap& FootprintRecorder::bitmapOf(const Access& access, AccessKind kind) {
+FootprintRecorder::Bitmap& FootprintRecorder::bitmapOf(const Access& access, AccessKind kind, Purpose purpose) {
     Region& region = *access.region;
     Bitmap*& recent = recent_[(2 * region.id + static_cast<unsigned>(kind)) % recent_.size()];
-    if (recent != nullptr && recent->touch.region == &region && recent->touch.kind == kind) return *recent;
-    const auto [entry, isNew] = bitmaps_.try_emplace({region.id, kind});
+    if (recent != nullptr && recent->touch.region == &region && recent->touch.kind == kind &&
+        recent->touch.purpose == purpose)
+        return *recent;
+    const auto [entry, isNew] = bitmaps_.try_emplace({region.id, kind, purpose});
     recent = &entry->second;
     if (isNew)
-        *recent = {
-            {&region, kind, access.site.location(), {}}, ZeroedArray<uint64_t>(region.size / 64), {region.size, 0}};
+        *recent = {{&region, kind, access.site.location(), {}, purpose},
+                   ZeroedArray<uint64_t>(region.size / 64),
+                   {region.size, 0}};
     return *recent;
 }
 

@@ -10,13 +10,23 @@ struct Interval {
     uint64_t end = 0;
 };
 
+enum class Purpose : uint8_t {
+    data,
+    poll,        // an atomic or volatile load, which expects the value to change under it
+    flag,        // an atomic store, which may be read at any time
+    volatileFlag // a volatile store, which may be a flag or a result
+};
+
 struct Touch {
     machine::Region* region = nullptr;
     machine::AccessKind kind = machine::AccessKind::load;
     machine::LocationId location = machine::noLocation; // of a kernel's first such access
     std::vector<Interval> intervals;                    // in order, and apart
+    Purpose purpose = Purpose::data;
 
     bool writes() const { return kind != machine::AccessKind::load; }
+    bool mayBePoll() const { return purpose == Purpose::poll || kind == machine::AccessKind::atomic; }
+    bool overlaps(const Touch& other) const;
     // The first byte of `other` that it covers too.
     std::optional<uint64_t> overlap(Interval other) const;
 };
@@ -39,17 +49,20 @@ struct Marks {
 
 class FootprintRecorder : public machine::Observer {
 public:
-    enum class Scope : uint8_t {
+    enum class Coverage : uint8_t {
         hostsMemory, // all that can conflict, with one stream
         everyRegion,
-        everyAccess // for a picture: a poll is a read, and a volatile store a write
+        everyAccess // all are data: a poll is a read, and a volatile store a write
     };
 
-    explicit FootprintRecorder(Scope scope) : scope_(scope) {}
+    explicit FootprintRecorder(Coverage coverage) : coverage_(coverage) {}
 
     bool watchesAccesses() const override { return watches_; }
     void onLaunchStart(const machine::Launch& launch) override;
     void onAccess(const machine::Access& access) override;
+    void onFence(const machine::Warp&, const machine::MemoryOrder& order) override { noteOrder(order); }
+    // Whether the kernel can have ordered its data with a flag, for anything outside its own blocks.
+    bool hasFenced() const { return hasFenced_; }
     Footprint footprint() const;
     std::vector<Marks> marks() const;
 
@@ -62,11 +75,15 @@ private:
         Marks marks() const;
     };
 
-    Bitmap& bitmapOf(const machine::Access& access, machine::AccessKind kind);
+    Bitmap& bitmapOf(const machine::Access& access, machine::AccessKind kind, Purpose purpose);
+    void noteOrder(const machine::MemoryOrder& order) {
+        hasFenced_ |= (order.acquires || order.releases) && order.scope != machine::Scope::block;
+    }
 
-    Scope scope_;
+    Coverage coverage_;
     bool watches_ = true;
-    std::map<std::pair<uint32_t, machine::AccessKind>, Bitmap> bitmaps_;
+    bool hasFenced_ = false;
+    std::map<std::tuple<uint32_t, machine::AccessKind, Purpose>, Bitmap> bitmaps_;
     std::array<Bitmap*, 16> recent_{}; // by a hash of the key
 };
 

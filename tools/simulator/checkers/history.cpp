@@ -39,6 +39,7 @@ History& History::refine(const Access& access, Stamp horizon) {
     if (known != nullptr && known->horizon_ == horizon) {
         known->enterNotes();
         finer->horizon_ = horizon;
+        finer->readLog = std::move(known->readLog);
         finer->hasReads_ = known->hasReads_;
         finer->writtenUpTo_ = known->writtenUpTo_;
         for (uint64_t place = 0; place < region.size >> finer->shift; place++) {
@@ -57,6 +58,7 @@ void History::forgetBefore(Stamp horizon) {
     horizon_ = horizon;
     writes.forget();
     reads.forget();
+    readLog.reset();
     hasReads_ = false;
     writtenUpTo_ = 0;
     notes_.clear();

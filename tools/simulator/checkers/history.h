@@ -6,6 +6,7 @@
 // place if a later access ever needs to look. Until then the places' stamps take no memory.
 #pragma once
 
+#include "simulator/checkers/read_log.h"
 #include "simulator/checkers/stamps.h"
 
 namespace warpwise::checkers {
@@ -44,6 +45,7 @@ public:
     // For a warp that only barriers have ordered.
     void enterPlainRead(const machine::Access& access, const Ordering::View& view, Stamp first);
 
+    Stamp horizon() const { return horizon_; }
     // Since the horizon.
     bool hasReads() const { return hasReads_; }
     bool hasWrites() const { return writtenUpTo_ != 0; }
@@ -51,8 +53,9 @@ public:
     const unsigned shift;
     Stamps writes;
     Stamps reads;
-    // Plain writes that atomics have followed, and that later atomics may race with.
+    // Plain and block-scoped writes that atomics have followed, and that later atomics may race with.
     machine::ZeroedArray<Stamp> displacedWrites;
+    std::unique_ptr<ReadLog> readLog;
 
 private:
     static constexpr size_t notesBetweenCounts = 256;

@@ -17,7 +17,8 @@ public:
     bool watchesAccesses() const override { return false; }
 
     void onUndefinedUse(machine::Site site, machine::ThreadId thread, const Origin& origin, Use use) override {
-        const Kind kind = origin.cause == Origin::Cause::absentLane ? Kind::warpMask : Kind::uninitializedRead;
+        const FindingKind kind =
+            origin.cause == Origin::Cause::absentLane ? FindingKind::warpMask : FindingKind::uninitializedRead;
         findings().note({kind, origin.location}, thread, [&] {
             const std::string effect = consequence(use, site.location(), origin.location);
             if (origin.cause == Origin::Cause::absentLane) return wordAbsentLane(origin, effect);
@@ -49,7 +50,7 @@ private:
             advice = "Shared memory starts as junk in every block. Which thread should have written this element?";
         if (origin.memory == Region::Kind::local)
             advice = "A local variable does not start at 0. Where should it get its first value?";
-        return {Kind::uninitializedRead,
+        return {FindingKind::uninitializedRead,
                 "uninitialized read",
                 fmt::format(
                     "{} read {}, which nothing had written, and {}.", capitalised(threadName(request(), origin.reader)),
@@ -62,7 +63,7 @@ private:
         const bool isInMask = machine::hasLane(origin.mask, static_cast<unsigned>(origin.offset));
         const std::string why =
             isInMask ? "has ended or was never started" : fmt::format("is not in the mask {:#010x}", origin.mask);
-        return {Kind::warpMask,
+        return {FindingKind::warpMask,
                 "shuffle from an absent lane",
                 fmt::format("{} took a value from lane {} of its warp, which {}. It got junk, and {}.",
                             capitalised(threadName(request(), origin.reader)), origin.offset, why, effect),

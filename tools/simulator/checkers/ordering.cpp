@@ -1,31 +1,81 @@
 #include "simulator/checkers/ordering.h"
 
+#include "simulator/machine/lane_vectors.h"
+
 #include <algorithm>
+#include <utility>
 
 namespace warpwise::checkers {
 namespace {
 
 using namespace machine;
 
-constexpr unsigned wholeBlock = 32; // in place of a warp's number
-
-uint64_t publisherKey(uint64_t block, unsigned warp, bool blockScope) {
-    return (block * 64 + warp) * 2 + (blockScope ? 1 : 0);
+// block: 52 bits | a thread, a warp or all of it: 11. The top bit is for the atomic writes to one word, which are
+// ordered before whatever follows a read that saw them.
+constexpr Agent threadAgent(uint64_t block, unsigned thread) {
+    return (block << 11 | thread) & lowBits(63);
+}
+constexpr Agent warpAgent(uint64_t block, unsigned warp) {
+    return threadAgent(block, limits::threadsPerBlock + warp);
+}
+constexpr Agent blockAgent(uint64_t block) {
+    return warpAgent(block, warpSize);
+}
+Agent wordAgent(const Access& access, unsigned lane) {
+    return uint64_t{1} << 63 | uint64_t{access.region->id} << 30 | access.offsets[lane] / 4;
 }
 
-uint64_t placeKey(const Access& access, unsigned lane) {
-    return uint64_t{access.region->id} << 32 | access.offsets[lane] / 8; // whatever the size of the access
+// How many entries of a ByScope a scope reaches.
+size_t reachOf(Scope scope) {
+    return scope == Scope::block ? 1 : 2;
+}
+size_t reachOf(const Access& access) {
+    return access.region->isGlobal() ? reachOf(access.site.op->order.scope) : 1;
+}
+
+void addLanes(VectorClock& clock, const Warp& warp, LaneMask lanes, Time time) {
+    if (lanes == allLanes) return clock.advance(warpAgent(warp.block->index, warp.index), time);
+    for (const unsigned lane : EachLane(lanes))
+        clock.advance(threadAgent(warp.block->index, warp.threadOf(lane).thread), time);
+}
+
+// Neighbouring lanes mostly have the very same clock, which need be joined only once.
+template <class ClockOf>
+void joinLanes(VectorClock& clock, LaneMask lanes, ClockOf clockOf) {
+    const VectorClock* previous = nullptr;
+    for (const unsigned lane : EachLane(lanes)) {
+        const VectorClock& next = clockOf(lane);
+        if (previous == nullptr || !next.isSameAs(*previous)) clock.join(next);
+        previous = &next;
+    }
+}
+
+// The other way round.
+template <class ClockOf>
+void joinIntoLanes(const VectorClock& clock, LaneMask lanes, ClockOf clockOf) {
+    VectorClock before;
+    VectorClock after = clock;
+    for (const unsigned lane : EachLane(clock.empty() ? 0 : lanes)) {
+        VectorClock& own = clockOf(lane);
+        if (!own.isSameAs(before)) {
+            after = before = own;
+            after.join(clock);
+        }
+        own = after;
+    }
+}
+
+template <class Visit>
+void forEachWord(const Access& access, Visit visit) {
+    for (LaneMask left = access.lanes; left != 0;) {
+        const uint32_t word = access.offsets[firstLane(left)] / 4;
+        const LaneMask lanes = left & lanesWhere([&](unsigned i) { return access.offsets[i] / 4 == word; });
+        for (unsigned part = 0; part * 4 < access.size; part++) visit(wordAgent(access, firstLane(left)) + part, lanes);
+        left &= ~lanes;
+    }
 }
 
 } // namespace
-
-void Ordering::startLaunch() {
-    launchStart_ = ++clock_;
-    hasSeenAtomics_ = false;
-    turns_.clear();
-    publications_.clear();
-    flags_.clear();
-}
 
 void Ordering::startBlock(const Block& block) {
     blocks_.resize(std::max<size_t>(blocks_.size(), block.slot + 1));
@@ -42,25 +92,94 @@ void Ordering::resumeBlock(const Block& block) {
     turns_.emplace_back(clock_, block.index);
 }
 
-void Ordering::barrier(const Block& block) {
-    BlockState& state = blocks_[block.slot];
-    const Time previous = state.phase;
-    state.phase = ++clock_;
-    for (const Warp& warp : block.warps) {
-        const WarpState& member = warps_[warp.slot];
-        state.acquired = std::max(state.acquired, member.acquired);
-        // Threads that fence and then meet leave it to one of them to raise the flag.
-        for (const unsigned scope : {0, 1}) {
-            if (member.fenced[scope] > previous) state.fenced[scope] = state.phase;
+std::vector<Ordering::ThreadState>& Ordering::threadsOf(const Warp& warp) {
+    warps_[warp.slot].threads.resize(warpSize);
+    return warps_[warp.slot].threads;
+}
+
+VectorClock Ordering::knownTo(const Warp& warp, LaneMask lanes) const {
+    const BlockState& block = blocks_[warp.block->slot];
+    const WarpState& state = warps_[warp.slot];
+    VectorClock clock = block.pooled.known;
+    if (!state.threads.empty()) joinLanes(clock, lanes, [&](unsigned i) -> auto& { return state.threads[i].known; });
+    if (block.phase != block.started) clock.advance(blockAgent(warp.block->index), block.phase);
+    if (state.allSynced > block.phase) addLanes(clock, warp, allLanes, state.allSynced);
+    for (const unsigned lane : EachLane(state.pairsSynced.empty() ? 0 : lanes)) {
+        for (unsigned other = 0; other < warpSize; other++) {
+            const Time met = state.pairsSynced[lane][other];
+            if (met > block.phase) addLanes(clock, warp, laneBit(other), met);
         }
+    }
+    return clock;
+}
+
+void Ordering::pool(const Warp& warp, LaneMask lanes, Pooled& pooled) const {
+    const std::vector<ThreadState>& threads = warps_[warp.slot].threads;
+    if (threads.empty()) return;
+    joinLanes(pooled.known, lanes, [&](unsigned i) -> auto& { return threads[i].known; });
+    for (const size_t scope : {0, 1}) {
+        joinLanes(pooled.observed[scope], lanes, [&](unsigned i) -> auto& { return threads[i].observed[scope]; });
+        joinLanes(pooled.fenced[scope], lanes, [&](unsigned i) -> auto& { return threads[i].fenced[scope].others; });
+        for (LaneMask left = lanes; left != 0;) {
+            const Time at = threads[firstLane(left)].fenced[scope].at;
+            const LaneMask together = left & lanesWhere([&](unsigned i) { return threads[i].fenced[scope].at == at; });
+            if (at != 0) addLanes(pooled.fenced[scope], warp, together, at);
+            left &= ~together;
+        }
+    }
+}
+
+void Ordering::share(const Warp& warp, LaneMask lanes, const Pooled& pooled) {
+    std::vector<ThreadState>& threads = threadsOf(warp);
+    if (!pooled.known.empty()) warps_[warp.slot].acquired = ++clock_;
+    joinIntoLanes(pooled.known, lanes, [&](unsigned i) -> auto& { return threads[i].known; });
+    for (const size_t scope : {0, 1}) {
+        joinIntoLanes(pooled.observed[scope], lanes, [&](unsigned i) -> auto& { return threads[i].observed[scope]; });
+        joinIntoLanes(pooled.fenced[scope], lanes,
+                      [&](unsigned i) -> auto& { return threads[i].fenced[scope].others; });
+    }
+}
+
+void Ordering::arrive(const Warp& warp, LaneMask lanes, unsigned barrier) {
+    Pooled& arrived = blocks_[warp.block->slot].arrivals[barrier];
+    pool(warp, lanes, arrived);
+    arrived.known.join(knownTo(warp, lanes));
+    addLanes(arrived.known, warp, lanes, ++clock_);
+}
+
+void Ordering::barrier(const Block& block, const Barrier& barrier) {
+    BlockState& state = blocks_[block.slot];
+    if (barrier.isForWholeBlock()) {
+        state.phase = ++clock_;
+        for (const Warp& warp : block.warps) {
+            WarpState& member = warps_[warp.slot];
+            if (member.threads.empty()) continue;
+            pool(warp, allLanes, state.pooled);
+            member.threads.clear();
+            state.acquired = std::max(state.acquired, member.acquired);
+        }
+        return;
+    }
+    for (const Warp& warp : block.warps) {
+        if (const LaneMask lanes = (*barrier.participants)[warp.index]) arrive(warp, lanes, barrier.number);
+    }
+    const Pooled arrived = std::move(state.arrivals[barrier.number]);
+    state.arrivals.erase(barrier.number);
+    for (const Warp& warp : block.warps) {
+        if (const LaneMask lanes = (*barrier.participants)[warp.index]) share(warp, lanes, arrived);
     }
 }
 
 void Ordering::warpSync(const Warp& warp, LaneMask lanes) {
     WarpState& state = warps_[warp.slot];
     state.lastSync = ++clock_;
+    if (!state.threads.empty()) {
+        Pooled pooled;
+        pool(warp, lanes | ~warp.alive, pooled);
+        share(warp, lanes, pooled);
+    }
     if (lanes == warp.alive) {
-        state.allSynced = clock_;
+        state.allSynced = state.lastSync;
         return;
     }
     state.pairsSynced.resize(warpSize);
@@ -69,46 +188,94 @@ void Ordering::warpSync(const Warp& warp, LaneMask lanes) {
         for (unsigned other = 0; other < warpSize; other++)
             known[other] = std::max(known[other], state.pairsSynced[lane][other]);
     }
-    for (const unsigned lane : EachLane(lanes | ~warp.alive)) known[lane] = clock_;
+    for (const unsigned lane : EachLane(lanes | ~warp.alive)) known[lane] = state.lastSync;
     for (const unsigned lane : EachLane(lanes)) state.pairsSynced[lane] = known;
 }
 
-void Ordering::fence(const Warp& warp, bool blockScope) {
-    BlockState& block = blocks_[warp.block->slot];
-    warps_[warp.slot].fenced[blockScope ? 1 : 0] = ++clock_;
-    block.fenced[blockScope ? 1 : 0] = block.phase; // a fence also covers what a barrier has shown to its thread
-}
-
-void Ordering::acquire(const Access& access) {
-    if (flags_.empty()) return;
-    Time& acquired = warps_[access.warp->slot].acquired;
-    for (const unsigned lane : EachLane(access.lanes)) {
-        const auto flag = flags_.find(placeKey(access, lane));
-        if (flag != flags_.end()) acquired = std::max(acquired, flag->second);
-    }
-}
-
-void Ordering::publish(Publisher& publisher, uint64_t block, unsigned warp) {
-    for (const unsigned scope : {0, 1}) {
-        if (publisher.fenced[scope] <= publisher.published[scope]) continue;
-        publisher.published[scope] = publisher.fenced[scope];
-        publisher.latest = ++clock_;
-        publications_[publisherKey(block, warp, scope != 0)].push_back({publisher.fenced[scope], clock_});
-    }
-}
-
-void Ordering::release(const Access& access) {
-    const Warp& warp = *access.warp;
-    BlockState& block = blocks_[warp.block->slot];
+void Ordering::fence(const Warp& warp, const MemoryOrder& order) {
     WarpState& state = warps_[warp.slot];
-    hasSeenAtomics_ |= access.region->isGlobal();
-    publish(block, warp.block->index, wholeBlock);
-    publish(state, warp.block->index, warp.index);
-    const Time latest = std::max({block.latest, state.latest, block.acquired, state.acquired});
-    for (const unsigned lane : EachLane(latest != 0 ? access.lanes : 0)) {
-        Time& flag = flags_[placeKey(access, lane)];
-        flag = std::max(flag, latest);
+    std::vector<ThreadState>& threads = threadsOf(warp);
+    const size_t reach = reachOf(order.scope);
+    const Time now = ++clock_;
+    state.hasFenced |= order.releases;
+    for (LaneMask left = warp.active; left != 0;) {
+        // Lanes with the same past get the same clocks, from one piece of work.
+        const ThreadState& first = threads[firstLane(left)];
+        const LaneMask alike = !state.pairsSynced.empty()
+                                   ? laneBit(firstLane(left))
+                                   : left & lanesWhere([&](unsigned i) {
+                                         return threads[i].known.isSameAs(first.known) &&
+                                                threads[i].observed[0].isSameAs(first.observed[0]) &&
+                                                threads[i].observed[1].isSameAs(first.observed[1]);
+                                     });
+        VectorClock known = first.known;
+        for (size_t scope = 0; order.acquires && scope < reach; scope++) {
+            known.join(first.observed[scope]);
+            known.join(blocks_[warp.block->slot].pooled.observed[scope]);
+        }
+        if (!known.isSameAs(first.known)) state.acquired = now;
+        for (const unsigned lane : EachLane(alike)) threads[lane].known = known;
+        const Fence fence{knownTo(warp, alike), now};
+        for (const unsigned lane : EachLane(order.releases ? alike : 0))
+            std::fill_n(threads[lane].fenced.begin(), reach, fence);
+        left &= ~alike;
     }
+}
+
+void Ordering::observe(const Access& access) {
+    if (flags_.empty()) return;
+    const Warp& warp = *access.warp;
+    forEachWord(access, [&](Agent word, LaneMask lanes) {
+        const auto flag = flags_.find(word);
+        if (flag == flags_.end()) return;
+        Pooled seen;
+        const auto& forBlock = flag->second.forBlock;
+        if (const auto own = forBlock.find(warp.block->index); own != forBlock.end()) seen.observed[0] = own->second;
+        if (reachOf(access) > 1) seen.observed[1] = flag->second.forDevice;
+        if (access.site.op->order.acquires) {
+            seen.known = std::exchange(seen.observed[1], {});
+            seen.known.join(std::exchange(seen.observed[0], {}));
+        }
+        share(warp, lanes, seen);
+    });
+}
+
+Ordering::ByScope<VectorClock> Ordering::releasedBy(const Access& access, LaneMask lanes) {
+    const Warp& warp = *access.warp;
+    if (access.site.op->order.releases) {
+        VectorClock all = knownTo(warp, lanes);
+        addLanes(all, warp, lanes, clock_);
+        return {all, all};
+    }
+    Pooled pooled;
+    pooled.fenced = blocks_[warp.block->slot].pooled.fenced;
+    pool(warp, lanes, pooled);
+    return pooled.fenced;
+}
+
+void Ordering::publish(const Access& access) {
+    const Warp& warp = *access.warp;
+    hasSeenAtomics_ |= access.region->isGlobal();
+    const bool mayRelease = access.site.op->order.releases || !warps_[warp.slot].threads.empty() ||
+                            !blocks_[warp.block->slot].pooled.fenced[0].empty();
+    // An atomic operation passes on what it found. A store replaces it, unless it shares the word with other values.
+    const bool replaces = access.kind() == AccessKind::store && access.size >= 4;
+    if (!mayRelease && (!replaces || flags_.empty())) return;
+    ++clock_;
+    forEachWord(access, [&](Agent word, LaneMask lanes) {
+        const Agent writer = threadAgent(warp.block->index, warp.threadOf(firstLane(lanes)).thread);
+        if (const auto old = flags_.find(word); replaces && old != flags_.end() && old->second.writer != writer)
+            flags_.erase(old);
+        ByScope<VectorClock> released = releasedBy(access, lanes);
+        if (released[0].empty()) return;
+        Flag& flag = flags_[word];
+        flag.writer = writer;
+        released[0].advance(word, clock_);
+        flag.forBlock[warp.block->index].join(released[0]);
+        if (reachOf(access) == 1 || released[1].empty()) return;
+        released[1].advance(word, clock_);
+        flag.forDevice.join(released[1]);
+    });
 }
 
 uint64_t Ordering::blockOf(Stamp earlier) const {
@@ -117,34 +284,37 @@ uint64_t Ordering::blockOf(Stamp earlier) const {
     return std::prev(std::ranges::upper_bound(turns_, time, {}, &std::pair<Time, uint64_t>::first))->second;
 }
 
-bool Ordering::isPublished(uint64_t block, unsigned warp, bool blockScope, Time access, Time acquired) const {
-    const auto found = publications_.find(publisherKey(block, warp, blockScope));
-    if (found == publications_.end()) return false;
-    const auto first = std::ranges::upper_bound(found->second, access, {}, &Publication::upTo);
-    return first != found->second.end() && first->at <= acquired;
+bool Ordering::covers(const VectorClock& clock, Stamp earlier, const Access& access, unsigned lane) const {
+    if (clock.empty()) return false;
+    const Time time = stamp::timeOf(earlier);
+    const uint64_t block = blockOf(earlier);
+    const unsigned thread = stamp::threadOf(earlier);
+    return time < clock[blockAgent(block)] || time < clock[warpAgent(block, thread / warpSize)] ||
+           time < clock[threadAgent(block, thread)] ||
+           ((earlier & stamp::atomic) != 0 && time < clock[wordAgent(access, lane)]);
 }
 
-bool Ordering::orders(Stamp earlier, const Warp& warp, unsigned lane) const {
+bool Ordering::orders(Stamp earlier, const Access& access, unsigned lane) const {
+    const Warp& warp = *access.warp;
     const BlockState& block = blocks_[warp.block->slot];
     const WarpState& state = warps_[warp.slot];
     const Time time = stamp::timeOf(earlier);
-    const unsigned otherWarp = stamp::threadOf(earlier) / warpSize;
     const unsigned otherLane = stamp::threadOf(earlier) % warpSize;
-    const uint64_t owner = blockOf(earlier);
-    const bool sameBlock = owner == warp.block->index;
+    const bool sameBlock = blockOf(earlier) == warp.block->index;
     if (sameBlock && time < block.phase) return true;
-    if (sameBlock && otherWarp == warp.index) {
+    if (sameBlock && stamp::threadOf(earlier) / warpSize == warp.index) {
         if (otherLane == lane || time < state.allSynced) return true;
         if (!state.pairsSynced.empty() && time < state.pairsSynced[lane][otherLane]) return true;
     }
-    const Time acquired = std::max(block.acquired, state.acquired);
-    if (time > acquired) return false;
-    if ((earlier & stamp::atomic) != 0) return true; // the atomic that raised a flag comes after its own fence
-    for (const unsigned publisher : {otherWarp, wholeBlock}) {
-        if (isPublished(owner, publisher, false, time, acquired)) return true;
-        if (sameBlock && isPublished(owner, publisher, true, time, acquired)) return true;
-    }
-    return false;
+    return covers(block.pooled.known, earlier, access, lane) ||
+           (!state.threads.empty() && covers(state.threads[lane].known, earlier, access, lane));
+}
+
+bool Ordering::wouldOrderAfterAFence(Stamp earlier, const Access& access, unsigned lane) const {
+    Pooled pooled;
+    pooled.observed = blocks_[access.warp->block->slot].pooled.observed;
+    pool(*access.warp, laneBit(lane), pooled);
+    return covers(pooled.observed[0], earlier, access, lane) || covers(pooled.observed[1], earlier, access, lane);
 }
 
 bool Ordering::hidesUnorderedReaders(Stamp read, const Warp& warp) const {
@@ -155,6 +325,11 @@ bool Ordering::hidesUnorderedReaders(Stamp read, const Warp& warp) const {
         (read & stamp::otherWarpsToo) != 0 || ((read & stamp::otherLanesToo) != 0 && state.lastSync <= time);
     return others && time >= block.phase && std::max(block.acquired, state.acquired) <= time &&
            blockOf(read) == warp.block->index;
+}
+
+bool Ordering::tellsReadersApart(const Warp& warp) const {
+    const WarpState& state = warps_[warp.slot];
+    return state.acquired != 0 || !state.pairsSynced.empty() || blocks_[warp.block->slot].acquired != 0;
 }
 
 } // namespace warpwise::checkers

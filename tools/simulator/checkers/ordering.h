@@ -1,24 +1,25 @@
-// Which earlier accesses of a launch are ordered before a thread's next one: by a barrier, by __syncwarp, or by a
-// fence and an atomic. One clock ticks at every such event, and each access is stamped with it.
+// Which earlier accesses of a launch are ordered before a thread's next one, as in PTX's memory model. One clock ticks
+// at every event that can order anything, and each access is stamped with it.
 //
-// Fences are tracked for a warp as a whole, and by time rather than by which flag passed the news on. That can
-// miss a race between threads that hold two different locks. It cannot invent one.
+// Barriers for a whole block and __syncwarp need only the times at which they happened. All else is carried by vector
+// clocks: a release leaves its thread's clock with the flag that it writes, and an acquire takes it from there.
+// docs/architecture.md lists where this departs from the model, and why.
 #pragma once
 
+#include "simulator/checkers/vector_clock.h"
 #include "simulator/machine/launch.h"
 
 #include <unordered_map>
 
 namespace warpwise::checkers {
 
-using Time = uint64_t;
-
-// time: 35 bits | thread in its block: 10 | flags: 3 | location: 15. Zero is older than everything.
+// time: 35 bits | thread in its block: 10 | flags: 4 | location: 14. Zero is older than everything.
 using Stamp = uint64_t;
 namespace stamp {
 constexpr unsigned threadShift = 18;
 constexpr unsigned timeShift = 28;
-constexpr Stamp locationBits = (1 << 15) - 1;
+constexpr Stamp locationBits = (1 << 14) - 1;
+constexpr Stamp blockScope = 1 << 14; // an atomic that is one only for its own block
 constexpr Stamp atomic = 1 << 15;
 constexpr Stamp otherLanesToo = 1 << 16; // more of its warp have read the place since
 constexpr Stamp otherWarpsToo = 1 << 17;
@@ -38,14 +39,17 @@ constexpr unsigned threadOf(Stamp stamp) {
 
 class Ordering {
 public:
-    void startLaunch();
+    explicit Ordering(Time& clock) : clock_(clock), launchStart_(++clock) {}
+
     void startBlock(const machine::Block& block);
     void resumeBlock(const machine::Block& block);
-    void barrier(const machine::Block& block);
+    void arrive(const machine::Warp& warp, machine::LaneMask lanes, unsigned barrier);
+    void barrier(const machine::Block& block, const machine::Barrier& barrier);
     void warpSync(const machine::Warp& warp, machine::LaneMask lanes);
-    void fence(const machine::Warp& warp, bool blockScope);
-    void acquire(const machine::Access& access);
-    void release(const machine::Access& access);
+    void fence(const machine::Warp& warp, const machine::MemoryOrder& order);
+    // The two halves of an atomic or volatile access.
+    void observe(const machine::Access& access);
+    void publish(const machine::Access& access);
 
     // What settles most questions with a comparison or two.
     struct View {
@@ -69,46 +73,74 @@ public:
                     state.acquired == 0};
     }
 
-    bool orders(Stamp earlier, const machine::Warp& warp, unsigned lane) const;
+    // `earlier` is of the place that the lane now touches.
+    bool orders(Stamp earlier, const machine::Access& access, unsigned lane) const;
+    bool wouldOrderAfterAFence(Stamp earlier, const machine::Access& access, unsigned lane) const;
     // For an ordered read: whether others that read the place after it are still unordered.
     bool hidesUnorderedReaders(Stamp read, const machine::Warp& warp) const;
+    // Whether the warp may be ordered after some of a place's readers and not others, which one stamp cannot tell.
+    bool tellsReadersApart(const machine::Warp& warp) const;
     bool hasSeenAtomics() const { return hasSeenAtomics_; }
     uint64_t blockOf(Stamp earlier) const;
-    bool hasFenced(const machine::Warp& warp) const { return warps_[warp.slot].fenced != ByScope{}; }
+    bool hasFenced(const machine::Warp& warp) const { return warps_[warp.slot].hasFenced; }
+    Stamp launchStart() const { return stamp::at(launchStart_); }
 
 private:
-    // Indexed by blockScope.
-    using ByScope = std::array<Time, 2>;
+    // What holds among the threads of one block, and what holds for the whole device.
+    template <class T>
+    using ByScope = std::array<T, 2>;
 
-    struct Publisher {
-        ByScope fenced{};    // accesses before this are ready to be published
-        ByScope published{}; // and before this, they have been
-        Time latest = 0;     // when it last published
-        Time acquired = 0;   // it knows of what anyone published up to then
+    // A thread's clock at a fence. Its own entry is added only if a flag is raised, which few threads do.
+    struct Fence {
+        VectorClock others;
+        Time at = 0;
     };
-    struct BlockState : Publisher {
+    struct ThreadState {
+        VectorClock known;
+        ByScope<VectorClock> observed; // from the flags that it has read, until a fence acquires it
+        ByScope<Fence> fenced;         // for the next flag that it raises
+    };
+    // What threads that meet have in common from then on.
+    struct Pooled {
+        VectorClock known;
+        ByScope<VectorClock> observed;
+        ByScope<VectorClock> fenced;
+    };
+    struct BlockState {
         Time started = 0, resumed = 0, phase = 0;
+        Time acquired = 0; // when `pooled.known` last grew
+        Pooled pooled;
+        std::map<unsigned, Pooled> arrivals; // at each barrier with a thread count
     };
-    struct WarpState : Publisher {
+    struct WarpState {
         Time allSynced = 0, lastSync = 0;
+        Time acquired = 0;
+        bool hasFenced = false;
         std::vector<machine::Lanes<Time>> pairsSynced; // only after a __syncwarp of some lanes
+        std::vector<ThreadState> threads;              // only once a lane has anything of its own
     };
-    struct Publication {
-        Time upTo;
-        Time at;
+    // What the writes to one word have released.
+    struct Flag {
+        VectorClock forDevice;
+        std::map<uint64_t, VectorClock> forBlock;
+        Agent writer = 0;
     };
 
-    void publish(Publisher& publisher, uint64_t block, unsigned warp);
-    bool isPublished(uint64_t block, unsigned warp, bool blockScope, Time access, Time acquired) const;
+    std::vector<ThreadState>& threadsOf(const machine::Warp& warp);
+    // All that is ordered before the lanes, but for their own accesses since they last met.
+    VectorClock knownTo(const machine::Warp& warp, machine::LaneMask lanes) const;
+    void pool(const machine::Warp& warp, machine::LaneMask lanes, Pooled& pooled) const;
+    void share(const machine::Warp& warp, machine::LaneMask lanes, const Pooled& pooled);
+    ByScope<VectorClock> releasedBy(const machine::Access& access, machine::LaneMask lanes);
+    bool covers(const VectorClock& clock, Stamp earlier, const machine::Access& access, unsigned lane) const;
 
-    Time clock_ = 0;
-    Time launchStart_ = 0;
+    Time& clock_;
+    const Time launchStart_;
     bool hasSeenAtomics_ = false;    // in global memory
     std::vector<BlockState> blocks_; // by slot
     std::vector<WarpState> warps_;
     std::vector<std::pair<Time, uint64_t>> turns_; // when each block began to run
-    std::unordered_map<uint64_t, std::vector<Publication>> publications_;
-    std::unordered_map<uint64_t, Time> flags_; // the latest publication that each atomic place carries
+    std::unordered_map<Agent, Flag> flags_;
 };
 
 } // namespace warpwise::checkers

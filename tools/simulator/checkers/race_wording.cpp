@@ -21,6 +21,14 @@ std::string adviceOn(const Race& race) {
         return "If the read needs the final value, is a __syncthreads() or a second launch missing before it? It is "
                "fine only as a hint, such as the first guess of a compare-and-swap loop.";
     }
+    if (race.earlier.isAtomic && race.later.isAtomic) {
+        return "An atomic with the scope of a block, such as atomicAdd_block, is atomic only within that block. Should "
+               "it have the scope of the device?";
+    }
+    if (race.lacksAcquire) {
+        return "The other thread fenced and raised a flag, and this one saw the flag. The reader needs a fence too. Is "
+               "there a __threadfence() between reading the flag and this line?";
+    }
     if (race.kernelUsesAtomics && race.region->isGlobal() && !race.earlier.isAtomic && !race.later.isAtomic) {
         return "Should this be an atomic too? If a lock or a counter is meant to guard it, is there a __threadfence() "
                "between the write and the atomic that passes it on?";
@@ -59,14 +67,14 @@ Finding wordRace(const machine::Launch& launch, const Race& race) {
     // Of several readers only the first is remembered. When that is the writer itself, it leads the sentence.
     const auto [first, second] =
         race.earlier.thread ? std::pair(race.earlier, race.later) : std::pair(race.later, race.earlier);
-    return {
-        Kind::race,
+    const Finding finding{
+        FindingKind::race,
         race.region->isGlobal() ? "race in global memory" : "race in shared memory",
         fmt::format("{} {} {}{}, and {} {} it{}. Nothing decides which comes first.", capitalised(who(first)),
                     verbOf(first), array.place(race.offset), where(first), who(second), verbOf(second), where(second)),
         adviceOn(race),
-        {race.later.location, race.earlier.location},
-        race.isTolerated()};
+        {race.later.location, race.earlier.location}};
+    return race.isTolerated() ? asWarning(finding) : finding;
 }
 
 } // namespace warpwise::checkers

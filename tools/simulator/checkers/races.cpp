@@ -3,6 +3,8 @@
 #include "simulator/checkers/history.h"
 #include "simulator/checkers/race_wording.h"
 
+#include <utility>
+
 namespace warpwise::checkers {
 namespace {
 
@@ -26,6 +28,10 @@ public:
         if (history_.hasWrites() && !allPlainlyOrdered(history_.writes)) {
             forEachPlace([&](unsigned lane, uint32_t place) { checkAgainst(history_.writes[place], true, lane); });
         }
+        if ((first_ & stamp::atomic) != 0 && history_.displacedWrites.data() != nullptr) {
+            forEachPlace(
+                [&](unsigned lane, uint32_t place) { checkAgainst(history_.displacedWrites[place], true, lane); });
+        }
         if (view_.settles) return history_.enterPlainRead(access_, view_, first_);
         Stamps& reads = history_.reads;
         forEachPlace([&](unsigned lane, uint32_t place) { reads[place] = readToKeep(reads[place], lane); });
@@ -34,6 +40,7 @@ public:
     void write(bool hadWrites) {
         const bool isClear = access_.run != 0 && (!hadWrites || allPlainlyOrdered(history_.writes));
         if (history_.hasReads()) checkReaders();
+        if (history_.readLog != nullptr && ordering_.tellsReadersApart(*access_.warp)) checkLoggedReaders();
         if (hadWrites && (first_ & stamp::atomic) != 0) checkDisplacedWrites();
         Stamps& writes = history_.writes;
         if (isClear && isWholeRun()) {
@@ -86,7 +93,7 @@ private:
 
     Stamp readToKeep(Stamp earlier, unsigned lane) const {
         if (earlier < view_.horizon) return mine(lane);
-        if (ordering_.orders(earlier, *access_.warp, lane)) {
+        if (ordering_.orders(earlier, access_, lane)) {
             return ordering_.hidesUnorderedReaders(earlier, *access_.warp) ? earlier : mine(lane);
         }
         if (ordering_.blockOf(earlier) != access_.warp->block->index) return earlier;
@@ -97,29 +104,39 @@ private:
         ZeroedArray<Stamp>& displaced = history_.displacedWrites;
         forEachPlace([&](unsigned lane, uint32_t place) {
             const Stamp last = history_.writes[place];
-            if (last >= view_.horizon && (last & stamp::atomic) == 0) {
+            if (last >= view_.horizon && (last & (stamp::atomic | stamp::blockScope)) != stamp::atomic) {
                 if (displaced.data() == nullptr) displaced = ZeroedArray<Stamp>(access_.region->size >> history_.shift);
-                displaced[place] = last;
+                checkAgainst(std::exchange(displaced[place], last), true, lane);
             } else if (displaced.data() != nullptr) {
                 checkAgainst(displaced[place], true, lane);
             }
         });
     }
 
+    void checkLoggedReaders() {
+        for (const unsigned lane : EachLane(access_.lanes))
+            history_.readLog->take(access_.offsets[lane], access_.size,
+                                   [&](Stamp read) { checkAgainst(read, false, lane); });
+    }
+
     void checkReaders() {
         if (allPlainlyOrdered(history_.reads, stamp::otherLanesToo | stamp::otherWarpsToo)) return;
         forEachPlace([&](unsigned lane, uint32_t place) {
             const Stamp earlier = history_.reads[place];
-            if (checkAgainst(earlier, false, lane) || earlier < view_.horizon ||
-                (earlier & first_ & stamp::atomic) != 0)
-                return;
+            if (checkAgainst(earlier, false, lane) || earlier < view_.horizon || areMorallyStrong(earlier)) return;
             if (ordering_.hidesUnorderedReaders(earlier, *access_.warp)) report(earlier, false, lane, false);
         });
     }
 
+    // PTX's term for two atomics whose scopes hold each other's threads. They cannot race.
+    bool areMorallyStrong(Stamp earlier) const {
+        return (earlier & first_ & stamp::atomic) != 0 && (((earlier | first_) & stamp::blockScope) == 0 ||
+                                                           ordering_.blockOf(earlier) == access_.warp->block->index);
+    }
+
     bool checkAgainst(Stamp earlier, bool wasWrite, unsigned lane) {
-        if (view_.plainlyOrders(earlier, mine(lane)) || (earlier & first_ & stamp::atomic) != 0) return false;
-        if (ordering_.orders(earlier, *access_.warp, lane)) return false;
+        if (view_.plainlyOrders(earlier, mine(lane)) || areMorallyStrong(earlier)) return false;
+        if (ordering_.orders(earlier, access_, lane)) return false;
         report(earlier, wasWrite, lane, true);
         return true;
     }
@@ -144,12 +161,13 @@ private:
         const bool isToolkitsIdiom =
             race.isTolerated() && first == second && !access_.site.op->isUsers && first != noLocation;
         if (isToolkitsIdiom) return;
-        findings_.note({Kind::race, first, second, race.isTolerated()}, {}, [&] {
+        findings_.note({FindingKind::race, first, second, race.isTolerated()}, {}, [&] {
             if (threadIsKnown) race.earlier.thread = ThreadId{ordering_.blockOf(earlier), stamp::threadOf(earlier)};
             race.region = access_.region;
             race.offset = access_.offsets[lane];
             race.size = access_.size;
             race.kernelUsesAtomics = ordering_.hasSeenAtomics();
+            race.lacksAcquire = threadIsKnown && ordering_.wouldOrderAfterAFence(earlier, access_, lane);
             findings_.races.push_back(race);
             return wordRace(launch_, race);
         });
@@ -167,21 +185,39 @@ private:
 
 class RaceChecker : public Checker {
 public:
-    void onLaunchStart(const Launch&) override { ordering_.startLaunch(); }
+    explicit RaceChecker(Time& clock) : ordering_(clock) {}
+
+    void onLaunchStart(const Launch& launch) override { logsReads_ = launch.request.kernel->ordersBeyondBarriers; }
     void onBlockStart(const Block& block) override { ordering_.startBlock(block); }
     void onBlockResume(const Block& block) override { ordering_.resumeBlock(block); }
-    void onBarrier(const Block& block, std::span<const BarrierParty>, bool) override { ordering_.barrier(block); }
+    void onArrival(const Warp& warp, unsigned barrier) override { ordering_.arrive(warp, warp.active, barrier); }
+    void onBarrier(const Block& block, const Barrier& barrier) override { ordering_.barrier(block, barrier); }
     void onWarpSync(const Warp& warp, LaneMask lanes) override { ordering_.warpSync(warp, lanes); }
-    void onFence(const Warp& warp, bool blockScope) override { ordering_.fence(warp, blockScope); }
+    void onFence(const Warp& warp, const MemoryOrder& order) override { ordering_.fence(warp, order); }
+
+    // A region has one history, and the launches that run meanwhile need it for theirs.
+    void onLaunchSuspend(const Launch& launch) override {
+        for (const auto& [base, region] : launch.device.memory.regions()) {
+            const auto* history = static_cast<const History*>(region->history.get());
+            if (history != nullptr && history->horizon() == ordering_.launchStart())
+                setAside_.emplace_back(region, std::move(region->history));
+        }
+    }
+
+    // Their stamps are later than ours, so they would not count as old.
+    void onLaunchResume(const Launch& launch) override {
+        for (const auto& [base, region] : launch.device.memory.regions()) region->history.reset();
+        for (auto& [region, history] : std::exchange(setAside_, {})) region->history = std::move(history);
+    }
 
     void onAccess(const Access& access) override {
         if (!access.region->isGlobal() && access.region->kind != Region::Kind::shared) return;
         const bool isAtomic = countsAsAtomic(access);
-        if (isAtomic && access.kind() != AccessKind::store) ordering_.acquire(access);
+        if (isAtomic && access.kind() != AccessKind::store) ordering_.observe(access);
         if (!access.site.trusted()) inspect(access, isAtomic);
-        if (isAtomic && access.kind() != AccessKind::load) ordering_.release(access);
+        if (isAtomic && access.kind() != AccessKind::load) ordering_.publish(access);
         // The lanes of one atomic take turns, so the later ones learn what the earlier ones published.
-        if (access.kind() == AccessKind::atomic && countLanes(access.lanes) > 1) ordering_.acquire(access);
+        if (access.kind() == AccessKind::atomic && countLanes(access.lanes) > 1) ordering_.observe(access);
     }
 
 private:
@@ -189,12 +225,18 @@ private:
         const Ordering::View view = ordering_.viewOf(*access.warp, !access.region->isGlobal());
         History& history = History::of(access, view.horizon);
         const LocationId location = access.site.location();
-        const Stamp first =
-            view.now | (isAtomic ? stamp::atomic : 0) | (location <= stamp::locationBits ? location : 0);
+        Stamp first = view.now | (location <= stamp::locationBits ? location : 0);
+        if (isAtomic) first |= stamp::atomic | (access.site.op->order.scope == Scope::block ? stamp::blockScope : 0);
         const bool loads = access.kind() == AccessKind::load;
+        if (logsReads_ && loads && !isAtomic) logRead(access, history, first);
         const bool hadWrites = history.hasWrites();
         if (loads ? history.noteRead(access, view, first) : history.noteWrite(access, first)) return;
         inspectPlaces(access, history, first, hadWrites);
+    }
+
+    [[gnu::noinline]] static void logRead(const Access& access, History& history, Stamp first) {
+        if (history.readLog == nullptr) history.readLog = std::make_unique<ReadLog>();
+        history.readLog->add(access, first);
     }
 
     [[gnu::noinline]] void inspectPlaces(const Access& access, History& history, Stamp first, bool hadWrites) {
@@ -212,12 +254,14 @@ private:
     }
 
     Ordering ordering_;
+    bool logsReads_ = false;
+    std::vector<std::pair<Region*, std::shared_ptr<void>>> setAside_;
 };
 
 } // namespace
 
-std::unique_ptr<Checker> makeRaceChecker() {
-    return std::make_unique<RaceChecker>();
+std::unique_ptr<Checker> makeRaceChecker(Time& clock) {
+    return std::make_unique<RaceChecker>(clock);
 }
 
 } // namespace warpwise::checkers

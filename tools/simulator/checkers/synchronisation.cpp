@@ -39,8 +39,6 @@ bool liesBeyond(Site barrier, Site work) {
 
 class SynchronisationChecker : public Checker {
 public:
-    void onLaunchStart(const Launch&) override { verdicts_.clear(); }
-
     void onBlockStart(const Block& block) override {
         work_.resize(std::max<size_t>(work_.size(), block.warps.back().slot + 1));
         for (const Warp& warp : block.warps) work_[warp.slot].clear();
@@ -52,8 +50,9 @@ public:
 
     void onPrint(const Warp& warp, Site site) override { noteWork(warp, site, warp.active); }
 
-    void onBarrier(const Block& block, std::span<const BarrierParty> parties, bool wholeBlock) override {
-        const bool isChecked = wholeBlock && !parties[0].site.trusted();
+    void onBarrier(const Block& block, const Barrier& barrier) override {
+        const std::span<const BarrierParty> parties = barrier.parties;
+        const bool isChecked = barrier.isForWholeBlock() && !parties[0].site.trusted();
         if (isChecked && parties.size() > 1) reportMismatch(parties[0], parties[1]);
         for (const Warp& warp : block.warps) {
             for (const Work& work : work_[warp.slot]) {
@@ -64,13 +63,13 @@ public:
     }
 
     void onMaskMistake(const MaskMistake& mistake) override {
-        findings().note({Kind::warpMask, mistake.site.location()}, mistake.thread, [&] {
+        findings().note({FindingKind::warpMask, mistake.site.location()}, mistake.thread, [&] {
             const std::string passed = fmt::format("{} (lane {} of its warp) passed the mask {:#010x}",
                                                    capitalised(threadName(request(), mistake.thread)),
                                                    mistake.thread.thread % warpSize, mistake.mask);
             const bool omitsCaller = mistake.kind == MaskMistake::Kind::omitsCaller;
             return Finding{
-                Kind::warpMask,
+                FindingKind::warpMask,
                 omitsCaller ? "mask without its caller" : "mask with absent lanes",
                 omitsCaller
                     ? passed + ", which leaves that lane out.{others}"
@@ -105,11 +104,11 @@ private:
     void reportMismatch(const BarrierParty& one, const BarrierParty& other) {
         const LocationId first = one.site.location();
         const LocationId second = other.site.location();
-        findings().note({Kind::barrierDivergence, std::min(first, second)}, one.first, [&] {
+        findings().note({FindingKind::barrierDivergence, std::min(first, second)}, one.first, [&] {
             const std::string elsewhere = first == second ? "the same barrier, but by way of another call,"
                                                           : "another on " + lineOf(sources(), second) + ",";
             return Finding{
-                Kind::barrierDivergence, "threads at different barriers",
+                FindingKind::barrierDivergence, "threads at different barriers",
                 fmt::format("{} waited at the barrier on {}, while {} waited at {} as did {}.",
                             capitalised(threadName(request(), one.first)), lineOf(sources(), first),
                             threadName(request(), other.first), elsewhere, counted(other.threads - 1, "other")),
@@ -134,9 +133,9 @@ private:
             verdicts_.try_emplace({waiting.site.op, waiting.site.context, work.site.op, work.site.context});
         if (isNew) verdict->second = liesBeyond(waiting.site, work.site);
         for (const unsigned lane : EachLane(verdict->second ? ended : 0)) {
-            findings().note({Kind::barrierDivergence, waiting.site.location()}, warp.threadOf(lane), [&] {
+            findings().note({FindingKind::barrierDivergence, waiting.site.location()}, warp.threadOf(lane), [&] {
                 return Finding{
-                    Kind::barrierDivergence, "barrier that some threads skip",
+                    FindingKind::barrierDivergence, "barrier that some threads skip",
                     fmt::format("While {} waited at this barrier, {} passed it by and went on to {}.{{others}}",
                                 counted(waiting.threads, "thread"), threadName(request(), warp.threadOf(lane)),
                                 lineOf(sources(), work.site.location())),

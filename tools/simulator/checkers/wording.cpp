@@ -16,10 +16,10 @@ std::string coordinates(Dim3 at, Dim3 size) {
 }
 
 // The plain variable in "cudaMalloc((void**)&d_a, ...", when the line has just one such call.
-std::string allocatedVariable(const machine::Location& location) {
+std::string allocatedVariable(const Location& location) {
     std::ifstream file(location.file);
     std::string text;
-    for (unsigned line = 0; line < location.line && std::getline(file, text); line++) {
+    for (int line = 0; line < location.line && std::getline(file, text); line++) {
     }
     const size_t call = text.find("cudaMalloc");
     const size_t start = text.find('&', call);

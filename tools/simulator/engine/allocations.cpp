@@ -10,7 +10,6 @@ namespace {
 
 using checkers::counted;
 using checkers::hostName;
-using checkers::Kind;
 using machine::Region;
 using machine::resolve;
 
@@ -28,14 +27,14 @@ void* Allocations::allocate(Region::Kind kind, uint64_t size) {
     if (size == 0) return nullptr;
     machine::Device& device = runtime_.device;
     const uint64_t inUse =
-        kind == Region::Kind::pinned ? 0 : std::min(device.memory.bytesInUse(), machine::limits::memoryBytes);
-    require(size < machine::limits::memoryBytes - inUse, cudaErrorMemoryAllocation);
+        kind == Region::Kind::pinned ? 0 : std::min(device.memory.bytesInUse(), device.memoryBytes());
+    require(size < device.memoryBytes() - inUse, cudaErrorMemoryAllocation);
     Region& region = device.memory.allocate(kind, size);
-    region.allocatedAt = [&device, trace = HostTrace::capture()] { return trace.location(device.sources); };
+    region.allocatedAt = [this, trace = runtime_.caller.trace] { return runtime_.locate(trace); };
     held_[region.base] = &region;
     if (region.isOnHost()) runtime_.guard.watch(region);
     runtime_.timeline.note("allocate", &region, nullptr, size);
-    runtime_.log.allocation(memoryName(region), size);
+    runtime_.log.count("allocations." + std::string(memoryName(region)), 1);
     return reinterpret_cast<void*>(region.base);
 }
 
@@ -48,7 +47,7 @@ Region& Allocations::surrender(const void* pointer, std::string_view function) {
         return *held_.extract(address).mapped();
 
     const machine::SourceMap& sources = runtime_.device.sources;
-    checkers::Finding finding{Kind::badFree, "bad free", {}, {}, {runtime_.here()}};
+    checkers::Finding finding{FindingKind::badFree, "bad free", {}, {}, {runtime_.here()}};
     if (region == nullptr || !machine::address::isGlobal(address) || (!region->allocatedAt && !region->released)) {
         finding.message = fmt::format("{} got a pointer that no CUDA allocation returned.", function);
         finding.advice =
@@ -81,12 +80,11 @@ void Allocations::release(Region& region, const HostTrace& trace) {
     machine::Device& device = runtime_.device;
     runtime_.guard.forget(region);
     device.memory.release(region);
-    region.releasedAt = [&device, trace] { return trace.location(device.sources); };
+    region.releasedAt = [this, trace] { return runtime_.locate(trace); };
 }
 
 void Allocations::releaseAll() {
-    const HostTrace trace = HostTrace::capture();
-    for (const auto& [address, region] : held_) release(*region, trace);
+    for (const auto& [address, region] : held_) release(*region, runtime_.caller.trace);
     held_.clear();
 }
 
@@ -95,7 +93,7 @@ void Allocations::reportFreeByTheHost(const void* pointer) {
     if (region == nullptr) return;
     misfreed_.insert(region->base);
     runtime_.log.finding(
-        {Kind::badFree,
+        {FindingKind::badFree,
          "bad free",
          fmt::format("free or delete got {}, which is {} memory.", hostName(runtime_.device.sources, *region),
                      memoryName(*region)),
@@ -112,7 +110,7 @@ void Allocations::reportLeaks() {
     if (byLine.empty()) return;
 
     // Several buffers that nothing frees are one lapse.
-    checkers::Finding finding{Kind::leak, "leak", {}, {}, {}};
+    checkers::Finding finding{FindingKind::leak, "leak", {}, {}, {}};
     std::string names;
     size_t count = 0;
     uint64_t bytes = 0;

@@ -1,7 +1,7 @@
 // The memory that the program has asked for, and the ways of releasing it wrongly or never.
 #pragma once
 
-#include "simulator/engine/host_trace.h"
+#include "simulator/engine/host.h"
 #include "simulator/machine/memory.h"
 
 #include <set>

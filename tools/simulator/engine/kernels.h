@@ -5,17 +5,8 @@
 
 namespace warpwise::engine {
 
-struct LaunchCall {
-    machine::LaunchRequest request; // without its arguments
-    void** arguments = nullptr;
-    cudaStream_t stream = nullptr;
-    HostTrace trace;
-    bool isSilent = false; // <<<...>>> returns no error
-};
-
-void queueLaunch(Runtime& runtime, LaunchCall launch);
-WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, const Work& work);
-unsigned blocksPerMultiprocessor(const machine::Device& device, const machine::Kernel& kernel, uint64_t threads,
-                                 uint64_t dynamicSharedBytes);
+void queueLaunch(Runtime& runtime, const protocol::LaunchCall& call);
+// Starts the kernel, or goes on with it.
+WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, Work& work);
 
 } // namespace warpwise::engine

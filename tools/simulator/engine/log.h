@@ -1,37 +1,17 @@
-// Writes the records that docs/simulator-protocol.md describes.
+// Sends the grader the records of report/records.h. Each mistake is logged once, and its cause first.
 #pragma once
 
-#include "simulator/checkers/activity.h"
-#include "simulator/checkers/cost.h"
+#include "report/engine_settings.h"
+#include "report/records.h"
 #include "simulator/checkers/finding.h"
-#include "simulator/engine/settings.h"
 
 #include <set>
 
 namespace warpwise::engine {
 
-struct LaunchRecord {
-    uint64_t id = 0;
-    const machine::LaunchRequest* request = nullptr;
-    uint32_t stream = 0;
-    machine::LocationId location = machine::noLocation;
-    checkers::Activity activity;
-    const checkers::CostCounter* costs = nullptr;
-    uint64_t blocksRunByWorkers = 0;
-};
-
-struct CopyRecord {
-    bool fromDevice = false, toDevice = false;
-    uint64_t bytes = 0;
-    bool isAsync = false;
-    uint32_t stream = 0;
-    bool pinned = false;
-    bool kernelWrote = false;
-};
-
 class Log {
 public:
-    Log(const Settings& settings, const machine::SourceMap& sources);
+    Log(const EngineSettings& settings, const machine::SourceMap& sources) : settings_(settings), sources_(sources) {}
 
     void finding(checkers::Finding finding);
     // A finding that the program may yet dispel. Later ones wait behind it, since it would be their cause.
@@ -40,19 +20,13 @@ public:
     void confirmSuspicions();
     bool hasErrors() const { return hasErrors_; }
 
-    void launch(const LaunchRecord& record);
-    void print(uint64_t launch, machine::Dim3 block, machine::Dim3 thread, const std::string& text);
-    void copy(const CopyRecord& record);
-    void allocation(std::string_view memory, uint64_t bytes);
-    void calls(const std::map<std::string_view, uint64_t>& counts);
-    void concurrency(uint64_t overlaps, uint64_t hostThreads);
+    void write(const records::Record& record);
+    void copy(records::Copy record);
     void returned(uint64_t unfinishedLaunches);
-    bool hasReturned() const { return written_.contains("returned"); }
-    void interruptedKernel();
-    void timing();
-    void progress(const std::string& kernel, uint64_t blocksDone, uint64_t blocks);
-    void trace(const std::string& record);
-    void failure(const std::string& message);
+    bool hasReturned() const { return hasReturned_; }
+    // Adds to one of the totals that the last record has.
+    void count(const std::string& name, uint64_t amount) { hostCounts_[name] += amount; }
+    void close(int signal);
 
 private:
     struct Held {
@@ -62,16 +36,20 @@ private:
 
     void release(bool withSuspicions);
     void writeFinding(const checkers::Finding& finding);
-    bool admits(std::string_view type);
-    void writeLine(const std::string& line) const;
+    void append(const records::Record& record);
+    void flush();
 
-    const Settings& settings_;
+    const EngineSettings& settings_;
     const machine::SourceMap& sources_;
-    int file_ = -1;
+    std::string unsent_;
     std::vector<Held> held_;
-    std::set<std::tuple<checkers::Kind, bool, std::vector<machine::LocationId>>> reported_;
-    std::map<std::string_view, uint64_t> written_;
+    std::set<std::tuple<FindingKind, Severity, std::vector<machine::LocationId>>> reported_;
+    std::array<uint64_t, std::variant_size_v<records::Record>> written_{};
+    std::map<std::pair<FindingKind, Severity>, uint64_t> findingsWritten_;
+    std::map<std::string, uint64_t> hostCounts_;
+    uint64_t unloggedBytesToHost_ = 0;
     bool hasErrors_ = false;
+    bool hasReturned_ = false;
 };
 
 } // namespace warpwise::engine

@@ -8,16 +8,18 @@ namespace warpwise::engine {
 class Modules {
 public:
     struct Module {
-        std::string_view ptx; // empty when the binary holds none that can be read
-        std::vector<std::string> managedVariables;
+        std::string ptx;                                  // empty when the binary holds none that can be read
+        std::map<std::string, uint64_t> managedVariables; // and where the host keeps its pointer to each
         std::unique_ptr<machine::Image> image;
     };
 
-    explicit Modules(machine::Device& device) : device_(device) {}
+    Modules(machine::Device& device, machine::ImageOptions options) : device_(device), options_(std::move(options)) {}
 
-    Module& addFatBinary(const void* wrapper);
-    Module& addPtx(std::string_view text);
-    void addSymbol(Module& module, const void* hostSymbol, const char* name) { symbols_[hostSymbol] = {&module, name}; }
+    uint32_t add(std::string ptx);
+    Module* find(uint32_t number) { return number < modules_.size() ? &modules_[number] : nullptr; }
+    void addSymbol(Module& module, const void* hostSymbol, std::string_view name) {
+        symbols_[hostSymbol] = {&module, std::string(name)};
+    }
 
     machine::Image& imageOf(Module& module);
     machine::Kernel* kernel(const void* hostSymbol);
@@ -31,6 +33,7 @@ private:
     };
 
     machine::Device& device_;
+    machine::ImageOptions options_;
     std::deque<Module> modules_;
     std::map<const void*, Symbol> symbols_;
 };

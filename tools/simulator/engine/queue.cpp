@@ -1,27 +1,18 @@
 #include "simulator/engine/queue.h"
 
-#include "simulator/checkers/wording.h"
 #include "simulator/engine/runtime.h"
+#include "simulator/engine/stream_conflicts.h"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <utility>
 
 namespace warpwise::engine {
 namespace {
 
-using checkers::Touch;
-
 // A GPU works through its queue even when nobody waits.
 constexpr size_t mostPending = 4096;
 // Bounds the cost of comparing work with what went before. Beyond it, a conflict can be missed.
 constexpr size_t mostRecent = 4096;
-
-bool conflict(const Touch& a, const Touch& b) {
-    if (a.region != b.region || (a.kind == b.kind && a.kind != machine::AccessKind::store)) return false;
-    return std::ranges::any_of(a.intervals,
-                               [&](checkers::Interval interval) { return b.overlap(interval).has_value(); });
-}
 
 } // namespace
 
@@ -65,8 +56,7 @@ Clock Queue::tailOf(const Stream& stream) const {
 }
 
 void Queue::submit(Stream& stream, Work work) {
-    thread_local bool isCounted = false;
-    if (!std::exchange(isCounted, true)) hostThreads_++;
+    hostThreads_.insert(runtime_.caller.thread);
     if (stream.capture) {
         stream.capture->nodes.push_back(std::move(work));
         return;
@@ -79,7 +69,7 @@ void Queue::submit(Stream& stream, Work work) {
     everything_.join(work.clock);
     if (stream.waitsForDefault) blocking_.join(work.clock);
     pending_.push_back(std::move(work));
-    if (pending_.size() > mostPending && !isRunning_) runNext();
+    if (pending_.size() > mostPending && !isRunning_) runSomething();
 }
 
 bool Queue::hasRun(const Clock& moment) const {
@@ -87,19 +77,59 @@ bool Queue::hasRun(const Clock& moment) const {
 }
 
 // Earlier work of other streams runs too: a conflict is then found before the damage that it does.
-void Queue::runUpTo(const Clock& moment) {
-    while (!isRunning_ && !hasRun(moment)) runNext();
+bool Queue::runUpTo(const Clock& moment) {
+    while (!isRunning_ && !hasRun(moment)) {
+        if (!runSomething()) return false;
+    }
+    return true;
 }
 
-void Queue::runNext() {
+bool Queue::runSomething() {
     runtime_.guard.lower();
-    Work work = std::move(pending_.front());
-    pending_.pop_front();
-    if (runtime_.stickyError != cudaSuccess) return;
+    if (runtime_.stickyError != cudaSuccess) {
+        pending_.clear();
+        return true;
+    }
+    bool hasMoved = false;
+    std::vector<const Work*> suspended;
+    for (auto work = pending_.begin(); work != pending_.end(); ++work) {
+        if (std::ranges::any_of(suspended, [&](const Work* other) { return other->comesBefore(work->clock); }))
+            continue;
+        run(*work);
+        if (work->result.status == WorkResult::Status::finished) {
+            Work finished = std::move(*work);
+            pending_.erase(work);
+            retire(std::move(finished));
+            return true;
+        }
+        work->wasSuspended = true;
+        hasMoved |= work->result.status == WorkResult::Status::suspended;
+        suspended.push_back(&*work);
+    }
+    return hasMoved;
+}
+
+void Queue::run(Work& work) {
+    // The host may have raised a flag since, and passes on all that it has waited for.
+    const auto mayWaitForHost = [](const checkers::Touch& touch) {
+        return touch.region->isOnHost() && touch.mayBePoll();
+    };
+    if (std::ranges::any_of(work.result.footprint, mayWaitForHost)) work.acquired.join(host_);
     isRunning_ = true;
-    work.result = std::exchange(work.run, nullptr)(work);
+    if (work.isKernel) runtime_.device.memory.markMirrorsStale();
+    work.result = work.run(work);
+    for (const checkers::Touch& touch : work.result.footprint) {
+        const machine::Region& region = *touch.region;
+        if (!touch.writes() || !region.isMirror() || region.released || (work.isKernel && region.isStale)) continue;
+        for (const auto [start, end] : touch.intervals)
+            runtime_.host.write(region.base + start, {region.data + start, end - start}, true);
+    }
     isRunning_ = false;
-    reportConflicts(work);
+}
+
+void Queue::retire(Work work) {
+    work.run = nullptr;
+    if (hasSeveralStreams()) reportConflicts(runtime_, work, recent_);
     countOverlaps(work);
     for (checkers::Finding& finding : std::exchange(work.result.findings, {})) runtime_.log.finding(std::move(finding));
     if (work.result.footprint.empty() && !work.result.onWait && !work.isKernel) return;
@@ -109,31 +139,17 @@ void Queue::runNext() {
     recent_.pop_front();
 }
 
-void Queue::reportConflicts(const Work& later) {
-    if (!hasSeveralStreams()) return;
-    for (const Work& earlier : recent_) {
-        if (earlier.comesBefore(later.clock)) continue;
-        for (const Touch& mine : later.result.footprint) {
-            const auto theirs = std::ranges::find_if(earlier.result.footprint,
-                                                     [&](const Touch& other) { return conflict(mine, other); });
-            if (theirs == earlier.result.footprint.end()) continue;
-            machine::SourceMap& sources = runtime_.device.sources;
-            const machine::LocationId here = later.trace.location(sources);
-            const machine::LocationId there = earlier.trace.location(sources);
-            runtime_.log.finding(
-                {checkers::Kind::missingSync,
-                 "streams that do not wait for each other",
-                 fmt::format(
-                     "{} on {} {} {}, which {} on {} {} in another stream. Nothing makes one wait for the other.",
-                     checkers::capitalised(later.name), checkers::lineOf(sources, here),
-                     mine.writes() ? "writes" : "reads", checkers::hostName(sources, *mine.region), earlier.name,
-                     checkers::lineOf(sources, there), theirs->writes() ? "writes" : "reads"),
-                 "Different streams run side by side. Should these share a stream, or should one wait for an event "
-                 "from the other?",
-                 {here, there, mine.location, theirs->location}});
-            return;
-        }
+bool Queue::hasSuspendedWork() const {
+    return !pending_.empty() && pending_.front().wasSuspended;
+}
+
+std::vector<const Work*> Queue::unknownToHost() const {
+    std::vector<const Work*> all;
+    for (const Work& work : recent_) {
+        if (!work.comesBefore(host_)) all.push_back(&work);
     }
+    for (const Work& work : pending_) all.push_back(&work);
+    return all;
 }
 
 void Queue::countOverlaps(const Work& later) {
@@ -150,13 +166,20 @@ void Queue::showResultsBefore(const Clock& moment) {
     }
 }
 
-void Queue::waitFor(const Clock& moment) {
+void Queue::waitFor(Clock moment) { // NOLINT(performance-unnecessary-value-param)
     runtime_.guard.lower();
-    runUpTo(moment);
+    // A kernel that waits for what never comes is ended by its watchdog.
+    for (bool hostMayHelp = true; !runUpTo(moment);) {
+        if (!hostMayHelp) continue;
+        runtime_.guard.raise();
+        hostMayHelp = runtime_.host.yield();
+        runtime_.guard.lower();
+    }
     host_.join(moment);
+    runtime_.guard.reportLoneLook();
     showResultsBefore(host_);
     std::erase_if(recent_, [&](const Work& work) {
-        return isKnownToHost(work) &&
+        return work.comesBefore(host_) &&
                std::ranges::all_of(pending_, [&](const Work& next) { return work.comesBefore(next.clock); });
     });
 }

@@ -1,10 +1,14 @@
 // Streams, and the work queued on them. Work runs as late as it can, so a missing wait shows as stale data.
+// Later work goes first only past a kernel that waits.
 // Whether two pieces of work are ordered is judged by vector clocks, not by when they happened to run.
 #pragma once
 
 #include "simulator/checkers/finding.h"
 #include "simulator/checkers/footprint.h"
-#include "simulator/engine/host_trace.h"
+#include "simulator/engine/host.h"
+
+#include <list>
+#include <set>
 
 namespace warpwise::engine {
 
@@ -21,12 +25,17 @@ private:
     std::vector<uint64_t> counts_;
 };
 
-struct Work;
+class KernelRun;
 
 struct WorkResult {
+    // A kernel that waits for something outside itself is suspended, and has its footprint so far.
+    enum class Status : uint8_t { finished, suspended, suspendedInVain };
+
     checkers::Footprint footprint;
     std::vector<checkers::Finding> findings;
     std::function<void()> onWait; // what the host sees only once it has waited: a kernel's printed lines
+    bool hasFenced = false;
+    Status status = Status::finished;
 };
 
 struct Work {
@@ -34,11 +43,14 @@ struct Work {
     bool isKernel = false;
     bool isCopy = false;
     HostTrace trace;
-    std::function<WorkResult(const Work&)> run;
+    std::function<WorkResult(Work&)> run;
 
     uint32_t stream = 0;
     Clock clock;
     WorkResult result;
+    std::shared_ptr<KernelRun> kernel; // while it is suspended
+    bool wasSuspended = false;
+    Clock acquired; // what flags have ordered before it, beyond its clock
 
     bool comesBefore(const Clock& moment) const { return clock[stream] <= moment[stream]; }
 };
@@ -62,7 +74,7 @@ struct Stream {
 struct Event {
     bool isTimed = true;
     Clock clock;
-    std::shared_ptr<uint64_t> steps; // the device's clock when the stream got there; null until recorded
+    std::shared_ptr<uint64_t> time; // the device's clock when the stream got there; null until recorded
     std::shared_ptr<Graph> capture;
 };
 
@@ -82,28 +94,32 @@ public:
     Clock tailOf(const Stream& stream) const;
     Clock everything() const { return everything_; }
 
-    void waitFor(const Clock& moment);
+    // By value, since other threads' calls may come meanwhile.
+    void waitFor(Clock moment);
     // The first query about unfinished work gets a no, and sets it running.
     bool query(const Clock& moment);
     bool hasRun(const Clock& moment) const;
+    // All that can run without more help from the host.
     void runAll() { runUpTo(everything_); }
 
     bool isRunning() const { return isRunning_; }
-    const std::deque<Work>& pending() const { return pending_; }
-    // Work that has run, and that the host or some pending work has not waited for.
-    const std::deque<Work>& recent() const { return recent_; }
+    const std::list<Work>& pending() const { return pending_; }
+    bool hasSuspendedWork() const;
+    // The work that the host has not waited for: first what has run, and then what is pending.
+    std::vector<const Work*> unknownToHost() const;
     const Clock& knownToHost() const { return host_; }
-    bool isKnownToHost(const Work& work) const { return work.comesBefore(host_); }
     // Pairs of a kernel and a copy that have run, of which neither had to wait for the other.
     uint64_t overlaps() const { return overlaps_; }
-    uint64_t hostThreads() const { return hostThreads_; }
+    uint64_t hostThreads() const { return hostThreads_.size(); }
     // For a callback, which is host code that its stream has waited for.
     void showResultsBefore(const Clock& moment);
 
 private:
-    void runUpTo(const Clock& moment);
-    void runNext();
-    void reportConflicts(const Work& later);
+    // Both are false if all that is ready waits for the host.
+    bool runUpTo(const Clock& moment);
+    bool runSomething();
+    void run(Work& work);
+    void retire(Work work);
     void countOverlaps(const Work& later);
 
     Runtime& runtime_;
@@ -112,11 +128,11 @@ private:
     Clock host_;
     Clock blocking_; // all the work that the default stream waits for
     Clock everything_;
-    std::deque<Work> pending_;
-    std::deque<Work> recent_;
+    std::list<Work> pending_;
+    std::deque<Work> recent_; // it has run, and the host or some pending work has not waited for it
     bool isRunning_ = false;
     uint64_t overlaps_ = 0;
-    uint64_t hostThreads_ = 0; // that have queued work
+    std::set<uint32_t> hostThreads_; // that have queued work
 };
 
 } // namespace warpwise::engine

@@ -1,13 +1,12 @@
 #include "simulator/checkers/wording.h"
 #include "simulator/engine/kernels.h"
 
-#include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
 namespace warpwise::engine {
 namespace {
 
-namespace limits = machine::limits;
+using device::Attribute;
 
 struct Objection {
     cudaError_t error;
@@ -15,7 +14,7 @@ struct Objection {
     std::string advice;
 };
 
-std::optional<Objection> objectTo(const machine::LaunchRequest& request, const machine::Device& device) {
+std::optional<Objection> objectTo(const machine::LaunchRequest& request, const device::Profile& gpu) {
     constexpr cudaError_t badShape = CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
     const machine::Kernel& kernel = *request.kernel;
     const auto [grid, block] = std::pair(request.grid, request.block);
@@ -26,14 +25,20 @@ std::optional<Objection> objectTo(const machine::LaunchRequest& request, const m
                              ? "Is y or z 0? A dimension that you do not need is 1."
                              : "Did an integer division round down to 0, or is there nothing to do?"};
     }
-    if (threads > limits::threadsPerBlock || block.x > limits::threadsPerBlock || block.y > limits::threadsPerBlock) {
-        return Objection{badShape,
-                         fmt::format("a block holds at most {} threads, not {}", limits::threadsPerBlock, threads),
-                         "The order is <<<blocks, threads>>>. How many blocks of a smaller size would cover the work?"};
+    if (threads > gpu[Attribute::threadsPerBlock] || block.x > gpu[Attribute::blockX] ||
+        block.y > gpu[Attribute::blockY]) {
+        return Objection{
+            badShape, fmt::format("a block holds at most {} threads, not {}", gpu[Attribute::threadsPerBlock], threads),
+            "The order is <<<blocks, threads>>>. How many blocks of a smaller size would cover the work?"};
     }
-    if (block.z > 64) return Objection{badShape, "a block is at most 64 threads deep in z", "Can the long side be x?"};
-    if (grid.x > INT32_MAX || grid.y > 65535 || grid.z > 65535) {
-        return Objection{badShape, "a grid has at most 2147483647 blocks in x, and 65535 in y and in z",
+    if (block.z > gpu[Attribute::blockZ]) {
+        return Objection{badShape, fmt::format("a block is at most {} threads deep in z", gpu[Attribute::blockZ]),
+                         "Can the long side be x?"};
+    }
+    if (grid.x > gpu[Attribute::gridX] || grid.y > gpu[Attribute::gridY] || grid.z > gpu[Attribute::gridZ]) {
+        return Objection{badShape,
+                         fmt::format("a grid has at most {} blocks in x, and {} in y and in z", gpu[Attribute::gridX],
+                                     gpu[Attribute::gridY]),
                          "Is a size negative, or can the long side be x?"};
     }
     if (threads > kernel.maxThreads) {
@@ -47,8 +52,15 @@ std::optional<Objection> objectTo(const machine::LaunchRequest& request, const m
                                      request.dynamicSharedBytes, kernel.maxDynamicSharedBytes),
                          "The third number in <<<...>>> is for one block. How much does one block need?"};
     }
+    if (const unsigned largest = device::largestBlock(gpu, kernel.resources.registers); threads > largest) {
+        return Objection{
+            cudaErrorLaunchOutOfResources,
+            fmt::format("each thread needs {} registers, so a block's {} registers are enough for {} threads",
+                        kernel.resources.registers, gpu[Attribute::registersPerBlock], largest),
+            "Would smaller blocks do? If not, __launch_bounds__ makes the compiler use fewer registers."};
+    }
     const uint64_t resident =
-        uint64_t{blocksPerMultiprocessor(device, kernel, threads, request.dynamicSharedBytes)} * device.multiprocessors;
+        uint64_t{kernel.occupancy(gpu, threads, request.dynamicSharedBytes)} * gpu[Attribute::multiprocessors];
     if (request.cooperative && grid.count() > resident) {
         return Objection{cudaErrorCooperativeLaunchTooLarge, fmt::format("only {} such blocks fit at once", resident),
                          "Can each thread loop?"};
@@ -56,39 +68,37 @@ std::optional<Objection> objectTo(const machine::LaunchRequest& request, const m
     return std::nullopt;
 }
 
-} // namespace
-
-unsigned blocksPerMultiprocessor(const machine::Device& device, const machine::Kernel& kernel, uint64_t threads,
-                                 uint64_t dynamicSharedBytes) {
-    constexpr uint64_t sharedGranule = 256;
-    if (threads == 0 || threads > kernel.maxThreads || dynamicSharedBytes > kernel.maxDynamicSharedBytes) return 0;
-    const uint64_t warps = (threads + machine::warpSize - 1) / machine::warpSize;
-    const uint64_t granules = (kernel.staticSharedBytes + dynamicSharedBytes + sharedGranule - 1) / sharedGranule;
-    return static_cast<unsigned>(std::min<uint64_t>(
-        {limits::blocksPerMultiprocessor, device.threadsPerMultiprocessor / machine::warpSize / warps,
-         limits::sharedBytesPerMultiprocessor / sharedGranule / std::max<uint64_t>(granules, 1)}));
+std::vector<uint8_t> layOutArguments(const machine::Kernel& kernel, std::string_view packed) {
+    std::vector<uint8_t> arguments(kernel.parameterBytes);
+    for (const machine::KernelParameter& parameter : kernel.parameters) {
+        require(parameter.size <= packed.size());
+        std::memcpy(&arguments[parameter.offset], wire::takeBytes(packed, parameter.size).data(), parameter.size);
+    }
+    return arguments;
 }
 
-void queueLaunch(Runtime& runtime, LaunchCall launch) {
-    machine::LaunchRequest& request = launch.request;
+} // namespace
+
+void queueLaunch(Runtime& runtime, const protocol::LaunchCall& call) {
+    machine::LaunchRequest request{runtime.modules.kernel(call.kernel),
+                                   {call.grid.x, call.grid.y, call.grid.z},
+                                   {call.block.x, call.block.y, call.block.z},
+                                   call.sharedBytes,
+                                   {},
+                                   call.isCooperative};
     require(request.kernel != nullptr, cudaErrorInvalidResourceHandle);
     const machine::Kernel& kernel = *request.kernel;
-    runtime.timeline.noteLaunch(kernel.name, [&] { return launch.trace.location(runtime.device.sources); });
+    runtime.timeline.noteLaunch(kernel.name);
     try {
-        if (std::optional<Objection> objection = objectTo(request, runtime.device)) throw std::move(*objection);
-        request.arguments.resize(kernel.parameterBytes);
-        require(launch.arguments != nullptr || kernel.parameters.empty());
-        for (size_t i = 0; i < kernel.parameters.size(); i++) {
-            std::memcpy(&request.arguments[kernel.parameters[i].offset], launch.arguments[i],
-                        kernel.parameters[i].size);
-        }
+        if (std::optional<Objection> objection = objectTo(request, runtime.device.profile)) throw std::move(*objection);
+        request.arguments = layOutArguments(kernel, call.arguments);
         Work work;
         work.name = "the kernel " + kernel.name;
         work.isKernel = true;
-        work.trace = launch.trace;
-        work.run = [&runtime, request](const Work& self) { return runKernel(runtime, request, self); };
+        work.trace = runtime.caller.trace;
+        work.run = [&runtime, request](Work& self) { return runKernel(runtime, request, self); };
         try {
-            runtime.submit(runtime.stream(launch.stream), std::move(work));
+            runtime.submit(runtime.stream(call.stream), std::move(work));
             runtime.latestRefusal.reset();
         } catch (const Refusal& refusal) {
             throw Objection{refusal.error, "its stream cannot take work",
@@ -98,11 +108,11 @@ void queueLaunch(Runtime& runtime, LaunchCall launch) {
         const std::string message =
             fmt::format("{}<<<{}, {}>>> never ran: {}.", kernel.name, checkers::shapeOf(request.grid),
                         checkers::shapeOf(request.block), objection.reason);
-        const machine::LocationId location = launch.trace.location(runtime.device.sources);
-        runtime.latestRefusal = {
-            checkers::Kind::failedLaunch, "refused launch", message, objection.advice, {location}, true};
-        if (launch.isSilent) {
-            runtime.log.suspect({checkers::Kind::failedLaunch,
+        const machine::LocationId location = runtime.here();
+        runtime.latestRefusal =
+            checkers::asWarning({FindingKind::failedLaunch, "refused launch", message, objection.advice, {location}});
+        if (call.isSilent) {
+            runtime.log.suspect({FindingKind::failedLaunch,
                                  "failed launch",
                                  message + " The program did not ask, so nothing told it.",
                                  objection.advice + " cudaGetLastError() after a launch reports such a refusal.",

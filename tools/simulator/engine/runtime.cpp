@@ -2,38 +2,47 @@
 
 #include "simulator/checkers/wording.h"
 
-#include <cuda_runtime_api.h>
 #include <fmt/format.h>
-#include <unistd.h>
-#include <cstdio>
-#include <iostream>
+#include <fstream>
+#include <utility>
 
 namespace warpwise::engine {
 namespace {
 
-constexpr int stoppedStatus = 70;
 constexpr uintptr_t firstStreamHandle = uintptr_t{1} << 32;
 
-// Registered before anything of the program's, so it runs after the program's own destructors have freed their memory.
-__attribute__((constructor)) void startRuntime() {
-    Runtime::instance();
-    installSignalHandlers();
-    on_exit([](int status, void*) { Runtime::instance().finishAtExit(status); }, nullptr);
+device::Profile profileFor(const EngineSettings& settings) {
+    const device::Profile* named =
+        settings.gpu.empty() ? device::profiles().data() : device::profileNamed(settings.gpu);
+    if (named == nullptr) throw std::invalid_argument("there is no GPU named " + settings.gpu);
+    device::Profile gpu = *named;
+    if (settings.multiprocessors > 0) gpu.set(device::Attribute::multiprocessors, settings.multiprocessors);
+    if (std::cmp_greater_equal(settings.threadsPerMultiprocessor, gpu[device::Attribute::threadsPerBlock]))
+        gpu.set(device::Attribute::threadsPerMultiprocessor, settings.threadsPerMultiprocessor);
+    return gpu;
+}
+
+std::string textOfFile(const std::string& path) {
+    std::string text;
+    std::getline(std::ifstream(path), text, '\0');
+    return text;
 }
 
 } // namespace
 
-Runtime& Runtime::instance() {
-    static auto* const runtime = new Runtime();
-    return *runtime;
+Inputs Inputs::readFor(const EngineSettings& settings) {
+    Inputs inputs;
+    if (!settings.ptxPath.empty()) inputs.ptx = textOfFile(settings.ptxPath);
+    if (!settings.resourcesPath.empty()) inputs.resources = device::readResources(textOfFile(settings.resourcesPath));
+    return inputs;
 }
 
-Runtime::Runtime() {
+Runtime::Runtime(EngineSettings wanted, Inputs read, Host& program)
+    : settings(std::move(wanted)),
+      inputs(std::move(read)),
+      host(program),
+      device(profileFor(settings), machine::AddressSpace(&program)) {
     device.showsEveryLine = settings.traces;
-    if (settings.multiprocessors > 0) device.multiprocessors = settings.multiprocessors;
-    if (settings.threadsPerMultiprocessor >= machine::limits::threadsPerBlock)
-        device.threadsPerMultiprocessor = settings.threadsPerMultiprocessor;
-    if (!settings.countsCosts) checkers = checkers::makeAllCheckers();
 }
 
 cudaStream_t Runtime::handleOf(const Stream& stream) {
@@ -43,7 +52,7 @@ cudaStream_t Runtime::handleOf(const Stream& stream) {
 Stream& Runtime::stream(cudaStream_t handle) {
     if (handle == nullptr || handle == cudaStreamLegacy) return queue.defaultStream();
     if (handle == cudaStreamPerThread) {
-        thread_local uint32_t own = 0;
+        uint32_t& own = streamsOfThreads_[caller.thread];
         if (own == 0 || queue.findStream(own) == nullptr) own = queue.createStream(true).id;
         return *queue.findStream(own);
     }
@@ -78,90 +87,49 @@ void Runtime::wait(const Stream& stream) {
     wait(queue.tailOf(stream));
 }
 
-void Runtime::finishAtExit(int status) {
-    const std::lock_guard lock(mutex);
+void Runtime::holdToLimits() {
+    if (!host.hidesMemory()) return;
+    stopProgram({FindingKind::limit, "too much memory", "The program filled memory that belongs to the simulator."});
+}
+
+void Runtime::finishAtExit(bool succeeded) {
     queue.runAll(); // for its findings; what it prints is lost, as on a GPU
     guard.lower();
-    const bool isNormal = status == 0 && stickyError == cudaSuccess;
-    for (const Work& work : queue.recent()) {
-        if (!isNormal || !work.isKernel || queue.isKnownToHost(work)) continue;
-        const machine::LocationId location = work.trace.location(device.sources);
-        log.finding({checkers::Kind::missingSync,
+    guard.reportLoneLook();
+    const bool isNormal = succeeded && stickyError == cudaSuccess;
+    const std::vector<const Work*> unawaited = queue.unknownToHost();
+    const auto kernel = std::ranges::find_if(unawaited, &Work::isKernel);
+    if (isNormal && kernel != unawaited.end()) {
+        const Work& work = **kernel;
+        log.finding({FindingKind::missingSync,
                      "exit without waiting",
                      fmt::format("The program ended without waiting for {}{}.", work.name,
                                  work.result.onWait ? ", so what it printed was lost" : ", which may never have run"),
                      "A launch returns at once, before the work is done. What makes the host wait before main returns?",
-                     {location}});
-        break;
+                     {locate(work.trace)}});
     }
     if (isNormal) allocations.reportLeaks();
     log.confirmSuspicions();
-    if (status != 0 && latestRefusal && !log.hasErrors()) log.finding(*latestRefusal);
-    closeLog();
+    if (!succeeded && latestRefusal && !log.hasErrors()) log.finding(*latestRefusal);
+}
+
+void Runtime::closeLog(int signal) {
+    log.confirmSuspicions();
+    if (timeline.isOn()) log.write(timeline.record(device.sources));
+    for (const auto& [name, count] : callCounts) log.count("calls." + std::string(name), count);
+    log.count("overlaps", queue.overlaps());
+    log.count("host_threads", queue.hostThreads());
+    log.close(signal);
 }
 
 void Runtime::stopProgram(checkers::Finding finding) {
     log.finding(std::move(finding));
-    stop();
+    throw Stopped();
 }
 
-void Runtime::stopForOwnFault(const std::string& message) {
-    log.failure(message);
-    stop();
-}
-
-void Runtime::closeLog() {
-    log.calls(callCounts);
-    log.concurrency(queue.overlaps(), queue.hostThreads());
-    if (timeline.isOn()) log.trace(timeline.record(device.sources));
-}
-
-void Runtime::stop() {
-    log.confirmSuspicions();
-    closeLog();
-    std::cout.flush();
-    std::fflush(stdout);
-    _exit(stoppedStatus);
-}
-
-cudaError_t& lastError() {
-    thread_local cudaError_t error = cudaSuccess;
-    return error;
-}
-
-cudaError_t call(const char* name, const std::function<void(Runtime&)>& body, AfterFault afterFault) {
-    Runtime& runtime = Runtime::instance();
-    const std::lock_guard lock(runtime.mutex);
-    if (!std::string_view(name).starts_with("__")) runtime.callCounts[name]++;
-    const bool isRecorded = runtime.timeline.beginCall(name, [&] { return runtime.here(); });
-    cudaError_t error = afterFault == AfterFault::fails ? runtime.stickyError : cudaSuccess;
-    try {
-        if (error == cudaSuccess) body(runtime);
-    } catch (const Refusal& refusal) {
-        error = refusal.error;
-    } catch (const std::bad_alloc&) {
-        error = cudaErrorMemoryAllocation;
-        if (runtime.queue.isRunning()) {
-            runtime.stopProgram({checkers::Kind::limit,
-                                 "out of memory",
-                                 "Checking this program needs more memory than the machine has.",
-                                 "Does it work with smaller arrays?",
-                                 {runtime.here()}});
-        }
-    } catch (const ptx::SyntaxError& problem) {
-        runtime.stopProgram({checkers::Kind::unsupported,
-                             "unreadable device code",
-                             fmt::format("The simulator cannot read this program's PTX: {}.", problem.what()),
-                             "This is no verdict on your program. It may run on a GPU.",
-                             {runtime.here()}});
-    } catch (const std::exception& problem) {
-        runtime.stopForOwnFault(fmt::format("{}: {}", name, problem.what()));
-    }
-    if (error != cudaSuccess && error != cudaErrorNotReady) lastError() = error;
-    if (isRecorded)
-        runtime.timeline.endCall(error == cudaSuccess ? "" : cudaGetErrorName(error), runtime.queue.knownToHost());
-    runtime.guard.raise();
-    return error;
+void Runtime::stopForDamagedClient() {
+    stopProgram({FindingKind::crash, "crash", "The host's code wrote over memory that belongs to the CUDA runtime.",
+                 "Is every pointer set, and every index in range?"});
 }
 
 } // namespace warpwise::engine

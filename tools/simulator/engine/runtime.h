@@ -1,21 +1,21 @@
-// The state behind the CUDA API, and the frame that every entry point runs in.
+// The state behind the CUDA API for one program. It knows the program only as a Host, so a test can stand in for one.
 #pragma once
 
-#include "simulator/checkers/checker.h"
+#include "report/engine_settings.h"
+#include "simulator/checkers/vector_clock.h"
 #include "simulator/engine/allocations.h"
 #include "simulator/engine/host_guard.h"
+#include "simulator/engine/host_lines.h"
 #include "simulator/engine/log.h"
 #include "simulator/engine/modules.h"
 #include "simulator/engine/queue.h"
 #include "simulator/engine/timeline.h"
 
-#include <driver_types.h>
 #include <atomic>
-#include <mutex>
 
 namespace warpwise::engine {
 
-// Thrown inside an entry point to make it return an error.
+// Thrown inside a call to make it return an error.
 struct Refusal {
     cudaError_t error;
 };
@@ -24,35 +24,54 @@ inline void require(bool holds, cudaError_t error = cudaErrorInvalidValue) {
     if (!holds) throw Refusal{error};
 }
 
+// Thrown out of every call once the program cannot go on.
+struct Stopped {};
+
+// What the files that the settings name hold.
+struct Inputs {
+    static Inputs readFor(const EngineSettings& settings);
+
+    std::optional<std::string> ptx;
+    device::ResourcesByKernel resources;
+};
+
+// Settings that change nothing here, but that a program may read back.
+struct Preferences {
+    unsigned deviceFlags = cudaDeviceMapHost;
+    cudaFuncCache cacheConfig = cudaFuncCachePreferNone;
+    std::array<size_t, 2> stackAndPrintfLimits = {1024, size_t{1} << 20};
+};
+
 class Runtime {
 public:
-    // Never destroyed, since a program's own destructors make calls as it exits.
-    static Runtime& instance();
+    // Throws std::invalid_argument for an unknown GPU.
+    Runtime(EngineSettings wanted, Inputs read, Host& program);
 
-    std::recursive_mutex mutex;
-    const Settings settings;
+    const EngineSettings settings;
+    const Inputs inputs;
+    Host& host;
     machine::Device device;
     Log log{settings, device.sources};
-    Modules modules{device};
+    Modules modules{device, {{}, &inputs.resources, settings.trustsLibraries}};
     Allocations allocations{*this};
     Queue queue{*this};
     HostGuard guard{*this};
     Timeline timeline{settings.traces};
-    std::vector<std::unique_ptr<checkers::Checker>> checkers;
+    Preferences preferences;
 
     std::map<uintptr_t, Event> events;
     std::map<uintptr_t, std::shared_ptr<Graph>> graphs;
     std::map<std::string_view, uint64_t> callCounts;
     uint64_t launches = 0;
+    checkers::Time raceClock = 0;
     std::optional<checkers::Finding> latestRefusal; // why, which CUDA's error code does not say
     cudaError_t stickyError = cudaSuccess;          // a kernel's fault, which every later call returns
-
-    // What a signal interrupts decides whose fault it is.
-    enum class Doing : uint8_t { hostCode, kernel, copy };
-    std::atomic<Doing> doing = Doing::hostCode;
     std::atomic<bool> timeIsUp = false;
 
-    machine::LocationId here() { return HostTrace::capture().location(device.sources); }
+    protocol::Caller caller; // of the call that is under way
+    machine::LocationId locate(const HostTrace& trace) { return hostLines_.locate(trace); }
+    machine::LocationId here() { return locate(caller.trace); }
+
     uintptr_t newHandle() { return nextHandle_ += handleSpacing; }
     Stream& stream(cudaStream_t handle);
     static cudaStream_t handleOf(const Stream& stream);
@@ -62,30 +81,20 @@ public:
     void wait(const Clock& moment);
     void wait(const Stream& stream);
 
-    void finishAtExit(int status);
+    // Call now and then.
+    void holdToLimits();
+    void finishAtExit(bool succeeded);
+    void closeLog(int signal);
     // For mistakes after which the program cannot go on.
     [[noreturn]] void stopProgram(checkers::Finding finding);
-    [[noreturn]] void stopForOwnFault(const std::string& message);
+    [[noreturn]] void stopForDamagedClient();
 
 private:
     static constexpr uintptr_t handleSpacing = 16;
 
-    Runtime();
-    void closeLog();
-    [[noreturn]] void stop();
-
+    HostLines hostLines_{settings.program, device.sources};
+    std::map<uint32_t, uint32_t> streamsOfThreads_;
     uintptr_t nextHandle_ = uintptr_t{1} << 40;
 };
-
-// The error that cudaGetLastError will return on this thread.
-cudaError_t& lastError();
-
-enum class AfterFault : uint8_t { fails, works };
-
-// Runs an entry point's body under the lock, and turns what it throws into the call's result.
-cudaError_t call(const char* name, const std::function<void(Runtime&)>& body,
-                 AfterFault afterFault = AfterFault::fails);
-
-void installSignalHandlers();
 
 } // namespace warpwise::engine

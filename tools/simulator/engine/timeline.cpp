@@ -14,7 +14,7 @@ constexpr uint64_t budgetOfLaunches = 1'000'000;
 bool Timeline::beginCall(std::string_view name, const machine::LazyLocation& place) {
     if (!isOn_ || isInCall_) return false;
     if (calls_.size() == mostCalls) {
-        omittedCalls_ += !name.starts_with("__") || name.ends_with("LaunchKernel") ? 1 : 0;
+        omittedCalls_++;
         return false;
     }
     calls_.emplace_back().name = name;
@@ -25,7 +25,6 @@ bool Timeline::beginCall(std::string_view name, const machine::LazyLocation& pla
 void Timeline::endCall(const char* error, const Clock& knownToHost) {
     isInCall_ = false;
     calls_.back().error = error;
-    if (calls_.back().name.starts_with("__")) return calls_.pop_back(); // nvcc added it
     for (Call& call : calls_) {
         const bool isFinished = call.placeInQueue != 0 && call.placeInQueue <= knownToHost[*call.stream];
         if (isFinished && !call.awaitedBy) call.awaitedBy = calls_.size() - 1;
@@ -41,11 +40,10 @@ void Timeline::note(std::string_view kind, const machine::Region* to, const mach
     call.bytes = bytes;
 }
 
-void Timeline::noteLaunch(const std::string& kernel, const machine::LazyLocation& place) {
+void Timeline::noteLaunch(const std::string& kernel) {
     if (!isInCall_) return;
-    calls_.back().place = place(); // the call itself comes from nvcc's stub, at the kernel's line
     calls_.back().kind = "launch";
-    calls_.back().name = kernel.substr(std::min(kernel.find_first_not_of('_'), kernel.size()));
+    calls_.back().name = kernel;
 }
 
 void Timeline::noteWait(std::optional<uint32_t> stream) {

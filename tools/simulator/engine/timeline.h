@@ -1,6 +1,7 @@
-// The host's calls and the launches' traces, gathered for `make see`. Without WARPWISE_TRACE it records nothing.
+// The host's calls and the launches' traces, gathered for `make see`.
 #pragma once
 
+#include "report/records.h"
 #include "simulator/checkers/trace/trace.h"
 
 namespace warpwise::engine {
@@ -32,7 +33,7 @@ public:
 
     // These describe the call that is under way.
     void note(std::string_view kind, const machine::Region* to, const machine::Region* from, uint64_t bytes);
-    void noteLaunch(const std::string& kernel, const machine::LazyLocation& place);
+    void noteLaunch(const std::string& kernel);
     void noteWait(std::optional<uint32_t> stream);
     void noteQueued(uint32_t stream, uint64_t placeInQueue);
 
@@ -40,8 +41,7 @@ public:
     bool wantsLaunch() const { return isOn_ && (hasRoom() || !hasKeptMistake_); }
     void launchRan(uint64_t id, uint32_t stream, uint64_t placeInQueue, std::optional<checkers::trace::Launch> trace);
 
-    // A line for the log.
-    std::string record(const machine::SourceMap& sources) const;
+    records::Trace record(const machine::SourceMap& sources) const;
 
 private:
     bool hasRoom() const;

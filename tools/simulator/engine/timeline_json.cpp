@@ -144,7 +144,7 @@ Json callJson(const Timeline::Call& call) {
 
 } // namespace
 
-std::string Timeline::record(const machine::SourceMap& sources) const {
+records::Trace Timeline::record(const machine::SourceMap& sources) const {
     std::map<uint32_t, const Region*> buffers;
     for (const Call& call : calls_) {
         for (const Region* region : {call.to, call.from}) {
@@ -159,16 +159,11 @@ std::string Timeline::record(const machine::SourceMap& sources) const {
                     {"memory", std::array{"device", "managed", "pinned", "variable"}[memory]},
                     {"bytes", region.size}};
     };
-    Json json = {{"type", "trace"},
-                 {"buffers", listOf(buffers, bufferJson)},
+    Json json = {{"buffers", listOf(buffers, bufferJson)},
                  {"calls", listOf(calls_, callJson)},
                  {"launches", listOf(launches_, launchJson)},
                  {"omitted", {{"calls", omittedCalls_}, {"launches", omittedLaunches_}}}};
-    // Last, since naming a buffer can add a place.
-    json["places"] = listOf(sources.locations(), [](const machine::Location& location) {
-        return Json{{"file", location.file}, {"line", location.line}};
-    });
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+    return {json.dump(-1, ' ', false, Json::error_handler_t::replace), sources.locations()};
 }
 
 } // namespace warpwise::engine

@@ -19,27 +19,27 @@ Shadow shadowOfResult(Warp& warp, const Op& op, unsigned lane) {
     std::array<ByteState, 4> origins{};
     ByteState origin = 0;
     bool steersOp = false;
-    for (unsigned i = 0; i < op.inputCount; i++) {
+    for (unsigned i = 0; i < op.in.size(); i++) {
         const Shadow shadow = warp.shadows.get(*warp.context, op.in[i], lane);
         values[i] = warp.read(op.in[i], lane);
         bits[i] = shadow.bits;
         origins[i] = shadow.origin;
         if (shadow.bits != 0 && origin == 0) origin = shadow.origin;
-        steersOp |= shadow.bits != 0 && !hasLane(op.dataInputs, i);
+        steersOp |= shadow.bits != 0 && !hasLane(op.opcode->dataInputs, i);
     }
     // "x |= bits" builds on what x held. Storing a bit field differs: it clears its bits first, or sets constant ones.
     const auto setsUndefinedBits = [&](unsigned i) {
         return op.in[i].isRegister() && (values[i] & ~bits[i] & bits[1 - i]) != 0;
     };
-    const bool accumulates =
-        op.flow == Flow::bitOr && op.out[0].width != Width::predicate && (setsUndefinedBits(0) || setsUndefinedBits(1));
-    switch (steersOp || accumulates ? Flow::compute : op.flow) {
+    const bool accumulates = op.opcode->flow == Flow::bitOr && op.out[0].width != Width::predicate &&
+                             (setsUndefinedBits(0) || setsUndefinedBits(1));
+    switch (steersOp || accumulates ? Flow::compute : op.opcode->flow) {
         case Flow::bitAnd: return {(bits[0] | bits[1]) & (values[0] | bits[0]) & (values[1] | bits[1]), origin};
         case Flow::bitOr: return {(bits[0] | bits[1]) & (~values[0] | bits[0]) & (~values[1] | bits[1]), origin};
         case Flow::select: return values[2] != 0 ? Shadow{bits[0], origins[0]} : Shadow{bits[1], origins[1]};
         case Flow::rearrange:
-            for (const unsigned i : EachLane(op.dataInputs)) values[i] = bits[i];
-            return {op.scalar(op.mode, values), origin};
+            for (const unsigned i : EachLane(op.opcode->dataInputs)) values[i] = bits[i];
+            return {op.opcode->scalar(op.mode, values), origin};
         default: return {~uint64_t{0}, warp.launch->origins.computedWith(origin, warp.siteOf(op).location())};
     }
 }
@@ -114,15 +114,16 @@ void ShadowRegisters::clear(const Context& context, Ref ref, LaneMask cleared) {
 }
 
 void propagateShadows(Warp& warp, const Op& op) {
-    if (op.flow == Flow::handled) return;
+    if (op.opcode->flow == Flow::handled) return;
     const Context& context = *warp.context;
     LaneMask undefinedLanes = 0;
-    for (unsigned i = 0; i < op.inputCount; i++) {
-        if (op.flow == Flow::decide) requireDefined(warp, op, op.in[i], Use::branch);
+    for (unsigned i = 0; i < op.in.size(); i++) {
+        if (op.opcode->flow == Flow::decide) requireDefined(warp, op, op.in[i], Use::branch);
         else undefinedLanes |= warp.shadows.lanes(context, op.in[i]) & warp.active;
     }
-    if (op.outputCount == 0) return;
-    const uint64_t resultBits = ptx::bitsOf(op.mode.type) == 16 && op.flow != Flow::compute ? lowBits(16) : ~0ULL;
+    if (op.out.empty()) return;
+    const uint64_t resultBits =
+        ptx::bitsOf(op.mode.type) == 16 && op.opcode->flow != Flow::compute ? lowBits(16) : ~0ULL;
     for (const unsigned lane : EachLane(undefinedLanes)) {
         Shadow shadow = shadowOfResult(warp, op, lane);
         shadow.bits &= resultBits;

@@ -2,7 +2,7 @@
 // once they matter, so copying a struct's padding, or adding up lanes whose sums are thrown away, is none.
 #pragma once
 
-#include "simulator/machine/program.h"
+#include "simulator/machine/device.h"
 
 namespace warpwise::machine {
 

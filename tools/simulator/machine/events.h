@@ -67,12 +67,23 @@ struct BarrierParty {
     unsigned threads = 0;
 };
 
+struct Barrier {
+    std::span<const BarrierParty> parties; // more than one if the threads wait at different instructions
+    unsigned number = 0;
+    const Lanes<LaneMask>* participants = nullptr; // those of each warp, for a barrier with a thread count
+
+    bool isForWholeBlock() const { return participants == nullptr; }
+};
+
 class Observer {
 public:
     virtual ~Observer() = default;
 
     virtual void onLaunchStart(const Launch&) {}
     virtual void onLaunchEnd(const Launch&) {}
+    // Between these two, other launches may run.
+    virtual void onLaunchSuspend(const Launch&) {}
+    virtual void onLaunchResume(const Launch&) {}
     virtual void onBlockStart(const Block&) {}
     // Blocks run one after another, unless one waits for another and they take turns.
     virtual void onBlockResume(const Block&) {}
@@ -88,13 +99,13 @@ public:
     virtual void onPrint(const Warp&, Site) {}
     virtual void onDivergence(Site) {}
 
-    virtual void onFence(const Warp&, bool /*blockScope*/) {}
+    virtual void onFence(const Warp&, const MemoryOrder&) {}
     virtual void onShuffle(Site) {}
     virtual void onWarpSync(const Warp&, LaneMask) {}
     virtual void onMaskMistake(const MaskMistake&) {}
-    // More than one party means that the threads wait at different instructions. `wholeBlock` is false for a
-    // barrier with a thread count, where that is intended.
-    virtual void onBarrier(const Block&, std::span<const BarrierParty>, bool /*wholeBlock*/) {}
+    // The running lanes come to a barrier, and go on without waiting.
+    virtual void onArrival(const Warp&, unsigned /*barrier*/) {}
+    virtual void onBarrier(const Block&, const Barrier&) {}
 };
 
 } // namespace warpwise::machine

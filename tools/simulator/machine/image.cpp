@@ -1,6 +1,5 @@
 #include "simulator/machine/image.h"
 
-#include "simulator/machine/compile/passes.h"
 #include "simulator/ptx/parser.h"
 
 #include <cxxabi.h>
@@ -12,7 +11,31 @@ namespace {
 
 constexpr uint64_t functionSpacing = 16;
 
+bool ordersBeyondBarriers(const ptx::Instruction& instruction) {
+    const auto mentions = [&](std::string_view part) {
+        return instruction.opcode.find(part) != std::string_view::npos;
+    };
+    const bool isPartial = instruction.opcode.starts_with("bar") &&
+                           (mentions(".warp") || instruction.operands.size() > (mentions(".red") ? 3 : 1));
+    return isPartial || mentions("membar") || mentions("fence") || mentions(".acq");
+}
+
 } // namespace
+
+std::vector<uint64_t> layOutParameters(const ptx::Function& function) {
+    std::vector<uint64_t> offsets;
+    uint64_t end = 0;
+    for (const ptx::Variable& parameter : function.parameters) {
+        offsets.push_back(roundUp(end, parameter.alignment));
+        end = offsets.back() + parameter.size;
+    }
+    return offsets;
+}
+
+unsigned Kernel::occupancy(const device::Profile& gpu, uint64_t threads, uint64_t dynamicSharedBytes) const {
+    if (threads == 0 || threads > maxThreads || dynamicSharedBytes > maxDynamicSharedBytes) return 0;
+    return device::blocksPerMultiprocessor(gpu, resources.registers, threads, staticSharedBytes + dynamicSharedBytes);
+}
 
 std::string plainName(std::string_view mangled) {
     std::string name(mangled);
@@ -30,8 +53,10 @@ std::string plainName(std::string_view mangled) {
     return name.substr(name.find_last_of(": ") + 1);
 }
 
-Image::Image(Device& device, std::string text, const std::vector<std::string>& managed)
+Image::Image(Device& device, std::string text, Translator translator, ImageOptions options)
     : device_(device),
+      translator_(translator),
+      options_(std::move(options)),
       text_(std::move(text)),
       module_(ptx::parseModule(text_)),
       debugInfo_(ptx::readDebugInfo(module_)),
@@ -46,7 +71,7 @@ Image::Image(Device& device, std::string text, const std::vector<std::string>& m
         if (variable.space == ptx::Space::shared || variable.external) continue;
         if (variable.size >= limits::memoryBytes) throw std::bad_alloc();
         Region::Kind kind = variable.space == ptx::Space::constant ? Region::Kind::constant : Region::Kind::variable;
-        if (std::ranges::count(managed, variable.name) != 0) kind = Region::Kind::managed;
+        if (std::ranges::count(options_.managedVariables, variable.name) != 0) kind = Region::Kind::managed;
         Region& region = device_.memory.allocate(kind, variable.size);
         region.description = describe(variable.name);
         variables_[variable.name] = &region;
@@ -79,7 +104,7 @@ Kernel* Image::kernel(std::string_view mangledName) {
     kernel.image = this;
     kernel.function = *index;
     kernel.name = plainName(mangledName);
-    const std::vector<uint64_t> offsets = compile::layOutParameters(function);
+    const std::vector<uint64_t> offsets = layOutParameters(function);
     for (size_t i = 0; i < function.parameters.size(); i++) {
         const ptx::Variable& parameter = function.parameters[i];
         const bool isNamed = debugInfo_.contains(parameter.name);
@@ -87,19 +112,22 @@ Kernel* Image::kernel(std::string_view mangledName) {
         kernel.parameterBytes = offsets[i] + parameter.size;
     }
     if (function.maxThreads != 0) kernel.maxThreads = std::min(kernel.maxThreads, function.maxThreads);
-    kernel.staticSharedBytes = sharedBytesUsedBy(*index);
-    kernel.maxDynamicSharedBytes =
-        limits::sharedBytesPerBlock - std::min<uint64_t>(kernel.staticSharedBytes, limits::sharedBytesPerBlock);
+    surveyCallGraph(kernel);
+    const uint64_t sharedBytes = device_.profile[Attribute::sharedBytesPerBlock];
+    kernel.maxDynamicSharedBytes = sharedBytes - std::min(kernel.staticSharedBytes, sharedBytes);
+    if (options_.resources != nullptr && options_.resources->contains(mangledName))
+        kernel.resources = options_.resources->find(mangledName)->second;
     return &(kernels_[*index] = std::move(kernel));
 }
 
-uint64_t Image::sharedBytesUsedBy(uint32_t kernel) const {
+void Image::surveyCallGraph(Kernel& kernel) const {
     std::map<std::string_view, uint64_t> sizes;
-    std::set<uint32_t> seen{kernel};
-    for (std::vector<uint32_t> toVisit{kernel}; !toVisit.empty();) {
+    std::set<uint32_t> seen{kernel.function};
+    for (std::vector<uint32_t> toVisit{kernel.function}; !toVisit.empty();) {
         const ptx::Body body = ptx::parseBody(module_.functions[toVisit.back()]);
         toVisit.pop_back();
         for (const ptx::Instruction& instruction : body.instructions) {
+            kernel.ordersBeyondBarriers |= ordersBeyondBarriers(instruction);
             for (const ptx::Operand& operand : instruction.operands) {
                 const ptx::Variable* variable = nullptr;
                 if (operand.kind == ptx::Operand::Kind::variable) variable = &body.variables[operand.index];
@@ -113,9 +141,7 @@ uint64_t Image::sharedBytesUsedBy(uint32_t kernel) const {
             }
         }
     }
-    uint64_t total = 0;
-    for (const auto& [name, size] : sizes) total += size;
-    return total;
+    for (const auto& [name, size] : sizes) kernel.staticSharedBytes += size;
 }
 
 Region* Image::variable(std::string_view name) const {
@@ -124,7 +150,7 @@ Region* Image::variable(std::string_view name) const {
 }
 
 const Routine& Image::routine(uint32_t function) {
-    if (!routines_[function]) routines_[function] = compile::compileFunction(*this, module_.functions[function]);
+    if (!routines_[function]) routines_[function] = translator_(*this, module_.functions[function]);
     return *routines_[function];
 }
 

@@ -1,6 +1,7 @@
-// A PTX module loaded onto the device: its variables have addresses, and its functions compile on first use.
+// A PTX module loaded onto the device: its variables have addresses, and its functions are translated on first use.
 #pragma once
 
+#include "simulator/device/occupancy.h"
 #include "simulator/machine/device.h"
 #include "simulator/machine/program.h"
 #include "simulator/ptx/debug_info.h"
@@ -31,14 +32,27 @@ struct Kernel {
     uint64_t staticSharedBytes = 0;
     uint64_t maxThreads = limits::threadsPerBlock;
     uint64_t maxDynamicSharedBytes = 0;
+    device::Resources resources;
+    bool ordersBeyondBarriers = false; // it may use fences, or synchronise less than a whole block
+
+    // How many such blocks a multiprocessor holds at once.
+    unsigned occupancy(const device::Profile& gpu, uint64_t threads, uint64_t dynamicSharedBytes) const;
+};
+
+// The instruction set's way from PTX to Ops.
+using Translator = std::unique_ptr<Routine> (*)(Image&, const ptx::Function&);
+
+struct ImageOptions {
+    std::vector<std::string> managedVariables{}; // which the host may touch too
+    const device::ResourcesByKernel* resources = nullptr;
+    bool trustsLibraries = true; // CUB's and Thrust's own lines go unchecked
 };
 
 class Image {
 public:
     static constexpr uint32_t dynamicSharedArray = 0; // all extern __shared__ arrays are one
 
-    // `managed` names the variables that the host may touch too.
-    Image(Device& device, std::string text, const std::vector<std::string>& managed = {});
+    Image(Device& device, std::string text, Translator translator, ImageOptions options = {});
     Image(const Image&) = delete;
     Image& operator=(const Image&) = delete;
 
@@ -46,8 +60,10 @@ public:
     Region* variable(std::string_view name) const;
     void resetVariables();
     const Routine& routine(uint32_t function);
+    bool isTranslated(uint32_t function) const { return routines_[function] != nullptr; }
 
     Device& device() const { return device_; }
+    const ImageOptions& options() const { return options_; }
     const ptx::Module& module() const { return module_; }
     std::optional<uint32_t> functionNamed(std::string_view name) const;
     std::optional<uint32_t> functionAt(uint64_t at) const;
@@ -62,9 +78,11 @@ public:
 
 private:
     Description describe(std::string_view symbol) const;
-    uint64_t sharedBytesUsedBy(uint32_t kernel) const;
+    void surveyCallGraph(Kernel& kernel) const;
 
     Device& device_;
+    Translator translator_;
+    ImageOptions options_;
     std::string text_;
     ptx::Module module_;
     ptx::DebugInfo debugInfo_;
@@ -77,6 +95,9 @@ private:
     std::map<uint32_t, Kernel> kernels_;
     std::vector<std::unique_ptr<Routine>> routines_;
 };
+
+// The offset of each of a kernel's parameters among its arguments.
+std::vector<uint64_t> layOutParameters(const ptx::Function& function);
 
 // "_ZN3lab5scaleIfEEvPT_" gives "scale".
 std::string plainName(std::string_view mangled);

@@ -16,8 +16,9 @@ struct LaunchRequest {
 };
 
 struct LaunchOptions {
-    uint64_t stepBudget = limits::steps;
+    uint64_t stepBudget = Watchdog::usualBudget;
     uint64_t orderSeed = 0; // other than 0, shuffles the warps of each block
+    bool yields = false;    // when it waits for something outside itself
     // Called every few milliseconds with the number of finished blocks. False ends the launch as out of time.
     std::function<bool(uint64_t)> keepGoing;
     // Given the next block in order, chooses the one to start, and so skips those between. The grid's size skips all.
@@ -37,13 +38,19 @@ struct Outcome {
         waitedInVain, // out of steps in a loop that polls
         outOfTime,
         tooMuchOutput,
-        unsupported
+        unsupported,
+        abandoned, // by a worker, whose blocks must run in order after all
+        // After these two the launch can be resumed.
+        stalled, // all its blocks wait, and nothing changes
+        yielded  // it has polled for long, but not only that
     };
 
     Kind kind = Kind::finished;
     std::vector<LocationId> locations;
     ThreadId thread;
     std::string detail; // the unsupported instruction, or the assertion's message
+
+    bool canResume() const { return kind >= Kind::stalled; }
 };
 
 struct PrintedText {
@@ -74,8 +81,13 @@ private:
     Region* borrowSharedArray(uint64_t arrayIndex);
 };
 
+class Scheduler;
+
 struct Launch {
-    Launch(const LaunchRequest& launchRequest, std::vector<Observer*> launchObservers);
+    Launch(Device& launchDevice, const LaunchRequest& launchRequest, std::vector<Observer*> launchObservers);
+    ~Launch();
+    Launch(const Launch&) = delete;
+    Launch& operator=(const Launch&) = delete;
 
     const LaunchRequest& request;
     Image& image;
@@ -88,6 +100,7 @@ struct Launch {
     uint64_t printedBytes = 0;
     uint64_t memoryChanges = 0;
     bool dependsOnBlockOrder = false; // by a global atomic, a wait, the clock or the heap
+    bool isWorker = false;            // it runs some of the blocks, beside other threads
     Site widestLoop;                  // of those that ran lately: the one to blame for a hang
 
     Rows<uint8_t> parameterRows;
@@ -102,7 +115,22 @@ struct Launch {
         for (Observer* observer : accessObservers) observer->onAccess(access);
     }
 
-    Outcome run(const LaunchOptions& options);
+    // Before anything that changes what threads share, other than global memory's bytes.
+    void abandonIfWorker() const {
+        if (isWorker) throw Outcome{Outcome::Kind::abandoned, {}, {}, {}};
+    }
+    void requireBlockOrder() {
+        abandonIfWorker();
+        dependsOnBlockOrder = true;
+    }
+
+    Outcome run(LaunchOptions options);
+    Outcome resume();
+
+private:
+    Outcome proceed();
+
+    std::unique_ptr<Scheduler> scheduler_;
 };
 
 } // namespace warpwise::machine

@@ -1,6 +1,5 @@
 #include "simulator/machine/memory.h"
 
-#include <sys/mman.h>
 #include <algorithm>
 #include <cstring>
 
@@ -13,13 +12,11 @@ uint64_t junkWordAt(uint64_t index) {
     return ((index + 1) * 0x9e3779b97f4a7c15 & 0x00ffffff'00ffffff) | 0x7b010101'7b010101;
 }
 
-uint8_t* mapForHost(uint64_t base, uint64_t size) {
+uint8_t* shareJunk(HostMemory& host, uint64_t base, uint64_t size) {
     const uint64_t words = size / junkWord + 1;
-    void* start = mmap(reinterpret_cast<void*>(base), words * junkWord, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-    if (start != reinterpret_cast<void*>(base)) throw std::bad_alloc();
-    for (uint64_t word = 0; word < words; word++) static_cast<uint64_t*>(start)[word] = junkWordAt(word);
-    return static_cast<uint8_t*>(start);
+    uint8_t* start = host.share(base, words * junkWord);
+    for (uint64_t word = 0; word < words; word++) reinterpret_cast<uint64_t*>(start)[word] = junkWordAt(word);
+    return start;
 }
 
 } // namespace
@@ -80,36 +77,61 @@ uint64_t AddressSpace::place(uint64_t size) {
 Region& AddressSpace::allocate(Region::Kind kind, uint64_t size) {
     const uint64_t base = place(size);
     const bool onHost = kind == Region::Kind::managed || kind == Region::Kind::pinned;
+    uint8_t* shared = onHost ? shareJunk(*host_, base, size) : nullptr;
     Region& region = onHost ? create(kind, size) : createUnlisted(kind, size);
-    if (onHost) region.data = mapForHost(base, size);
+    if (onHost) region.data = shared;
     region.base = base;
     byBase_[base] = &region;
     if (kind != Region::Kind::pinned) bytesInUse_ += size;
     return region;
 }
 
-Region& AddressSpace::adopt(void* start, uint64_t size) {
-    Region& region = create(Region::Kind::pinned, size);
-    region.data = static_cast<uint8_t*>(start);
-    region.base = reinterpret_cast<uint64_t>(start);
+Region& AddressSpace::mirror(uint64_t address, uint64_t size) {
+    Region& region = createUnlisted(Region::Kind::pinned, size);
+    region.base = address;
     region.markWritten(0, size);
     byBase_[region.base] = &region;
     return region;
 }
 
+void AddressSpace::markMirrorsStale() {
+    const auto mark = [](const auto& entry) { entry.second->isStale = true; };
+    std::for_each(byBase_.begin(), byBase_.lower_bound(address::globalStart), mark);
+    std::for_each(byBase_.lower_bound(address::globalEnd), byBase_.end(), mark);
+}
+
 void AddressSpace::release(Region& region) {
     if (!address::isGlobal(region.base)) byBase_.erase(region.base);
-    else if (region.isOnHost()) munmap(region.data, region.size + 1);
+    else if (region.isOnHost()) host_->unshare(region.base);
     if (region.kind != Region::Kind::pinned) bytesInUse_ -= region.size;
     if (region.isOnHost()) hostRegions_--;
     region.released = true;
+    region.isStale = false;
     region.data = nullptr;
     region.storage = {};
     region.state = {};
     region.history = {};
 }
 
-Region* AddressSpace::nearest(uint64_t at) const {
+AddressSpace AddressSpace::viewOf(AddressSpace& original) {
+    AddressSpace space;
+    space.original_ = &original;
+    return space;
+}
+
+Region* AddressSpace::view(Region* original) {
+    if (original == nullptr) return nullptr;
+    Region*& known = byBase_[original->base];
+    if (known != nullptr) return known;
+    known = &regions_.emplace_back(*original);
+    known->id = static_cast<uint32_t>(regions_.size() - 1);
+    known->history = {};
+    known->original = original;
+    return known;
+}
+
+Region* AddressSpace::nearest(uint64_t at) {
+    if (original_ != nullptr) return view(original_->nearest(at));
     const auto above = byBase_.upper_bound(at);
     Region* below = above == byBase_.begin() ? nullptr : std::prev(above)->second;
     if (below != nullptr && below->holds(at, 1)) return below;

@@ -1,9 +1,9 @@
-// The device's address space. Every allocation and array lies far from the others, so an address that strays
-// still tells which one it was meant for.
+// The device's memory: its regions, and what is known of their bytes.
 #pragma once
 
+#include "simulator/ir/source_map.h"
+#include "simulator/machine/address.h"
 #include "simulator/machine/lanes.h"
-#include "simulator/machine/source_map.h"
 #include "simulator/ptx/debug_info.h"
 
 #include <algorithm>
@@ -15,74 +15,28 @@
 
 namespace warpwise::machine {
 
-// Linux maps nothing here on its own, so the host faults when it follows a device pointer.
-namespace address {
-constexpr uint64_t sharedWindow = 0x1e00'0000'0000;
-constexpr uint64_t functions = 0x1f00'0000'0000;
-constexpr uint64_t globalStart = 0x2000'0000'0000;
-constexpr uint64_t globalEnd = 0x5000'0000'0000;
-
-// Each shared array has a stretch of the 32-bit shared window to itself.
-constexpr unsigned sharedSlotBits = 20;
-constexpr uint64_t sharedMargin = 0x60000;
-constexpr uint64_t ofSharedArray(uint64_t index) {
-    return ((index + 1) << sharedSlotBits) + sharedMargin;
-}
-constexpr uint64_t sharedArrayOf(uint64_t at) {
-    return ((at - sharedWindow) >> sharedSlotBits) - 1;
-}
-
-// Local arrays are neighbours in their frame, so a local address carries the number of its array:
-// 7 | array: 16 bits | frame / 16: 16 bits | offset in the frame, plus a margin: 28 bits.
-constexpr uint64_t localMargin = uint64_t{1} << 27;
-constexpr uint64_t ofLocalArray(uint64_t index) {
-    return index << 44;
-}
-constexpr uint64_t ofFrame(uint64_t stackOffset) {
-    return (uint64_t{7} << 60) + (stackOffset / 16 << 28) + localMargin;
-}
-constexpr uint64_t localArrayOf(uint64_t at) {
-    return (at >> 44) & 0xffff;
-}
-constexpr uint64_t frameOf(uint64_t at) {
-    return ((at >> 28) & 0xffff) * 16;
-}
-constexpr int64_t offsetInFrame(uint64_t at) {
-    return static_cast<int64_t>((at & (2 * localMargin - 1)) - localMargin);
-}
-
-constexpr bool isLocal(uint64_t at) {
-    return at >> 60 == 7;
-}
-// A 32-bit offset that wraps or grows past the window is still a stray shared address.
-constexpr bool isShared(uint64_t at) {
-    return at - (sharedWindow - (uint64_t{1} << 38)) < uint64_t{1} << 39;
-}
-constexpr bool isGlobal(uint64_t at) {
-    return at >= globalStart && at < globalEnd;
-}
-} // namespace address
+using ir::LocationId;
+using ir::noLocation;
+using ir::SourceMap;
 
 constexpr uint64_t roundUp(uint64_t value, uint64_t step) {
     return (value + step - 1) / step * step;
 }
 
-// Zeroed memory that starts on a cache line, and whose untouched pages cost nothing.
+// Zeroed memory that starts on a cache line, and whose untouched pages cost nothing. Copies share it.
 template <class T>
 class ZeroedArray {
 public:
     ZeroedArray() = default;
-    explicit ZeroedArray(size_t count) : block_(std::calloc((count + 1) * sizeof(T) + cacheLine, 1)) {
+    explicit ZeroedArray(size_t count)
+        : block_(std::calloc((count + 1) * sizeof(T) + cacheLine, 1), [](void* block) { std::free(block); }) {
         if (!block_) throw std::bad_alloc();
     }
     T* data() const { return reinterpret_cast<T*>(roundUp(reinterpret_cast<uintptr_t>(block_.get()), cacheLine)); }
     T& operator[](size_t index) const { return data()[index]; }
 
 private:
-    struct Free {
-        void operator()(void* block) const { std::free(block); }
-    };
-    std::unique_ptr<void, Free> block_;
+    std::shared_ptr<void> block_;
 };
 
 // What is known of a byte. In shared and local memory, a value between these is the number of an Origin.
@@ -114,21 +68,23 @@ struct Region {
     uint64_t base = 0;
     uint64_t size = 0;
     uint8_t* data = nullptr;
-    ZeroedArray<uint8_t> storage; // empty when the data is the host's
+    ZeroedArray<uint8_t> storage; // empty when the host maps the data too
     // Every byte below writtenUpTo is written, whatever its state says. So an array that is filled from its start needs
     // neither time nor memory for states.
     ZeroedArray<ByteState> state;
     uint64_t writtenUpTo = 0;
     bool released = false;
-    bool kernelWrote = false;
+    bool isStale = false; // a mirror, until it is refreshed
     Description description;
     LazyLocation allocatedAt;
     LazyLocation releasedAt;
     std::shared_ptr<void> history; // an observer's record of it, dropped on release
+    Region* original = nullptr;    // for a worker's view of a region
 
     bool isGlobal() const { return kind <= Kind::heap; }
     bool isReadOnly() const { return kind == Kind::constant || kind == Kind::parameter; }
     bool isOnHost() const { return kind == Kind::managed || kind == Kind::pinned; }
+    bool isMirror() const { return kind == Kind::pinned && !address::isGlobal(base); }
     bool holds(uint64_t at, uint64_t bytes) const { return at - base <= size && bytes <= size - (at - base); }
 
     bool isFullyWritten() const { return writtenUpTo == size; }
@@ -152,17 +108,36 @@ struct Region {
 // What fresh memory holds: huge as an int or a float, and unlike any data that a program would write.
 uint8_t junkByte(uint64_t offset);
 
+// Memory that the program has too, at the address that kernels know it by.
+class HostMemory {
+public:
+    virtual ~HostMemory() = default;
+    virtual uint8_t* share(uint64_t address, uint64_t size) = 0;
+    virtual void unshare(uint64_t address) = 0;
+    virtual void refresh(Region& mirror) = 0;
+};
+
 class AddressSpace {
 public:
+    explicit AddressSpace(HostMemory* host = nullptr) : host_(host) {}
+    // For a worker thread. It sees the same bytes, through Regions of its own that it makes as it needs them.
+    static AddressSpace viewOf(AddressSpace& original);
+
     Region& allocate(Region::Kind kind, uint64_t size);
-    // Lets the device reach memory that the host allocated.
-    Region& adopt(void* start, uint64_t size);
+    // A copy of memory that the host allocated, at the same address. The caller writes changes back.
+    Region& mirror(uint64_t address, uint64_t size);
+    // The host may have changed them, so each is read again before a kernel touches it.
+    void markMirrorsStale();
+    void refresh(Region& stale) {
+        host_->refresh(stale);
+        stale.isStale = false;
+    }
     // A region outside the global space; its owner places and finds it.
     Region& createUnlisted(Region::Kind kind, uint64_t size);
     void release(Region& region);
 
     // The region, perhaps released, that the address is in or strayed from. Null for the host's own memory.
-    Region* nearest(uint64_t at) const;
+    Region* nearest(uint64_t at);
     const std::map<uint64_t, Region*>& regions() const { return byBase_; }
     uint64_t bytesInUse() const { return bytesInUse_; }
     bool hasHostRegions() const { return hostRegions_ != 0; }
@@ -170,7 +145,10 @@ public:
 private:
     Region& create(Region::Kind kind, uint64_t size);
     uint64_t place(uint64_t size);
+    Region* view(Region* original);
 
+    HostMemory* host_;
+    AddressSpace* original_ = nullptr;
     std::deque<Region> regions_; // never shrinks: addresses are not reused, so a stale pointer stays stale
     std::map<uint64_t, Region*> byBase_;
     uint64_t nextBase_ = address::globalStart;

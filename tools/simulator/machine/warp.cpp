@@ -1,7 +1,7 @@
 #include "simulator/machine/warp.h"
 
+#include "simulator/machine/collectives.h"
 #include "simulator/machine/launch.h"
-#include "simulator/machine/ops/ops.h"
 
 #include <algorithm>
 
@@ -92,13 +92,13 @@ const Op* Warp::resumeBestGroup() {
 }
 
 Warp::Stop Warp::run() {
-    while (fuel > 0) {
+    while (!slice.isOver()) {
         const bool isWhole = waiting.size() == 1; // nearly always
         if (waiting.empty()) return Stop::finished;
         if (isWhole && waiting[0].state == Group::State::atBarrier) return Stop::blocked;
         const Op* op = isWhole && waiting[0].state == Group::State::ready ? resumeOnlyGroup() : resumeBestGroup();
         if (op == nullptr) {
-            if (ops::completeWarpSyncs(*this)) continue;
+            if (completeWarpSyncs(*this)) continue;
             bool wasPolling = false;
             for (Group& group : waiting) {
                 wasPolling |= group.state == Group::State::polling;
@@ -112,16 +112,16 @@ Warp::Stop Warp::run() {
                 if (isWatched) launch->notify(&Observer::onStep, *this, siteOf(*op));
                 if (shadows.any()) propagateShadows(*this, *op);
                 op = op->run(*this, *op);
-                fuel--;
+                slice.spend(1);
             } while (op < stopAt);
         } else {
             do op = op->run(*this, *op);
             while (op < stopAt);
         }
         if (op != suspended) suspend(siteOf(*op), active);
-        fuel -= 2;
+        slice.spend(2);
     }
-    return Stop::outOfFuel;
+    return Stop::preempted;
 }
 
 } // namespace warpwise::machine

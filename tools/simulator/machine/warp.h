@@ -14,6 +14,7 @@ struct Context {
     const Context* caller = nullptr;
     const Op* call = nullptr;
     const Routine* routine = nullptr;
+    AccessCache* caches = nullptr;
     unsigned depth = 0;
     std::array<uint32_t, widthCount> registerBase{};
     uint32_t localBase = 0;
@@ -51,7 +52,7 @@ struct Warp {
     LaneMask active = 0;
     const Op* stopAt = nullptr; // where other lanes wait for it
     const Context* context = nullptr;
-    int64_t fuel = 0; // steps until another warp's turn
+    TimeSlice slice;
 
     std::vector<Group> waiting;
     LaneMask alive = 0;
@@ -64,6 +65,7 @@ struct Warp {
     uint64_t polled = 0;
     uint64_t polledBefore = 0;
     uint64_t changesAtPoll = 0;
+    bool repeatsItsPoll = false; // whether or not memory has changed
 
     std::array<Rows<uint8_t>, widthCount> registers;
     alignas(cacheLine) SpecialRows specials{};
@@ -88,6 +90,7 @@ struct Warp {
     }
 
     Site siteOf(const Op& op) const { return {&op, context}; }
+    AccessCache& cacheOf(const Op& op) const { return context->caches[op.cache]; }
     ThreadId threadOf(unsigned lane) const;
     uint32_t stackBytes() const { return local == nullptr ? 0 : static_cast<uint32_t>(local->size / warpSize); }
 
@@ -101,7 +104,7 @@ struct Warp {
         group.state = state;
     }
 
-    enum class Stop : uint8_t { finished, blocked, polling, outOfFuel };
+    enum class Stop : uint8_t { finished, blocked, polling, preempted };
     Stop run();
 
 private:

@@ -29,11 +29,11 @@ void lower(decltype(RLIMIT_AS) resource, rlim_t wanted) {
 }
 
 /// The grader measures five times a second. These hold in between, and are too wide to decide a verdict.
-void setBackstops(bool isCompiler) {
+void setBackstops(Role confined) {
     std::ofstream("/proc/self/oom_score_adj") << 1000;
-    lower(RLIMIT_NOFILE, 256);
+    if (confined != Role::monitor) lower(RLIMIT_NOFILE, 256);
     lower(RLIMIT_AS, rlim_t{64} << 30);
-    if (!isCompiler) lower(RLIMIT_NPROC, 4096);
+    if (confined != Role::compiler) lower(RLIMIT_NPROC, 4096);
 }
 
 void giveUpPrivileges(Options& options) {
@@ -57,16 +57,20 @@ void confineAndStart(char** arguments) {
     errno = EINVAL;
     insist(arguments[0] != nullptr && arguments[1] != nullptr, "No program was named");
     char** program = arguments + 1;
-    const bool isCompiler = options[role].at(0) == "compiler";
+    Role confined = Role::program;
+    for (const Role other : {Role::compiler, Role::monitor}) {
+        if (options[role].at(0) == nameOf(other)) confined = other;
+    }
 
-    setBackstops(isCompiler);
+    setBackstops(confined);
     giveUpPrivileges(options);
     insist(chdir(options[folder].at(0).c_str()) == 0, "Could not enter " + options[folder][0]);
     if (options.contains(read) || options.contains(write)) restrictFiles(options[read], options[write]);
     insist(program[0][0] != '/' || access(program[0], X_OK) == 0, std::string("Could not start ") + program[0]);
-    restrictSystemCalls(isCompiler);
+    restrictSystemCalls(confined);
 
-    insist(::write(STDOUT_FILENO, ready.data(), ready.size()) == std::ssize(ready), "write");
+    insist(confined == Role::monitor || ::write(STDOUT_FILENO, ready.data(), ready.size()) == std::ssize(ready),
+           "write");
     execvp(program[0], program);
     insist(false, std::string("cannot execute ") + program[0]);
 }

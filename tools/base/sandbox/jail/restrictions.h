@@ -6,6 +6,8 @@
 #include <system_error>
 #include <vector>
 
+#include "base/sandbox/jail/protocol.h"
+
 namespace warpwise::jail {
 
 inline void insist(bool succeeded, const std::string& what) {
@@ -13,6 +15,6 @@ inline void insist(bool succeeded, const std::string& what) {
 }
 
 void restrictFiles(const std::vector<std::string>& readable, const std::vector<std::string>& writable);
-void restrictSystemCalls(bool isCompiler);
+void restrictSystemCalls(Role confined);
 
 } // namespace warpwise::jail

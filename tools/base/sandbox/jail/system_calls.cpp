@@ -33,6 +33,9 @@ constexpr const char* forAll =
 constexpr const char* forCompilers = "fork vfork wait4 waitid pipe pipe2 chdir fchdir mmap fallocate close_range "
                                      "mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2";
 
+/// What it takes to start a second jail, and to share memory with the program there.
+constexpr const char* forMonitors = "wait4 socketpair memfd_create fallocate mmap chdir capset seccomp";
+
 class Filter {
 public:
     Filter() { insist(context_ != nullptr, "seccomp_init"); }
@@ -75,8 +78,14 @@ void allowOpening(Filter& filter, const char* call, unsigned flags) {
 }
 
 /// Only to itself, and never SIGKILL or SIGTERM: a death by those is the machine's doing.
-void allowSignals(Filter& filter) {
+/// A monitor's filter holds for its program too, whose number only the second jail knows.
+void allowSignals(Filter& filter, Role confined) {
     for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGINT}) {
+        if (confined == Role::monitor) {
+            filter.allow("kill", {equals(1, signal)});
+            filter.allow("tgkill", {equals(2, signal)});
+            continue;
+        }
         filter.allow("kill", {equals(0, getpid()), equals(1, signal)});
         filter.allow("tgkill", {equals(0, getpid()), equals(2, signal)});
     }
@@ -84,12 +93,12 @@ void allowSignals(Filter& filter) {
 
 } // namespace
 
-void restrictSystemCalls(bool isCompiler) {
+void restrictSystemCalls(Role confined) {
     Filter filter;
     filter.allow(forAll);
     allowOpening(filter, "open", 1);
     allowOpening(filter, "openat", 2);
-    allowSignals(filter);
+    allowSignals(filter, confined);
     for (const int request : {TCGETS, TIOCGWINSZ}) filter.allow("ioctl", {equals(1, request)});
     for (const int request : {PR_SET_NAME, PR_GET_NAME}) filter.allow("prctl", {equals(0, request)});
     for (const int request : {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL}) {
@@ -98,13 +107,21 @@ void restrictSystemCalls(bool isCompiler) {
     filter.allow("prlimit64", {equals(0, 0)});
 
     constexpr std::uint64_t namespaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC;
-    if (isCompiler) {
+    if (confined == Role::compiler) {
         filter.allow(forCompilers);
         filter.allow("clone", {masked(0, namespaces, 0)});
+    } else if (confined == Role::monitor) {
+        filter.allow(forMonitors);
+        filter.allow("clone", {masked(0, namespaces, 0)});
+        filter.allow("fcntl", {equals(1, F_ADD_SEALS)});
+        for (const int request : {PR_SET_DUMPABLE, PR_SET_PDEATHSIG, PR_SET_NO_NEW_PRIVS, PR_SET_SECCOMP})
+            filter.allow("prctl", {equals(0, request)});
     } else {
-        // Threads but no processes, so nothing can outlive it; and no shared pages, which could hide from the count.
+        // Threads but no processes, so nothing can outlive it. Shared pages could hide from the count of its memory,
+        // so it gets only those that its monitor counts.
         filter.allow("clone", {masked(0, namespaces | CLONE_THREAD, CLONE_THREAD)});
         filter.allow("mmap", {masked(3, MAP_SHARED, 0)});
+        filter.allow("mmap", {masked(3, MAP_ANONYMOUS, 0), equals(4, sharedMemoryDescriptor)});
     }
     filter.enforce();
 }

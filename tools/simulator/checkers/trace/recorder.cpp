@@ -159,8 +159,8 @@ void Recorder::addBarrier(const machine::Block& block, std::span<const machine::
     running.block.steps.emplace_back(std::move(barrier));
 }
 
-void Recorder::onBarrier(const machine::Block& block, std::span<const machine::BarrierParty> parties, bool) {
-    addBarrier(block, parties);
+void Recorder::onBarrier(const machine::Block& block, const machine::Barrier& barrier) {
+    addBarrier(block, barrier.parties);
 }
 
 void Recorder::close(Running& running, bool isLast) {

@@ -19,7 +19,7 @@ public:
     void onFault(const machine::Fault& fault) override;
     void onUndefinedUse(machine::Site site, machine::ThreadId thread, const machine::Origin&, machine::Use) override;
     void onMaskMistake(const machine::MaskMistake& mistake) override;
-    void onBarrier(const machine::Block& block, std::span<const machine::BarrierParty> parties, bool) override;
+    void onBarrier(const machine::Block& block, const machine::Barrier& barrier) override;
 
     Launch finish();
 
@@ -42,7 +42,7 @@ private:
     const machine::Launch& launch_;
     const LaunchFindings& findings_;
     Arrays arrays_;
-    FootprintRecorder footprint_{FootprintRecorder::Scope::everyAccess};
+    FootprintRecorder footprint_{FootprintRecorder::Coverage::everyAccess};
     Launch trace_;
     std::map<uint64_t, Running> running_;
     size_t mistakesSeen_ = 0;

@@ -1,29 +1,63 @@
-// What every file of entry points starts with. The toolkit's own declarations check each signature.
+// The engine's side of each call in protocol/calls.h. A function has the call's parameters, after the Runtime, so the
+// toolkit's own declarations check each signature. It throws a Refusal to return an error.
 #pragma once
-
-#pragma GCC visibility push(default)
-#include <cuda_runtime_api.h>
-#pragma GCC visibility pop
 
 #include "simulator/engine/runtime.h"
 
-// For the entry points that the toolkit's public header does not declare.
-#define EXPORTED extern "C" __attribute__((visibility("default")))
-
-EXPORTED void warpwiseUnsupported(const char* name);
-
 namespace warpwise::engine {
 
-// The place for a call's result, which must not be null.
-template <class T>
-T& result(T* pointer) {
-    require(pointer != nullptr);
-    return *pointer;
-}
+void readFromHost(Runtime& runtime, uint64_t address, std::span<uint8_t> into);
+void writeToHost(Runtime& runtime, uint64_t address, std::span<const uint8_t> bytes);
 
-// For a call that is only a hint to a real GPU.
-inline cudaError_t accept(const char* name) {
-    return call(name, [](Runtime&) {});
-}
+// What a pointer parameter becomes, unless it is only a handle or an untyped address. Using a null one is refused.
+template <class T>
+class HostPointer {
+public:
+    HostPointer(Runtime& runtime, uint64_t address) : runtime_(&runtime), address_(address) {}
+
+    explicit operator bool() const { return address_ != 0; }
+    uint64_t address() const { return address_; }
+    HostPointer operator+(size_t index) const { return {*runtime_, address_ == 0 ? 0 : address_ + index * sizeof(T)}; }
+
+    std::remove_const_t<T> get() const {
+        std::remove_const_t<T> value{};
+        readFromHost(*runtime_, address_, {reinterpret_cast<uint8_t*>(&value), sizeof(T)});
+        return value;
+    }
+    void set(const T& value) const {
+        writeToHost(*runtime_, address_, {reinterpret_cast<const uint8_t*>(&value), sizeof(T)});
+    }
+
+private:
+    Runtime* runtime_;
+    uint64_t address_;
+};
+
+template <class T>
+struct EngineParameter {
+    using Type = T;
+};
+template <class T>
+    requires(std::is_object_v<T> && requires { sizeof(T); })
+struct EngineParameter<T*> {
+    using Type = HostPointer<T>;
+};
+
+template <class Signature>
+struct EngineFunction;
+template <class Result, class... Parameters>
+struct EngineFunction<Result(Parameters...)> {
+    using Type = void(Runtime&, typename EngineParameter<Parameters>::Type...);
+};
+
+namespace api {
+#define WARPWISE_DECLARE_FORWARDED(name, ...) EngineFunction<decltype(::name)>::Type name;
+#define WARPWISE_DECLARE(name, Signature, ...) EngineFunction<Signature>::Type name;
+WARPWISE_FORWARDED_CALLS(WARPWISE_DECLARE_FORWARDED)
+WARPWISE_ADAPTED_CALLS(WARPWISE_DECLARE)
+WARPWISE_INTERNAL_CALLS(WARPWISE_DECLARE)
+#undef WARPWISE_DECLARE_FORWARDED
+#undef WARPWISE_DECLARE
+} // namespace api
 
 } // namespace warpwise::engine

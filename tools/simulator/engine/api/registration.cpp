@@ -1,111 +1,80 @@
-// The calls that nvcc adds to a program, to register its device code as it starts; and the grader's own.
+// A program's device code, which it registers as it starts; and what the grader's part of it has to say.
 #include "simulator/engine/api/api.h"
 
 #include <algorithm>
-#include <fstream>
 
-using namespace warpwise;
-using namespace warpwise::engine;
-
+namespace warpwise::engine {
 namespace {
 
-Modules::Module& moduleOf(void** handle) {
-    return *reinterpret_cast<Modules::Module*>(handle);
-}
-
-struct ManagedVariable {
-    void** hostPointer;
-    std::string name;
-};
-
-std::vector<ManagedVariable>& unplacedVariables() {
-    static std::vector<ManagedVariable> variables;
-    return variables;
+Modules::Module& moduleOf(Runtime& runtime, uint32_t number) {
+    Modules::Module* module = runtime.modules.find(number);
+    if (module == nullptr) runtime.stopForDamagedClient();
+    return *module;
 }
 
 } // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the names are nvcc's
-EXPORTED void** __cudaRegisterFatBinary(void* wrapper) {
-    Runtime& runtime = Runtime::instance();
-    if (runtime.settings.ptxPath.empty()) return reinterpret_cast<void**>(&runtime.modules.addFatBinary(wrapper));
-    std::string& text = *new std::string(); // still needed during exit
-    std::getline(std::ifstream(runtime.settings.ptxPath), text, '\0');
-    return reinterpret_cast<void**>(&runtime.modules.addPtx(text));
+void api::addModule(Runtime& runtime, HostPointer<uint32_t> module, const void* ptx, size_t bytes) {
+    if (runtime.inputs.ptx) return module.set(runtime.modules.add(*runtime.inputs.ptx));
+    require(bytes < machine::limits::memoryBytes);
+    std::string text(bytes, '\0');
+    runtime.host.read(reinterpret_cast<uint64_t>(ptx), {reinterpret_cast<uint8_t*>(text.data()), bytes}, false);
+    module.set(runtime.modules.add(std::move(text)));
 }
 
-EXPORTED void __cudaRegisterFunction(void** handle, const char* hostFunction, char*, const char* name, int, uint3*,
-                                     uint3*, dim3*, dim3*, int*) {
-    Runtime::instance().modules.addSymbol(moduleOf(handle), hostFunction, name);
+// `bytes` are those of the host's stand-in for a variable.
+void api::addSymbol(Runtime& runtime, uint32_t module, const void* symbol, std::string_view name, size_t bytes) {
+    runtime.modules.addSymbol(moduleOf(runtime, module), symbol, name);
+    const auto start = reinterpret_cast<uint64_t>(symbol);
+    if (bytes != 0) runtime.device.hostStandIns[start] = start + bytes;
 }
 
-EXPORTED void __cudaRegisterVar(void** handle, char* hostVariable, char*, const char* name, int, size_t size, int,
-                                int) {
-    Runtime::instance().modules.addSymbol(moduleOf(handle), hostVariable, name);
-    const auto start = reinterpret_cast<uint64_t>(hostVariable);
-    Runtime::instance().device.hostStandIns[start] = start + size;
+void api::addManagedVariable(Runtime& runtime, uint32_t module, HostPointer<void*> pointer, std::string_view name) {
+    moduleOf(runtime, module).managedVariables[std::string(name)] = pointer.address();
 }
 
-EXPORTED void __cudaRegisterManagedVar(void** handle, void** hostPointer, char*, const char* name, int, size_t, int,
-                                       int) {
-    moduleOf(handle).managedVariables.emplace_back(name);
-    unplacedVariables().push_back({hostPointer, name});
+void api::placeManagedVariables(Runtime& runtime, uint32_t number) {
+    Modules::Module& module = moduleOf(runtime, number);
+    for (const auto& [name, pointer] : module.managedVariables) {
+        machine::Region* region = runtime.modules.imageOf(module).variable(name);
+        if (region == nullptr || !region->isOnHost()) continue;
+        auto* address = reinterpret_cast<void*>(region->base);
+        HostPointer<void*>(runtime, pointer).set(address);
+        runtime.modules.addSymbol(module, address, name);
+        runtime.guard.watch(*region);
+    }
 }
 
-EXPORTED void __cudaRegisterFatBinaryEnd(void** handle) {
-    call(__func__, [&](Runtime& runtime) {
-        for (const auto& [hostPointer, name] : unplacedVariables()) {
-            machine::Region* region = runtime.modules.imageOf(moduleOf(handle)).variable(name);
-            if (region == nullptr) continue;
-            *hostPointer = region->data;
-            runtime.modules.addSymbol(moduleOf(handle), region->data, name.c_str());
-            runtime.guard.watch(*region);
-        }
-        unplacedVariables().clear();
-    });
+void api::getParameterSizes(Runtime& runtime, const void* function, HostPointer<uint32_t> count,
+                            HostPointer<uint32_t> sizes) {
+    const machine::Kernel* kernel = runtime.modules.kernel(function);
+    require(kernel != nullptr && kernel->parameters.size() <= protocol::mostKernelParameters, cudaErrorSymbolNotFound);
+    count.set(static_cast<uint32_t>(kernel->parameters.size()));
+    for (size_t i = 0; i < kernel->parameters.size(); i++)
+        (sizes + i).set(static_cast<uint32_t>(kernel->parameters[i].size));
 }
 
-EXPORTED char __cudaInitModule(void**) {
-    return 1;
-}
-
-// The module stays: work may still be queued, and it runs at the very end.
-EXPORTED void __cudaUnregisterFatBinary(void**) {}
-// NOLINTEND(bugprone-reserved-identifier)
-
-EXPORTED void warpwiseUnsupported(const char* name) {
-    call(
-        "__unsupported",
-        [&](Runtime& runtime) {
-            runtime.stopProgram({checkers::Kind::unsupported,
-                                 "not simulated",
-                                 "The program calls " + std::string(name) + ", which the simulator does not have.",
-                                 "This is no verdict on your program. It may run on a GPU.",
-                                 {runtime.here()}});
-        },
-        AfterFault::works);
+void api::reportUnsupported(Runtime& runtime, std::string_view name) {
+    runtime.stopProgram({FindingKind::unsupported,
+                         "not simulated",
+                         "The program calls " + std::string(name) + ", which the simulator does not have.",
+                         "This is no verdict on your program. It may run on a GPU.",
+                         {runtime.here()}});
 }
 
 // A trial fills its outputs with junk of its own, which a picture should show as unwritten.
-EXPORTED void warpwiseNoteJunk(const void* pointer) {
-    call("__noteJunk", [&](Runtime& runtime) {
-        machine::Region* region = runtime.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));
-        if (region != nullptr && runtime.settings.traces) region->forgetWrites();
-    });
+void api::noteJunk(Runtime& runtime, const void* pointer) {
+    machine::Region* region = runtime.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));
+    if (region != nullptr && !region->released && runtime.settings.traces) region->forgetWrites();
 }
 
-EXPORTED void warpwiseNameBuffer(const void* pointer, const char* name, size_t elementSize) {
-    call("__nameBuffer", [&](Runtime& runtime) {
-        machine::Region* region = runtime.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));
-        if (region != nullptr) region->description = {name, elementSize, {}};
-    });
+void api::nameBuffer(Runtime& runtime, const void* pointer, std::string_view name, size_t elementSize) {
+    machine::Region* region = runtime.device.memory.nearest(reinterpret_cast<uint64_t>(pointer));
+    if (region != nullptr) region->description = {std::string(name), elementSize, {}};
 }
 
-EXPORTED void warpwiseNoteReturn() {
-    call("__noteReturn", [](Runtime& runtime) {
-        const Queue& queue = runtime.queue;
-        const auto isUnfinished = [&](const Work& work) { return work.isKernel && !queue.isKnownToHost(work); };
-        runtime.log.returned(std::ranges::count_if(queue.pending(), isUnfinished) +
-                             std::ranges::count_if(queue.recent(), isUnfinished));
-    });
+void api::noteReturn(Runtime& runtime) {
+    runtime.log.returned(std::ranges::count_if(runtime.queue.unknownToHost(), &Work::isKernel));
 }
+
+} // namespace warpwise::engine

@@ -3,9 +3,7 @@
 
 #include <algorithm>
 
-using namespace warpwise;
-using namespace warpwise::engine;
-
+namespace warpwise::engine {
 namespace {
 
 constexpr int highestPriority = -5;
@@ -22,171 +20,150 @@ void query(Runtime& runtime, const Clock& moment) {
     require(isFinished, cudaErrorNotReady);
 }
 
-cudaError_t createStream(const char* name, cudaStream_t* handle, unsigned flags, int priority) {
-    return call(name, [&](Runtime& runtime) {
-        require(handle != nullptr && flags <= cudaStreamNonBlocking);
-        Stream& stream = runtime.queue.createStream(flags != cudaStreamNonBlocking);
-        stream.priority = std::clamp(priority, highestPriority, 0);
-        *handle = Runtime::handleOf(stream);
-    });
+void createStream(Runtime& runtime, HostPointer<cudaStream_t> handle, unsigned flags, int priority) {
+    require(handle && flags <= cudaStreamNonBlocking);
+    Stream& stream = runtime.queue.createStream(flags != cudaStreamNonBlocking);
+    stream.priority = std::clamp(priority, highestPriority, 0);
+    handle.set(Runtime::handleOf(stream));
 }
 
-cudaError_t createEvent(const char* name, cudaEvent_t* handle, unsigned flags) {
-    return call(name, [&](Runtime& runtime) {
-        const uintptr_t id = runtime.newHandle();
-        result(handle) = reinterpret_cast<cudaEvent_t>(id);
-        runtime.events[id].isTimed = (flags & cudaEventDisableTiming) == 0;
-    });
+void createEvent(Runtime& runtime, HostPointer<cudaEvent_t> handle, unsigned flags) {
+    const uintptr_t id = runtime.newHandle();
+    handle.set(reinterpret_cast<cudaEvent_t>(id));
+    runtime.events[id].isTimed = (flags & cudaEventDisableTiming) == 0;
 }
 
-cudaError_t queueHostFunction(const char* name, cudaStream_t stream, const std::function<void()>& function) {
-    return call(name, [&](Runtime& runtime) {
-        Work work;
-        work.name = "the host function";
-        work.run = [&runtime, function](const Work& self) {
-            runtime.queue.showResultsBefore(self.clock);
-            function();
-            return WorkResult();
-        };
-        runtime.submit(runtime.stream(stream), std::move(work));
-    });
+void queueHostFunction(Runtime& runtime, cudaStream_t stream, const protocol::command::CallBack& function) {
+    Work work;
+    work.name = "the host function";
+    work.run = [&runtime, function](const Work& self) {
+        runtime.queue.showResultsBefore(self.clock);
+        runtime.host.callBack(function);
+        return WorkResult();
+    };
+    runtime.submit(runtime.stream(stream), std::move(work));
 }
 
 } // namespace
 
-cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
-    return createStream(__func__, pStream, cudaStreamDefault, 0);
+void api::cudaStreamCreate(Runtime& runtime, HostPointer<cudaStream_t> pStream) {
+    createStream(runtime, pStream, cudaStreamDefault, 0);
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned flags) {
-    return createStream(__func__, pStream, flags, 0);
+void api::cudaStreamCreateWithFlags(Runtime& runtime, HostPointer<cudaStream_t> pStream, unsigned flags) {
+    createStream(runtime, pStream, flags, 0);
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned flags, int priority) {
-    return createStream(__func__, pStream, flags, priority);
+void api::cudaStreamCreateWithPriority(Runtime& runtime, HostPointer<cudaStream_t> pStream, unsigned flags,
+                                       int priority) {
+    createStream(runtime, pStream, flags, priority);
 }
 
-cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
-    if (leastPriority != nullptr) *leastPriority = 0;
-    if (greatestPriority != nullptr) *greatestPriority = highestPriority;
-    return accept(__func__);
+void api::cudaDeviceGetStreamPriorityRange(Runtime&, HostPointer<int> leastPriority,
+                                           HostPointer<int> greatestPriority) {
+    if (leastPriority) leastPriority.set(0);
+    if (greatestPriority) greatestPriority.set(highestPriority);
 }
 
-cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int* priority) {
-    return call(__func__, [&](Runtime& runtime) { result(priority) = runtime.stream(hStream).priority; });
+void api::cudaStreamGetPriority(Runtime& runtime, cudaStream_t hStream, HostPointer<int> priority) {
+    priority.set(runtime.stream(hStream).priority);
 }
 
-cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned* flags) {
-    return call(__func__, [&](Runtime& runtime) {
-        result(flags) = runtime.stream(hStream).waitsForDefault ? cudaStreamDefault : cudaStreamNonBlocking;
-    });
+void api::cudaStreamGetFlags(Runtime& runtime, cudaStream_t hStream, HostPointer<unsigned> flags) {
+    flags.set(runtime.stream(hStream).waitsForDefault ? cudaStreamDefault : cudaStreamNonBlocking);
 }
 
-cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long* streamId) {
-    return call(__func__, [&](Runtime& runtime) { result(streamId) = runtime.stream(hStream).id + 1; });
+void api::cudaStreamGetId(Runtime& runtime, cudaStream_t hStream, HostPointer<unsigned long long> streamId) {
+    streamId.set(runtime.stream(hStream).id + 1);
 }
 
-cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    return call(__func__, [&](Runtime& runtime) {
-        require(runtime.stream(stream).id != 0, cudaErrorInvalidResourceHandle);
-        runtime.queue.destroyStream(runtime.stream(stream));
-    });
+void api::cudaStreamDestroy(Runtime& runtime, cudaStream_t stream) {
+    require(runtime.stream(stream).id != 0, cudaErrorInvalidResourceHandle);
+    runtime.queue.destroyStream(runtime.stream(stream));
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return call(__func__, [&](Runtime& runtime) { runtime.wait(runtime.stream(stream)); }, AfterFault::works);
+void api::cudaStreamSynchronize(Runtime& runtime, cudaStream_t stream) {
+    runtime.wait(runtime.stream(stream));
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return call(__func__, [&](Runtime& runtime) {
-        const Stream& queried = runtime.stream(stream);
-        if (queried.capture) runtime.wait(queried); // which refuses
-        query(runtime, runtime.queue.tailOf(queried));
-    });
+void api::cudaStreamQuery(Runtime& runtime, cudaStream_t stream) {
+    const Stream& queried = runtime.stream(stream);
+    if (queried.capture) runtime.wait(queried); // which refuses
+    query(runtime, runtime.queue.tailOf(queried));
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
-    return call(__func__, [&](Runtime& runtime) {
-        Stream& waiting = runtime.stream(stream);
-        const Event& awaited = eventOf(runtime, event);
-        if (awaited.capture && !awaited.capture->isFinished) waiting.capture = awaited.capture;
-        else waiting.clock.join(awaited.clock);
-    });
+void api::cudaStreamWaitEvent(Runtime& runtime, cudaStream_t stream, cudaEvent_t event, unsigned) {
+    Stream& waiting = runtime.stream(stream);
+    const Event& awaited = eventOf(runtime, event);
+    if (awaited.capture && !awaited.capture->isFinished) waiting.capture = awaited.capture;
+    else waiting.clock.join(awaited.clock);
 }
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
-    if (fn == nullptr) return lastError() = cudaErrorInvalidValue;
-    return queueHostFunction(__func__, stream, [=] { fn(userData); });
+void api::cudaLaunchHostFunc(Runtime& runtime, cudaStream_t stream, cudaHostFn_t fn, void* userData) {
+    require(fn != nullptr);
+    queueHostFunction(runtime, stream, {fn, nullptr, stream, userData});
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* userData, unsigned) {
-    if (callback == nullptr) return lastError() = cudaErrorInvalidValue;
-    return queueHostFunction(__func__, stream, [=] { callback(stream, cudaSuccess, userData); });
+void api::cudaStreamAddCallback(Runtime& runtime, cudaStream_t stream, cudaStreamCallback_t callback, void* userData,
+                                unsigned) {
+    require(callback != nullptr);
+    queueHostFunction(runtime, stream, {nullptr, callback, stream, userData});
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t* event) {
-    return createEvent(__func__, event, cudaEventDefault);
+void api::cudaEventCreate(Runtime& runtime, HostPointer<cudaEvent_t> event) {
+    createEvent(runtime, event, cudaEventDefault);
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-    return createEvent(__func__, event, flags);
+void api::cudaEventCreateWithFlags(Runtime& runtime, HostPointer<cudaEvent_t> event, unsigned flags) {
+    createEvent(runtime, event, flags);
 }
 
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    return call(__func__, [&](Runtime& runtime) {
-        require(runtime.events.erase(reinterpret_cast<uintptr_t>(event)) != 0, cudaErrorInvalidResourceHandle);
-    });
+void api::cudaEventDestroy(Runtime& runtime, cudaEvent_t event) {
+    require(runtime.events.erase(reinterpret_cast<uintptr_t>(event)) != 0, cudaErrorInvalidResourceHandle);
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    return call(__func__, [&](Runtime& runtime) {
-        Event& recorded = eventOf(runtime, event);
-        Stream& marked = runtime.stream(stream);
-        recorded.capture = marked.capture;
-        if (marked.capture) return;
-        const bool isIdle = runtime.queue.pending().empty();
-        recorded.steps = std::make_shared<uint64_t>();
-        Work work;
-        work.run = [&runtime, steps = recorded.steps](const Work&) {
-            *steps = ++runtime.device.steps;
-            return WorkResult();
-        };
-        runtime.submit(marked, std::move(work));
-        recorded.clock = marked.clock;
-        if (isIdle) runtime.queue.runAll();
-    });
+void api::cudaEventRecord(Runtime& runtime, cudaEvent_t event, cudaStream_t stream) {
+    Event& recorded = eventOf(runtime, event);
+    Stream& marked = runtime.stream(stream);
+    recorded.capture = marked.capture;
+    if (marked.capture) return;
+    const bool isIdle = runtime.queue.pending().empty();
+    recorded.time = std::make_shared<uint64_t>();
+    Work work;
+    work.run = [&runtime, time = recorded.time](const Work&) {
+        *time = runtime.device.clock.advance(1);
+        return WorkResult();
+    };
+    runtime.submit(marked, std::move(work));
+    recorded.clock = marked.clock;
+    if (isIdle) runtime.queue.runAll();
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
-    return cudaEventRecord(event, stream);
+void api::cudaEventSynchronize(Runtime& runtime, cudaEvent_t event) {
+    runtime.wait(eventOf(runtime, event).clock);
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    return call(__func__, [&](Runtime& runtime) { runtime.wait(eventOf(runtime, event).clock); }, AfterFault::works);
+void api::cudaEventQuery(Runtime& runtime, cudaEvent_t event) {
+    query(runtime, eventOf(runtime, event).clock);
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event) {
-    return call(__func__, [&](Runtime& runtime) { query(runtime, eventOf(runtime, event).clock); });
+void api::cudaEventElapsedTime(Runtime& runtime, HostPointer<float> ms, cudaEvent_t start, cudaEvent_t end) {
+    require(static_cast<bool>(ms));
+    const Event& first = eventOf(runtime, start);
+    const Event& last = eventOf(runtime, end);
+    require(first.time && last.time && first.isTimed && last.isTimed, cudaErrorInvalidResourceHandle);
+    Clock both = first.clock;
+    both.join(last.clock);
+    if (!runtime.queue.hasRun(both)) {
+        runtime.log.finding({FindingKind::missingSync,
+                             "time read too early",
+                             "The device had not yet reached one of these events, so there was no time to give.",
+                             "Recording an event only queues it. Is cudaEventSynchronize missing before this line?",
+                             {runtime.here()}});
+    }
+    query(runtime, both);
+    ms.set(static_cast<float>(static_cast<int64_t>(*last.time - *first.time)) * 1e-6F);
+    runtime.log.write(records::Timing{});
 }
 
-// A step counts as a nanosecond, so that the answer is the same on every machine. It is no GPU's time.
-cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
-    return call(__func__, [&](Runtime& runtime) {
-        require(ms != nullptr);
-        const Event& first = eventOf(runtime, start);
-        const Event& last = eventOf(runtime, end);
-        require(first.steps && last.steps && first.isTimed && last.isTimed, cudaErrorInvalidResourceHandle);
-        Clock both = first.clock;
-        both.join(last.clock);
-        if (!runtime.queue.hasRun(both)) {
-            runtime.log.finding({checkers::Kind::missingSync,
-                                 "time read too early",
-                                 "The device had not yet reached one of these events, so there was no time to give.",
-                                 "Recording an event only queues it. Is cudaEventSynchronize missing before this line?",
-                                 {runtime.here()}});
-        }
-        query(runtime, both);
-        *ms = static_cast<float>(static_cast<int64_t>(*last.steps - *first.steps)) * 1e-6F;
-        runtime.log.timing();
-    });
-}
+} // namespace warpwise::engine

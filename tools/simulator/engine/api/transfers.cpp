@@ -2,20 +2,10 @@
 #include "simulator/engine/api/api.h"
 #include "simulator/engine/copies.h"
 
-using namespace warpwise;
-using namespace warpwise::engine;
-
+namespace warpwise::engine {
 namespace {
 
 using OptionalStream = std::optional<cudaStream_t>;
-
-cudaError_t copy(const char* name, Place to, Place from, Box box, cudaMemcpyKind kind, OptionalStream stream = {}) {
-    return call(name, [&](Runtime& runtime) { queueCopy(runtime, to, from, box, kind, stream); });
-}
-
-cudaError_t fill(const char* name, Place to, int value, Box box, OptionalStream stream = {}) {
-    return call(name, [&](Runtime& runtime) { queueFill(runtime, to, value, box, stream); });
-}
 
 Place placeOf(const cudaPitchedPtr& array, cudaPos at = {}) {
     const size_t slice = array.pitch * array.ysize;
@@ -26,9 +16,8 @@ Box boxOf(cudaExtent extent) {
     return {extent.width, extent.height, extent.depth};
 }
 
-cudaError_t copy3D(const char* name, const cudaMemcpy3DParms* p, OptionalStream stream = {}) {
-    if (p == nullptr) return lastError() = cudaErrorInvalidValue;
-    return copy(name, placeOf(p->dstPtr, p->dstPos), placeOf(p->srcPtr, p->srcPos), boxOf(p->extent), p->kind, stream);
+void copy3D(Runtime& runtime, const cudaMemcpy3DParms& p, OptionalStream stream = {}) {
+    queueCopy(runtime, placeOf(p.dstPtr, p.dstPos), placeOf(p.srcPtr, p.srcPos), boxOf(p.extent), p.kind, stream);
 }
 
 const machine::Region& variableOf(Runtime& runtime, const void* symbol) {
@@ -37,105 +26,108 @@ const machine::Region& variableOf(Runtime& runtime, const void* symbol) {
     return *region;
 }
 
-cudaError_t copySymbol(const char* name, bool toSymbol, const void* symbol, const void* other, size_t count,
-                       size_t offset, cudaMemcpyKind kind, OptionalStream stream = {}) {
-    return call(name, [&](Runtime& runtime) {
-        if (runtime.modules.variable(symbol) == nullptr) {
-            refuseCopy(
-                runtime, std::string(name) + " got something that is not a __device__ or __constant__ variable.",
-                "It takes the variable itself: no &, no quotes. For memory from cudaMalloc, did you mean cudaMemcpy?",
-                cudaErrorInvalidSymbol);
-        }
-        if (kind == cudaMemcpyHostToHost || kind == (toSymbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice)) {
-            refuseCopy(runtime, std::string(name) + " got a direction that puts the variable on the host.",
-                       "Can you leave the direction out?", cudaErrorInvalidMemcpyDirection);
-        }
-        const Place variable{reinterpret_cast<const void*>(variableOf(runtime, symbol).base + offset)};
-        queueCopy(runtime, toSymbol ? variable : Place{other}, toSymbol ? Place{other} : variable, {count}, kind,
-                  stream);
-    });
+void copySymbol(Runtime& runtime, const char* name, bool toSymbol, const void* symbol, const void* other, size_t count,
+                size_t offset, cudaMemcpyKind kind, OptionalStream stream = {}) {
+    if (runtime.modules.variable(symbol) == nullptr) {
+        refuseCopy(
+            runtime, std::string(name) + " got something that is not a __device__ or __constant__ variable.",
+            "It takes the variable itself: no &, no quotes. For memory from cudaMalloc, did you mean cudaMemcpy?",
+            cudaErrorInvalidSymbol);
+    }
+    if (kind == cudaMemcpyHostToHost || kind == (toSymbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice)) {
+        refuseCopy(runtime, std::string(name) + " got a direction that puts the variable on the host.",
+                   "Can you leave the direction out?", cudaErrorInvalidMemcpyDirection);
+    }
+    const Place variable{reinterpret_cast<const void*>(variableOf(runtime, symbol).base + offset)};
+    queueCopy(runtime, toSymbol ? variable : Place{other}, toSymbol ? Place{other} : variable, {count}, kind, stream);
 }
 
 } // namespace
 
-cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind kind) {
-    return copy(__func__, {dst}, {src}, {count}, kind);
+void api::cudaMemcpy(Runtime& runtime, void* dst, const void* src, size_t count, cudaMemcpyKind kind) {
+    queueCopy(runtime, {dst}, {src}, {count}, kind);
 }
 
-cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpyKind kind, cudaStream_t stream) {
-    return copy(__func__, {dst}, {src}, {count}, kind, stream);
+void api::cudaMemcpyAsync(Runtime& runtime, void* dst, const void* src, size_t count, cudaMemcpyKind kind,
+                          cudaStream_t stream) {
+    queueCopy(runtime, {dst}, {src}, {count}, kind, stream);
 }
 
-cudaError_t cudaMemcpyPeer(void* dst, int dstDevice, const void* src, int srcDevice, size_t count) {
-    if (dstDevice != 0 || srcDevice != 0) return lastError() = cudaErrorInvalidDevice;
-    return copy(__func__, {dst}, {src}, {count}, cudaMemcpyDeviceToDevice);
+void api::cudaMemcpyPeer(Runtime& runtime, void* dst, int dstDevice, const void* src, int srcDevice, size_t count) {
+    require(dstDevice == 0 && srcDevice == 0, cudaErrorInvalidDevice);
+    queueCopy(runtime, {dst}, {src}, {count}, cudaMemcpyDeviceToDevice);
 }
 
-cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
-                         cudaMemcpyKind kind) {
-    return copy(__func__, {dst, dpitch}, {src, spitch}, {width, height}, kind);
+void api::cudaMemcpy2D(Runtime& runtime, void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                       size_t height, cudaMemcpyKind kind) {
+    queueCopy(runtime, {dst, dpitch}, {src, spitch}, {width, height}, kind);
 }
 
-cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
-                              cudaMemcpyKind kind, cudaStream_t stream) {
-    return copy(__func__, {dst, dpitch}, {src, spitch}, {width, height}, kind, stream);
+void api::cudaMemcpy2DAsync(Runtime& runtime, void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                            size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+    queueCopy(runtime, {dst, dpitch}, {src, spitch}, {width, height}, kind, stream);
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* p) {
-    return copy3D(__func__, p);
+void api::cudaMemcpy3D(Runtime& runtime, HostPointer<const cudaMemcpy3DParms> p) {
+    copy3D(runtime, p.get());
 }
 
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
-    return copy3D(__func__, p, stream);
+void api::cudaMemcpy3DAsync(Runtime& runtime, HostPointer<const cudaMemcpy3DParms> p, cudaStream_t stream) {
+    copy3D(runtime, p.get(), stream);
 }
 
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count, size_t offset, cudaMemcpyKind kind) {
-    return copySymbol(__func__, true, symbol, src, count, offset, kind);
+void api::cudaMemcpyToSymbol(Runtime& runtime, const void* symbol, const void* src, size_t count, size_t offset,
+                             cudaMemcpyKind kind) {
+    copySymbol(runtime, __func__, true, symbol, src, count, offset, kind);
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count, size_t offset,
+void api::cudaMemcpyToSymbolAsync(Runtime& runtime, const void* symbol, const void* src, size_t count, size_t offset,
+                                  cudaMemcpyKind kind, cudaStream_t stream) {
+    copySymbol(runtime, __func__, true, symbol, src, count, offset, kind, stream);
+}
+
+void api::cudaMemcpyFromSymbol(Runtime& runtime, void* dst, const void* symbol, size_t count, size_t offset,
+                               cudaMemcpyKind kind) {
+    copySymbol(runtime, __func__, false, symbol, dst, count, offset, kind);
+}
+
+void api::cudaMemcpyFromSymbolAsync(Runtime& runtime, void* dst, const void* symbol, size_t count, size_t offset,
                                     cudaMemcpyKind kind, cudaStream_t stream) {
-    return copySymbol(__func__, true, symbol, src, count, offset, kind, stream);
+    copySymbol(runtime, __func__, false, symbol, dst, count, offset, kind, stream);
 }
 
-cudaError_t cudaMemcpyFromSymbol(void* dst, const void* symbol, size_t count, size_t offset, cudaMemcpyKind kind) {
-    return copySymbol(__func__, false, symbol, dst, count, offset, kind);
+void api::cudaGetSymbolAddress(Runtime& runtime, HostPointer<void*> devPtr, const void* symbol) {
+    devPtr.set(reinterpret_cast<void*>(variableOf(runtime, symbol).base));
 }
 
-cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const void* symbol, size_t count, size_t offset, cudaMemcpyKind kind,
-                                      cudaStream_t stream) {
-    return copySymbol(__func__, false, symbol, dst, count, offset, kind, stream);
+void api::cudaGetSymbolSize(Runtime& runtime, HostPointer<size_t> size, const void* symbol) {
+    size.set(variableOf(runtime, symbol).size);
 }
 
-cudaError_t cudaGetSymbolAddress(void** devPtr, const void* symbol) {
-    return call(__func__,
-                [&](Runtime& runtime) { result(devPtr) = reinterpret_cast<void*>(variableOf(runtime, symbol).base); });
+void api::cudaMemset(Runtime& runtime, void* devPtr, int value, size_t count) {
+    queueFill(runtime, {devPtr}, value, {count});
 }
 
-cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
-    return call(__func__, [&](Runtime& runtime) { result(size) = variableOf(runtime, symbol).size; });
+void api::cudaMemsetAsync(Runtime& runtime, void* devPtr, int value, size_t count, cudaStream_t stream) {
+    queueFill(runtime, {devPtr}, value, {count}, stream);
 }
 
-cudaError_t cudaMemset(void* devPtr, int value, size_t count) {
-    return fill(__func__, {devPtr}, value, {count});
+void api::cudaMemset2D(Runtime& runtime, void* devPtr, size_t pitch, int value, size_t width, size_t height) {
+    queueFill(runtime, {devPtr, pitch}, value, {width, height});
 }
 
-cudaError_t cudaMemsetAsync(void* devPtr, int value, size_t count, cudaStream_t stream) {
-    return fill(__func__, {devPtr}, value, {count}, stream);
+void api::cudaMemset2DAsync(Runtime& runtime, void* devPtr, size_t pitch, int value, size_t width, size_t height,
+                            cudaStream_t stream) {
+    queueFill(runtime, {devPtr, pitch}, value, {width, height}, stream);
 }
 
-cudaError_t cudaMemset2D(void* devPtr, size_t pitch, int value, size_t width, size_t height) {
-    return fill(__func__, {devPtr, pitch}, value, {width, height});
+void api::cudaMemset3D(Runtime& runtime, cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent) {
+    queueFill(runtime, placeOf(pitchedDevPtr), value, boxOf(extent));
 }
 
-cudaError_t cudaMemset2DAsync(void* devPtr, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
-    return fill(__func__, {devPtr, pitch}, value, {width, height}, stream);
+void api::cudaMemset3DAsync(Runtime& runtime, cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent,
+                            cudaStream_t stream) {
+    queueFill(runtime, placeOf(pitchedDevPtr), value, boxOf(extent), stream);
 }
 
-cudaError_t cudaMemset3D(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent) {
-    return fill(__func__, placeOf(pitchedDevPtr), value, boxOf(extent));
-}
-
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent, cudaStream_t stream) {
-    return fill(__func__, placeOf(pitchedDevPtr), value, boxOf(extent), stream);
-}
+} // namespace warpwise::engine

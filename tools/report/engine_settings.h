@@ -1,0 +1,83 @@
+// What the grader asks of the simulator's engine. It travels in the engine's environment, which the program never sees.
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <map>
+#include <sstream>
+#include <string>
+
+namespace warpwise {
+
+/// The engine exits with this after a finding with which the program cannot go on.
+constexpr int stoppedStatus = 70;
+
+struct EngineSettings {
+    int logDescriptor = -1;      ///< Without one, findings go to standard error.
+    std::string gpu{};           ///< The name of a profile.
+    std::string program{};       ///< Whose debug information has the host's lines, if a wrapper starts it.
+    std::string ptxPath{};       ///< Device code to load in place of any that the program brings.
+    std::string resourcesPath{}; ///< What `ptxas -v` printed of the optimised kernels.
+    bool countsCosts = false;    ///< And reports only what ends the run. For the optimised build.
+    bool traces = false;         ///< Runs the -G code unsimplified, for `make see`.
+    bool trustsLibraries = true; ///< Leaves the lines of CUB and Thrust unchecked.
+
+    /// Alters all that kernels store in global memory. Output that stays the same did not come from them.
+    bool perturbsResults = false;
+    /// Alters each copy to the host of at least this many bytes, until a trial's function returns.
+    std::uint64_t perturbsCopiesFrom = UINT64_MAX;
+
+    double stepScale = 1;                 ///< Multiplies the budget that ends an endless kernel.
+    std::uint64_t mostSteps = UINT64_MAX; ///< For all kernels and copies together.
+    std::uint64_t orderSeed = 0;          ///< Other than 0, shuffles the warps of each block.
+
+    // A trial may choose these, to find out an answer that is right on one device alone.
+    int multiprocessors = 0;
+    int threadsPerMultiprocessor = 0;
+
+    unsigned cores = 1;              ///< For a long launch. No result depends on it.
+    bool spreadsEveryLaunch = false; ///< Short ones too, for tests.
+
+    static void forEachVariable(auto& s, auto visit) {
+        visit("WARPWISE_LOG_DESCRIPTOR", s.logDescriptor);
+        visit("WARPWISE_GPU", s.gpu);
+        visit("WARPWISE_PROGRAM", s.program);
+        visit("WARPWISE_PTX", s.ptxPath);
+        visit("WARPWISE_RESOURCES", s.resourcesPath);
+        visit("WARPWISE_COST", s.countsCosts);
+        visit("WARPWISE_TRACE", s.traces);
+        visit("WARPWISE_TRUST_LIBRARIES", s.trustsLibraries);
+        visit("WARPWISE_PERTURB_RESULTS", s.perturbsResults);
+        visit("WARPWISE_PERTURB_COPIES", s.perturbsCopiesFrom);
+        visit("WARPWISE_STEP_SCALE", s.stepScale);
+        visit("WARPWISE_MOST_STEPS", s.mostSteps);
+        visit("WARPWISE_ORDER", s.orderSeed);
+        visit("WARPWISE_SMS", s.multiprocessors);
+        visit("WARPWISE_SM_THREADS", s.threadsPerMultiprocessor);
+        visit("WARPWISE_CORES", s.cores);
+        visit("WARPWISE_SPREAD", s.spreadsEveryLaunch);
+    }
+
+    void addTo(auto& environment) const {
+        forEachVariable(*this, [&](const char* name, const auto& value) {
+            std::ostringstream text;
+            text << value;
+            environment[name] = text.str();
+        });
+    }
+
+    /// Removes the variables too.
+    static EngineSettings takeFromEnvironment() {
+        EngineSettings settings;
+        forEachVariable(settings, []<class T>(const char* name, T& value) {
+            const char* text = std::getenv(name);
+            if (text == nullptr) return;
+            if constexpr (std::is_same_v<T, std::string>) value = text;
+            else std::istringstream(text) >> value;
+            unsetenv(name);
+        });
+        return settings;
+    }
+};
+
+} // namespace warpwise

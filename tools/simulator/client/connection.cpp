@@ -1,0 +1,178 @@
+#include "simulator/client/connection.h"
+
+#include "report/engine_settings.h"
+#include "simulator/client/host_heap.h"
+#include "simulator/protocol/descriptors.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <cstdio>
+#include <filesystem>
+#include <iostream>
+#include <optional>
+#include <utility>
+#include <vector>
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's, from 2.32 on
+extern "C" [[gnu::weak]] char __libc_single_threaded;
+
+namespace warpwise::client {
+namespace {
+
+using namespace protocol;
+
+Mailbox* mailbox = nullptr;
+MailboxEnd line;
+unsigned openCalls = 0; // under the mailbox's lock
+std::atomic<uint32_t> threads = 0;
+thread_local uint32_t threadNumber = 0;
+thread_local Doing nowDoing = Doing::hostCode;
+thread_local unsigned callsOfThisThread = 0;
+
+[[noreturn]] void giveUp(const char* reason) {
+    std::fprintf(stderr, "warpwise: %s\n", reason);
+    _exit(stoppedStatus);
+}
+
+// For a program that was started by hand.
+[[noreturn]] void restartUnderEngine(int argc, char** argv) {
+    namespace fs = std::filesystem;
+    Dl_info library{};
+    dladdr(&mailbox, &library);
+    std::string engine = fs::canonical(library.dli_fname).parent_path() / "../bin/warpwise-engine";
+    std::string program = fs::canonical("/proc/self/exe");
+    std::vector<char*> arguments{engine.data(), program.data()};
+    arguments.insert(arguments.end(), argv + 1, argv + argc + 1);
+    execv(engine.c_str(), arguments.data());
+    giveUp("the simulator's engine could not be started");
+}
+
+__attribute__((constructor)) void connectToEngine(int argc, char** argv) {
+    if (std::getenv(engineVariable) == nullptr) restartUnderEngine(argc, argv);
+    unsetenv(engineVariable);
+    for (const int descriptor : {memoryDescriptor, bellDescriptor}) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    void* shared = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED, memoryDescriptor, 0);
+    if (shared == MAP_FAILED) giveUp("the simulator's engine is out of reach");
+    mailbox = static_cast<Mailbox*>(shared);
+    line = MailboxEnd(*mailbox, bellDescriptor, Side::client);
+
+    pthread_mutexattr_t kind;
+    pthread_mutexattr_init(&kind);
+    pthread_mutexattr_settype(&kind, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutexattr_setpshared(&kind, PTHREAD_PROCESS_SHARED);
+    pthread_mutex_init(&mailbox->clientLock, &kind);
+    installSignalHandlers();
+}
+
+template <class... Parts>
+void answer(const Parts&... parts) {
+    wire::put(line, Message::answer);
+    (wire::put(line, parts), ...);
+}
+
+void* at(uint64_t address) {
+    return reinterpret_cast<void*>(address);
+}
+
+struct Perform {
+    std::optional<cudaError_t> result;
+
+    void operator()(const command::Write& write) const {
+        if (write.isCopy) nowDoing = Doing::copying;
+        std::memcpy(at(write.address), write.bytes.data(), write.bytes.size());
+        nowDoing = Doing::calling;
+    }
+    void operator()(const command::Read& read) const {
+        if (read.isCopy) nowDoing = Doing::copying;
+        answer();
+        line.append(static_cast<const char*>(at(read.address)), read.bytes);
+        nowDoing = Doing::calling;
+    }
+    void operator()(const command::Print& print) const { std::fwrite(print.text.data(), 1, print.text.size(), stdout); }
+    void operator()(const command::Map& map) const {
+        if (mmap(at(map.address), map.bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED_NOREPLACE, memoryDescriptor,
+                 static_cast<off_t>(map.offset)) != at(map.address))
+            giveUp("pinned or managed memory could not be mapped");
+    }
+    void operator()(const command::Unmap& unmap) const { munmap(at(unmap.address), unmap.bytes); }
+    void operator()(const command::Protect& protect) const {
+        mprotect(at(protect.address), protect.bytes, protect.access);
+    }
+    void operator()(const command::Measure& measure) const { answer(measureHostBlock(at(measure.address))); }
+    void operator()(const command::CallBack& back) const {
+        nowDoing = Doing::hostCode;
+        if (back.function != nullptr) back.function(back.data);
+        else back.streamFunction(back.stream, cudaSuccess, back.data);
+        nowDoing = Doing::calling;
+        answer();
+    }
+    // The engine serves calls like a stack, so this one goes on only once all later ones have ended.
+    void operator()(const command::Yield&) const {
+        const bool mayHaveOthers = &__libc_single_threaded == nullptr || __libc_single_threaded == 0;
+        const unsigned depth = openCalls;
+        for (bool waits = mayHaveOthers; waits; waits = openCalls != depth) {
+            for (unsigned i = 0; i < callsOfThisThread; i++) pthread_mutex_unlock(&mailbox->clientLock);
+            usleep(1000);
+            for (unsigned i = 0; i < callsOfThisThread; i++) pthread_mutex_lock(&mailbox->clientLock);
+        }
+        answer(mayHaveOthers);
+    }
+    void operator()(const command::Continue&) const { answer(); }
+    void operator()(const command::Return& returned) { result = returned.error; }
+    void operator()(const command::Stop&) const {
+        std::cout.flush();
+        std::fflush(stdout);
+        _exit(stoppedStatus);
+    }
+};
+
+} // namespace
+
+cudaError_t& lastError() {
+    thread_local cudaError_t error = cudaSuccess;
+    return error;
+}
+
+Doing doing() {
+    return nowDoing;
+}
+
+Call::Call(CallId id, const HostTrace& trace) : before_(std::exchange(nowDoing, Doing::calling)) {
+    if (threadNumber == 0) threadNumber = ++threads;
+    pthread_mutex_lock(&mailbox->clientLock);
+    openCalls++;
+    callsOfThisThread++;
+    line.discard(); // a fault may have cut an answer short
+    wire::put(line, Message::call);
+    wire::put(line, id);
+    wire::put(line, Caller{threadNumber, trace});
+}
+
+Call::~Call() {
+    openCalls--;
+    callsOfThisThread--;
+    pthread_mutex_unlock(&mailbox->clientLock);
+    nowDoing = before_;
+}
+
+void Call::append(const char* bytes, size_t count) {
+    line.append(bytes, count);
+}
+
+cudaError_t Call::finish() {
+    const int programsError = errno;
+    Perform perform;
+    while (!perform.result) {
+        line.send();
+        for (auto waited = MailboxEnd::Waited::inVain; waited != MailboxEnd::Waited::forMessage;) {
+            waited = line.receive(-1);
+            if (waited == MailboxEnd::Waited::untilHangUp) giveUp("the simulator's engine has gone");
+        }
+        for (std::string_view batch = line.received(); !batch.empty();) std::visit(perform, wire::take<Command>(batch));
+    }
+    errno = programsError;
+    return *perform.result;
+}
+
+} // namespace warpwise::client

@@ -1,0 +1,64 @@
+// The program's end of its line to the engine. A call allocates nothing, so a signal handler may make one.
+#pragma once
+
+#include "simulator/protocol/mailbox.h"
+#include "simulator/protocol/messages.h"
+
+#define EXPORTED extern "C" __attribute__((visibility("default")))
+
+namespace warpwise::client {
+
+protocol::HostTrace captureTrace();
+
+// The error that cudaGetLastError will return on this thread.
+cudaError_t& lastError();
+inline cudaError_t noteError(cudaError_t error) {
+    if (error != cudaSuccess && error != cudaErrorNotReady) lastError() = error;
+    return error;
+}
+
+enum class Doing : uint8_t { hostCode, calling, copying };
+// Of this thread, for its signal handlers.
+Doing doing();
+
+// One call, which has the line to itself.
+class Call {
+public:
+    Call(protocol::CallId id, const protocol::HostTrace& trace);
+    ~Call();
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+
+    static void append(const char* bytes, size_t count);
+    // Carries out the engine's commands until it returns.
+    static cudaError_t finish();
+
+private:
+    Doing before_;
+};
+
+template <class Signature>
+struct Remote;
+
+template <class Result, class... Parameters>
+struct Remote<Result(Parameters...)> {
+    protocol::CallId id;
+
+    cudaError_t operator()(Parameters... arguments) const { return from(captureTrace(), arguments...); }
+    cudaError_t from(const protocol::HostTrace& trace, Parameters... arguments) const {
+        Call call(id, trace);
+        (wire::put(call, arguments), ...);
+        return Call::finish();
+    }
+};
+
+namespace remote {
+#define WARPWISE_REMOTE(name, Signature, ...) constexpr Remote<Signature> name{protocol::CallId::name};
+WARPWISE_ADAPTED_CALLS(WARPWISE_REMOTE)
+WARPWISE_INTERNAL_CALLS(WARPWISE_REMOTE)
+#undef WARPWISE_REMOTE
+} // namespace remote
+
+void installSignalHandlers();
+
+} // namespace warpwise::client

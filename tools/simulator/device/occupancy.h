@@ -1,0 +1,27 @@
+// What a kernel takes of a multiprocessor, and how many of its blocks fit there.
+#pragma once
+
+#include "simulator/device/profile.h"
+
+#include <map>
+#include <string>
+
+namespace warpwise::device {
+
+// Of each thread, in optimised code. A kernel that ptxas was not asked about is taken to need too few to matter.
+struct Resources {
+    unsigned registers = 32;
+    unsigned stackBytes = 0;
+    unsigned staticSharedBytes = 0;
+};
+
+using ResourcesByKernel = std::map<std::string, Resources, std::less<>>;
+
+// From what `ptxas -v` prints, by mangled name.
+ResourcesByKernel readResources(const std::string& listing);
+
+// The largest block for whose threads there are registers.
+unsigned largestBlock(const Profile& gpu, unsigned registers);
+unsigned blocksPerMultiprocessor(const Profile& gpu, unsigned registers, uint64_t threads, uint64_t sharedBytes);
+
+} // namespace warpwise::device

@@ -1,0 +1,104 @@
+#include "simulator/engine/dispatch.h"
+
+#include "simulator/engine/api/api.h"
+#include "simulator/protocol/errors.h"
+
+#include <fmt/format.h>
+#include <utility>
+
+namespace warpwise::engine {
+namespace {
+
+enum class AfterFault : uint8_t { fails, works };
+
+struct Garbled {};
+
+template <class T>
+T takeArgument(Runtime& runtime, std::string_view& bytes) {
+    try {
+        if constexpr (std::is_constructible_v<T, Runtime&, uint64_t>) return T(runtime, wire::take<uint64_t>(bytes));
+        else return wire::take<T>(bytes);
+    } catch (const std::length_error&) {
+        throw Garbled();
+    }
+}
+
+template <class... Parameters>
+struct Invocation {
+    Invocation(void (*function)(Runtime&, Parameters...), Runtime& runtime, Parameters... arguments) {
+        function(runtime, arguments...);
+    }
+};
+
+// Calls with the same parameters share this.
+template <class... Parameters>
+[[gnu::noinline]] void invoke(void (*function)(Runtime&, Parameters...), Runtime& runtime,
+                              [[maybe_unused]] std::string_view bytes) {
+    // Braces take the arguments in order, as a plain call need not.
+    static_cast<void>(Invocation<Parameters...>{function, runtime, takeArgument<Parameters>(runtime, bytes)...});
+}
+
+struct Served {
+    std::string_view name;
+    AfterFault afterFault;
+    void (*serve)(Runtime&, std::string_view);
+
+    bool isInternal() const { return !name.starts_with("cu"); }
+};
+
+#define WARPWISE_SERVED(name, unused, afterFault) \
+    {#name, AfterFault::afterFault,               \
+     [](Runtime& runtime, std::string_view bytes) { invoke(api::name, runtime, bytes); }},
+constexpr Served served[] = {WARPWISE_FORWARDED_CALLS(WARPWISE_SERVED) WARPWISE_ADAPTED_CALLS(WARPWISE_SERVED)
+                                 WARPWISE_INTERNAL_CALLS(WARPWISE_SERVED)};
+
+// Turns what the call throws into its result.
+cudaError_t perform(Runtime& runtime, const Served& call, std::string_view arguments) {
+    if (call.afterFault == AfterFault::fails && runtime.stickyError != cudaSuccess) return runtime.stickyError;
+    try {
+        call.serve(runtime, arguments);
+    } catch (const Refusal& refusal) {
+        return refusal.error;
+    } catch (const Garbled&) {
+        runtime.stopForDamagedClient();
+    } catch (const std::bad_alloc&) {
+        if (!runtime.queue.isRunning()) return cudaErrorMemoryAllocation;
+        runtime.stopProgram({FindingKind::limit,
+                             "out of memory",
+                             "Checking this program needs more memory than the machine has.",
+                             "Does it work with smaller arrays?",
+                             {runtime.here()}});
+    } catch (const ptx::SyntaxError& problem) {
+        runtime.stopProgram({FindingKind::unsupported,
+                             "unreadable device code",
+                             fmt::format("The simulator cannot read this program's PTX: {}.", problem.what()),
+                             "This is no verdict on your program. It may run on a GPU.",
+                             {runtime.here()}});
+    } catch (const std::exception& problem) {
+        runtime.log.write(records::Failure{fmt::format("{}: {}", call.name, problem.what())});
+        throw Stopped();
+    }
+    return cudaSuccess;
+}
+
+} // namespace
+
+cudaError_t dispatch(Runtime& runtime, std::string_view call) {
+    if (call.size() <= sizeof(protocol::Caller) || static_cast<uint8_t>(call[0]) >= std::size(served))
+        runtime.stopForDamagedClient();
+    const Served& wanted = served[wire::take<uint8_t>(call)];
+    const protocol::Caller outer = std::exchange(runtime.caller, wire::take<protocol::Caller>(call));
+
+    if (!wanted.isInternal()) runtime.callCounts[wanted.name]++;
+    const bool isRecorded = !wanted.isInternal() && runtime.timeline.isOn() &&
+                            runtime.timeline.beginCall(wanted.name, [&] { return runtime.here(); });
+    const cudaError_t error = perform(runtime, wanted, call);
+    if (isRecorded)
+        runtime.timeline.endCall(error == cudaSuccess ? "" : protocol::textOf(error).name, runtime.queue.knownToHost());
+    if (runtime.timeIsUp) api::reportTimeUp(runtime);
+    if (!wanted.isInternal()) runtime.guard.raise();
+    runtime.caller = outer;
+    return error;
+}
+
+} // namespace warpwise::engine

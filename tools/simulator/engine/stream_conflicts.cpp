@@ -1,0 +1,76 @@
+#include "simulator/engine/stream_conflicts.h"
+
+#include "simulator/checkers/wording.h"
+#include "simulator/engine/runtime.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+namespace warpwise::engine {
+namespace {
+
+using checkers::Purpose;
+using checkers::Touch;
+using machine::AccessKind;
+
+bool conflict(const Touch& a, const Touch& b) {
+    if (a.purpose == Purpose::poll || b.purpose == Purpose::poll) return false;
+    return (a.kind != b.kind || a.kind == AccessKind::store) && a.overlaps(b);
+}
+
+// Whether one raised a flag that the other waited for. Footprints have no times, so all of the one then counts as
+// coming before all of the other.
+bool handsOver(const Work& producer, const Work& consumer) {
+    if (producer.isKernel && !producer.result.hasFenced) return false;
+    const bool mayPollByAtomics = consumer.wasSuspended || (producer.isKernel && consumer.result.hasFenced);
+    return std::ranges::any_of(consumer.result.footprint, [&](const Touch& poll) {
+        if (poll.purpose != Purpose::poll && !(poll.mayBePoll() && mayPollByAtomics)) return false;
+        return std::ranges::any_of(producer.result.footprint, [&](const Touch& flag) {
+            return flag.kind == (producer.isKernel ? AccessKind::atomic : AccessKind::store) && flag.overlaps(poll);
+        });
+    });
+}
+
+void report(Runtime& runtime, const Work& later, const Touch& mine, const Work& earlier, const Touch& theirs) {
+    const machine::SourceMap& sources = runtime.device.sources;
+    const machine::LocationId here = runtime.locate(later.trace);
+    const machine::LocationId there = runtime.locate(earlier.trace);
+    runtime.log.finding(
+        {FindingKind::missingSync,
+         "streams that do not wait for each other",
+         fmt::format("{} on {} {} {}, which {} on {} {} in another stream. Nothing makes one wait for the other.",
+                     checkers::capitalised(later.name), checkers::lineOf(sources, here),
+                     mine.writes() ? "writes" : "reads", checkers::hostName(sources, *mine.region), earlier.name,
+                     checkers::lineOf(sources, there), theirs.writes() ? "writes" : "reads"),
+         "Different streams run side by side. Should these share a stream, or should one wait for an event from the "
+         "other?",
+         {here, there, mine.location, theirs.location}});
+}
+
+} // namespace
+
+void reportConflicts(Runtime& runtime, Work& later, const std::deque<Work>& recent) {
+    std::vector<const Work*> consumers;
+    for (const Work& earlier : recent) {
+        if (earlier.comesBefore(later.clock)) {
+            later.acquired.join(earlier.acquired);
+            continue;
+        }
+        if (handsOver(later, earlier)) consumers.push_back(&earlier);
+        if (!handsOver(earlier, later)) continue;
+        later.acquired.join(earlier.clock);
+        later.acquired.join(earlier.acquired);
+    }
+    for (const Work& earlier : recent) {
+        if (earlier.comesBefore(later.clock) || earlier.comesBefore(later.acquired)) continue;
+        if (std::ranges::any_of(consumers, [&](const Work* consumer) { return consumer->comesBefore(earlier.clock); }))
+            continue;
+        for (const Touch& mine : later.result.footprint) {
+            for (const Touch& theirs : earlier.result.footprint) {
+                if (conflict(mine, theirs)) return report(runtime, later, mine, earlier, theirs);
+            }
+        }
+    }
+}
+
+} // namespace warpwise::engine

@@ -1,0 +1,262 @@
+// The common arithmetic instructions again, for all lanes at once. A test holds each equal to its Scalar.
+#include "simulator/isa/vectorised.h"
+
+#include "simulator/isa/arithmetic.h"
+#include "simulator/isa/float_formats.h"
+#include "simulator/machine/lane_vectors.h"
+#include "simulator/machine/warp.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpwise::isa {
+namespace {
+
+using U32 = uint32_t;
+using S32 = int32_t;
+using U64 = uint64_t;
+using S64 = int64_t;
+
+template <class T>
+using Bits = std::conditional_t<sizeof(T) == 8, U64, U32>;
+
+template <class T>
+Bits<T> bitsOfResult(T value) {
+    if constexpr (std::is_same_v<T, float>) return std::isnan(value) ? canonicalNan : std::bit_cast<U32>(value);
+    else return std::bit_cast<Bits<T>>(value);
+}
+
+template <class Lambda, class Result, class... Sources, size_t... Index>
+const Op* mapLanes(Warp& warp, const Op& op, std::index_sequence<Index...>) {
+    const std::tuple rows{warp.row<const Sources>(op.in[Index])...};
+    if constexpr (std::is_same_v<Result, bool>) {
+        warp.writePredicate(op.out[0], lanesWhere([&](unsigned i) { return Lambda()(std::get<Index>(rows)[i]...); }));
+    } else {
+        computeLanes(warp.row<Bits<Result>>(op.out[0]), warp.active,
+                     [=](unsigned i) { return bitsOfResult(Lambda()(std::get<Index>(rows)[i]...)); });
+    }
+    return &op + 1;
+}
+
+template <class Lambda, class Result, class... Sources>
+Handler handlerOf(Result (Lambda::*)(Sources...) const) {
+    return [](Warp& warp, const Op& op) {
+        return mapLanes<Lambda, Result, Sources...>(warp, op, std::index_sequence_for<Sources...>());
+    };
+}
+
+template <class Lambda>
+Handler lanewise(Lambda) {
+    return handlerOf(&Lambda::operator());
+}
+
+template <class Lambda>
+Handler onPredicates(Lambda) {
+    return [](Warp& warp, const Op& op) {
+        const LaneMask second = op.in.size() > 1 ? warp.predicate(op.in[1]) : 0;
+        warp.writePredicate(op.out[0], Lambda()(warp.predicate(op.in[0]), second));
+        return &op + 1;
+    };
+}
+
+template <class T>
+const Op* selectLanes(Warp& warp, const Op& op) {
+    alignas(cacheLine) Lanes<T> results;
+    std::memcpy(results.data(), warp.row<T>(op.in[1]), sizeof results);
+    writeLanes(results.data(), warp.row<T>(op.in[0]), warp.predicate(op.in[2]));
+    writeLanes(warp.row<T>(op.out[0]), results.data(), warp.active);
+    return &op + 1;
+}
+
+// Doubles divide 32-bit integers exactly, and unlike integers they divide many at a time.
+U32 quotient(U32 a, U32 b) {
+    return static_cast<U32>(static_cast<double>(a) / static_cast<double>(std::max(b, 1U)));
+}
+
+U32 signedQuotient(S32 a, S32 b) {
+    const auto magnitude = [](S32 x) { return x < 0 ? 0 - static_cast<U32>(x) : static_cast<U32>(x); };
+    const U32 result = quotient(magnitude(a), magnitude(b));
+    return (a ^ b) < 0 ? 0 - result : result;
+}
+
+template <class T, bool WantsRemainder>
+[[gnu::always_inline]] inline const Op* shiftLanes(Warp& warp, const Op& op, int shift) {
+    const T* dividends = warp.row<T>(op.in[0]);
+    computeLanes(warp.row<U32>(op.out[0]), warp.active, [=](unsigned i) {
+        const T towardsZero = static_cast<S32>(dividends[i]) < 0 && std::is_signed_v<T> ? (1U << shift) - 1 : 0;
+        const auto whole = static_cast<U32>((dividends[i] + towardsZero) >> shift);
+        return WantsRemainder ? static_cast<U32>(dividends[i]) - (whole << shift) : whole;
+    });
+    return &op + 1;
+}
+
+// Most divisors are one power of two for the whole warp, which takes only a shift.
+template <class T, bool WantsRemainder>
+const Op* divide(Warp& warp, const Op& op) {
+    const U32* divisors = warp.row<U32>(op.in[1]);
+    const U32 divisor = divisors[firstLane(warp.active) % warpSize];
+    const LaneMask others = lanesWhere([&](unsigned i) { return divisors[i] != divisor; }) & warp.active;
+    if (others != 0 || !std::has_single_bit(divisor) || divisor > INT32_MAX) {
+        return lanewise([](T a, T b) -> U32 {
+            const U32 whole = std::is_signed_v<T> ? signedQuotient(a, b) : quotient(a, b);
+            return b == 0 ? ~0U : WantsRemainder ? static_cast<U32>(a) - static_cast<U32>(b) * whole : whole;
+        })(warp, op);
+    }
+    return shiftLanes<T, WantsRemainder>(warp, op, std::countr_zero(divisor));
+}
+
+template <class T>
+const Op* addShifted(Warp& warp, const Op& op) {
+    const T* indices = warp.row<T>(op.in[0]);
+    const U64* bases = warp.row<U64>(op.in[2]);
+    computeLanes(warp.row<U64>(op.out[0]), warp.active,
+                 [=, shift = op.immediate](unsigned i) { return (static_cast<U64>(indices[i]) << shift) + bases[i]; });
+    return &op + 1;
+}
+
+template <class T, bool WantsRemainder>
+const Op* divideByShift(Warp& warp, const Op& op) {
+    return shiftLanes<T, WantsRemainder>(warp, op, static_cast<int>(op.immediate));
+}
+
+class VectorisedTable {
+public:
+    [[gnu::cold]] VectorisedTable() {
+        addIntegers<U32, S32>("32");
+        addIntegers<U64, S64>("64");
+        addFloats<float>("f32");
+        addFloats<double>("f64");
+        addMixedWidths();
+        addDivisions();
+        add("mov", "pred", onPredicates([](U32 a, U32) { return a; }));
+        add("not", "pred", onPredicates([](U32 a, U32) { return ~a; }));
+        add("and", "pred", onPredicates([](U32 a, U32 b) { return a & b; }));
+        add("or", "pred", onPredicates([](U32 a, U32 b) { return a | b; }));
+        add("xor", "pred", onPredicates([](U32 a, U32 b) { return a ^ b; }));
+    }
+
+    HandlerTable handlers;
+
+private:
+    // Both lists are separated by spaces.
+    [[gnu::cold, gnu::noinline]] void add(std::string_view names, std::string_view types, Handler handler) {
+        const auto first = [](std::string_view list) { return list.substr(0, list.find(' ')); };
+        const auto rest = [&](std::string_view list) {
+            return list.substr(std::min(first(list).size() + 1, list.size()));
+        };
+        for (; !names.empty(); names = rest(names)) {
+            for (std::string_view left = types; !left.empty(); left = rest(left)) {
+                if (const auto known = decodeArithmetic(std::string(first(names)) + "." + std::string(first(left))))
+                    handlers[{known->opcode, known->mode}] = handler;
+            }
+        }
+    }
+
+    template <class T>
+    void addOrdering(const std::string& type) {
+        add("setp.lt", type, lanewise([](T a, T b) { return a < b; }));
+        add("setp.le", type, lanewise([](T a, T b) { return a <= b; }));
+        add("setp.gt", type, lanewise([](T a, T b) { return a > b; }));
+        add("setp.ge", type, lanewise([](T a, T b) { return a >= b; }));
+    }
+
+    template <class U, class S>
+    void addIntegers(const std::string& size) {
+        constexpr U32 width = 8 * sizeof(U);
+        const std::string bits = "b" + size, isUnsigned = "u" + size, isSigned = "s" + size;
+        const std::string numbers = isUnsigned + " " + isSigned;
+        // A 16-bit value may ride in a 32-bit row wherever its upper bits cannot reach the lower ones.
+        const std::string wrapping = numbers + (width == 32 ? " u16 s16" : "");
+        const std::string logical = bits + (width == 32 ? " b16" : "");
+        const std::string any = wrapping + " " + logical + " f" + size;
+        add("mov", any, lanewise([](U a) { return a; }));
+        add("selp", any, selectLanes<U>);
+        add("add", wrapping, lanewise([](U a, U b) { return a + b; }));
+        add("sub", wrapping, lanewise([](U a, U b) { return a - b; }));
+        add("mul.lo", wrapping, lanewise([](U a, U b) { return a * b; }));
+        add("mad.lo", wrapping, lanewise([](U a, U b, U c) { return a * b + c; }));
+        add("neg", isSigned, lanewise([](U a) { return 0 - a; }));
+        add("and", logical, lanewise([](U a, U b) { return a & b; }));
+        add("or", logical, lanewise([](U a, U b) { return a | b; }));
+        add("xor", logical, lanewise([](U a, U b) { return a ^ b; }));
+        add("not", logical, lanewise([](U a) { return ~a; }));
+        add("shl", logical, lanewise([](U a, U32 n) { return n < width ? a << (U{n} % width) : U{0}; }));
+        add("shr", bits + " " + isUnsigned,
+            lanewise([](U a, U32 n) { return n < width ? a >> (U{n} % width) : U{0}; }));
+        add("shr", isSigned, lanewise([](S a, U32 n) { return a >> U{std::min(n, width - 1)}; }));
+        add("min", isSigned, lanewise([](S a, S b) { return a < b ? a : b; }));
+        add("max", isSigned, lanewise([](S a, S b) { return a > b ? a : b; }));
+        add("min", isUnsigned, lanewise([](U a, U b) { return a < b ? a : b; }));
+        add("max", isUnsigned, lanewise([](U a, U b) { return a > b ? a : b; }));
+        add("setp.eq", numbers + " " + bits, lanewise([](U a, U b) { return a == b; }));
+        add("setp.ne", numbers + " " + bits, lanewise([](U a, U b) { return a != b; }));
+        addOrdering<S>(isSigned);
+        addOrdering<U>(isUnsigned);
+    }
+
+    template <class F>
+    void addFloats(const std::string& type) {
+        add("add add.rn", type, lanewise([](F a, F b) { return a + b; }));
+        add("sub sub.rn", type, lanewise([](F a, F b) { return a - b; }));
+        add("mul mul.rn", type, lanewise([](F a, F b) { return a * b; }));
+        add("div.rn", type, lanewise([](F a, F b) { return a / b; }));
+        add("fma.rn", type, lanewise([](F a, F b, F c) { return std::fma(a, b, c); }));
+        add("sqrt.rn", type, lanewise([](F a) { return std::sqrt(a); }));
+        add("setp.eq", type, lanewise([](F a, F b) { return a == b; }));
+        add("setp.neu", type, lanewise([](F a, F b) { return a != b; }));
+        add("cvt.rn." + type, "s32", lanewise([](S32 a) { return static_cast<F>(a); }));
+        addOrdering<F>(type);
+    }
+
+    void addMixedWidths() {
+        add("mul.wide", "s32", lanewise([](S32 a, S32 b) { return S64{a} * b; }));
+        add("mul.wide", "u32", lanewise([](U32 a, U32 b) { return U64{a} * b; }));
+        add("mad.wide", "s32", lanewise([](S32 a, S32 b, U64 c) { return static_cast<U64>(S64{a} * b) + c; }));
+        add("mad.wide", "u32", lanewise([](U32 a, U32 b, U64 c) { return U64{a} * b + c; }));
+        add("mul.hi", "s32", lanewise([](S32 a, S32 b) { return static_cast<S32>(S64{a} * b >> 32); }));
+        add("mul.hi", "u32", lanewise([](U32 a, U32 b) { return static_cast<U32>(U64{a} * b >> 32); }));
+        add("cvt.s64 cvt.u64", "s32", lanewise([](S32 a) { return S64{a}; }));
+        add("cvt.s64 cvt.u64", "u32", lanewise([](U32 a) { return U64{a}; }));
+        add("cvt.s32 cvt.u32", "s64 u64", lanewise([](U64 a) { return static_cast<U32>(a); }));
+        add("cvt.u16", "u32", lanewise([](U32 a) { return a & 0xffff; }));
+        add("cvt.u32", "u16", lanewise([](U32 a) { return a & 0xffff; }));
+        add("cvt.u32 cvt.u16", "u8", lanewise([](U32 a) { return a & 0xff; }));
+        add("setp.eq", "s16 u16 b16", lanewise([](U32 a, U32 b) { return ((a ^ b) & 0xffff) == 0; }));
+        add("setp.ne", "s16 u16 b16", lanewise([](U32 a, U32 b) { return ((a ^ b) & 0xffff) != 0; }));
+    }
+
+    void addDivisions() {
+        add("div", "u32", divide<U32, false>);
+        add("rem", "u32", divide<U32, true>);
+        add("div", "s32", divide<S32, false>);
+        add("rem", "s32", divide<S32, true>);
+    }
+};
+
+} // namespace
+
+const HandlerTable& vectorisedHandlers() {
+    static const VectorisedTable all;
+    return all.handlers;
+}
+
+Handler vectorised(const Operation& operation) {
+    const auto found = vectorisedHandlers().find({operation.opcode, operation.mode});
+    return found == vectorisedHandlers().end() ? nullptr : found->second;
+}
+
+void useShift(Op& op, uint64_t secondInput) {
+    const auto handlerOf = [](std::string_view text) {
+        return vectorised(decodeArithmetic(text).value_or(Operation()));
+    };
+    static const std::map<Handler, Handler> shifting = {
+        {handlerOf("mad.wide.s32"), addShifted<S32>},    {handlerOf("mad.wide.u32"), addShifted<U32>},
+        {divide<S32, false>, divideByShift<S32, false>}, {divide<S32, true>, divideByShift<S32, true>},
+        {divide<U32, false>, divideByShift<U32, false>}, {divide<U32, true>, divideByShift<U32, true>}};
+    const auto quicker = shifting.find(op.run);
+    if (quicker == shifting.end() || !std::has_single_bit(secondInput) || secondInput > INT32_MAX) return;
+    op.run = quicker->second;
+    op.immediate = std::countr_zero(secondInput);
+}
+
+} // namespace warpwise::isa

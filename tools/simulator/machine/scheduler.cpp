@@ -1,0 +1,238 @@
+#include "simulator/machine/scheduler.h"
+
+#include "simulator/machine/barriers.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace warpwise::machine {
+namespace {
+
+constexpr uint64_t stepsPerHeartbeat = 2'000'000;
+// A loop that only seems to wait, by reading one volatile place again and again, has mostly ended by then.
+constexpr uint64_t stepsOfAStall = 20'000;
+// A loop that changes memory as it waits, say by counting its tries, lets others have a turn after this many.
+constexpr uint64_t stepsOfALongTurn = 2'000'000;
+
+void fill(SpecialRows& rows, Special special, uint32_t value) {
+    rows[static_cast<size_t>(special)].fill(value);
+}
+
+void fill(SpecialRows& rows, Special first, Dim3 value) {
+    const auto row = static_cast<size_t>(first);
+    rows[row].fill(value.x);
+    rows[row + 1].fill(value.y);
+    rows[row + 2].fill(value.z);
+}
+
+// Whether some loop of the block reads one place again and again.
+bool polls(const Block& block) {
+    return std::ranges::any_of(block.warps, [](const Warp& warp) { return warp.alive != 0 && warp.repeatsItsPoll; });
+}
+
+void fillLaneSpecials(Warp& warp, Dim3 blockSize) {
+    for (unsigned lane = 0; lane < warpSize; lane++) {
+        const auto set = [&](Special special, uint32_t value, size_t component = 0) {
+            warp.specials[static_cast<size_t>(special) + component][lane] = value;
+        };
+        const Dim3 thread = blockSize.coordinatesOf(warp.index * warpSize + lane);
+        set(Special::threadIndex, thread.x, 0);
+        set(Special::threadIndex, thread.y, 1);
+        set(Special::threadIndex, thread.z, 2);
+        set(Special::lane, lane);
+        set(Special::laneMaskEqual, laneBit(lane));
+        set(Special::laneMaskBelow, firstLanes(lane));
+        set(Special::laneMaskUpTo, firstLanes(lane + 1));
+        set(Special::laneMaskAbove, ~firstLanes(lane + 1));
+        set(Special::laneMaskFrom, ~firstLanes(lane));
+    }
+}
+
+} // namespace
+
+Scheduler::Scheduler(Launch& launch, LaunchOptions options)
+    : launch_(launch),
+      request_(launch.request),
+      gpu_(launch.device.profile),
+      options_(std::move(options)),
+      threads_(static_cast<unsigned>(request_.block.count())),
+      order_((threads_ + warpSize - 1) / warpSize),
+      watchdog_(options_.stepBudget) {
+    std::iota(order_.begin(), order_.end(), 0U);
+    if (options_.orderSeed != 0) random_.emplace(options_.orderSeed);
+    if (request_.cooperative) {
+        constexpr uint64_t workspaceBytes = 64; // where grid.sync() counts the blocks
+        workspace_ = &launch_.device.memory.allocate(Region::Kind::variable, workspaceBytes);
+        workspace_->markWritten(0, workspaceBytes);
+    }
+}
+
+Scheduler::~Scheduler() {
+    for (const Block& block : blocks_) {
+        for (Region* array : block.sharedArrays) {
+            if (array != nullptr) launch_.device.giveBack(*array);
+        }
+        for (const Warp& warp : block.warps) {
+            if (warp.local != nullptr) launch_.device.giveBack(*warp.local);
+        }
+    }
+    if (workspace_ != nullptr) launch_.device.memory.release(*workspace_);
+}
+
+Outcome::Kind Scheduler::runGrid() {
+    const uint64_t blocks = request_.grid.count();
+    const size_t room = size_t{gpu_[Attribute::multiprocessors]} *
+                        std::max(request_.kernel->occupancy(gpu_, threads_, request_.dynamicSharedBytes), 1U);
+    for (startLull(); nextBlock_ < blocks || !waiting_.empty();) {
+        if (nextBlock_ < blocks && waiting_.size() < room) {
+            if (options_.nextBlock) nextBlock_ = options_.nextBlock(nextBlock_);
+            if (nextBlock_ < blocks) takeTurn(startBlock(nextBlock_++));
+            startLull();
+            continue;
+        }
+        if (options_.yields) {
+            const uint64_t now = launch_.device.steps;
+            if (lull_.turnsWithoutChange > waiting_.size() && now - lull_.changedAt > stepsOfAStall) {
+                wasStalled_ = true;
+                return Outcome::Kind::stalled;
+            }
+            if (lull_.turnsWithoutChange == 0 && now - lull_.startedAt > stepsOfALongTurn)
+                return Outcome::Kind::yielded;
+        }
+        Block& block = *waiting_.front();
+        waiting_.pop_front();
+        launch_.notify(&Observer::onBlockResume, block);
+        takeTurn(block);
+    }
+    return Outcome::Kind::finished;
+}
+
+void Scheduler::startLull() {
+    lull_ = {launch_.device.steps, launch_.device.steps, launch_.memoryChanges, 0};
+}
+
+void Scheduler::takeTurn(Block& block) {
+    if (runBlock(block)) return finishBlock(block);
+    launch_.requireBlockOrder();
+    waiting_.push_back(&block);
+    lull_.turnsWithoutChange++;
+    if (std::exchange(lull_.changes, launch_.memoryChanges) == launch_.memoryChanges) return;
+    lull_.turnsWithoutChange = 0;
+    lull_.changedAt = launch_.device.steps;
+    // What it waited for has come, so a kernel that serves the host may do that for as long as the host likes.
+    if (std::exchange(wasStalled_, false)) watchdog_.noteProgress();
+}
+
+Block& Scheduler::createBlock() {
+    Block& block = blocks_.emplace_back();
+    block.launch = &launch_;
+    block.slot = static_cast<unsigned>(blocks_.size() - 1);
+    block.warps.resize(order_.size());
+    for (unsigned index = 0; index < block.warps.size(); index++) {
+        Warp& warp = block.warps[index];
+        warp.launch = &launch_;
+        warp.block = &block;
+        warp.index = index;
+        warp.slot = static_cast<unsigned>(block.slot * order_.size() + index);
+        warp.banks[static_cast<unsigned>(Bank::special)] = reinterpret_cast<uint8_t*>(warp.specials.data());
+        warp.banks[static_cast<unsigned>(Bank::blockSpecial)] = reinterpret_cast<uint8_t*>(block.specials.data());
+        warp.banks[static_cast<unsigned>(Bank::parameter)] = launch_.parameterRows.data();
+        fillLaneSpecials(warp, request_.block);
+        fill(warp.specials, Special::blockSize, request_.block);
+        fill(warp.specials, Special::gridSize, request_.grid);
+        fill(warp.specials, Special::warp, index);
+        fill(warp.specials, Special::multiprocessors, gpu_[Attribute::multiprocessors]);
+        fill(warp.specials, Special::warpsPerMultiprocessor, gpu_[Attribute::threadsPerMultiprocessor] / warpSize);
+        fill(warp.specials, Special::dynamicSharedBytes, static_cast<uint32_t>(request_.dynamicSharedBytes));
+        const uint64_t workspace = workspace_ != nullptr ? workspace_->base : 0;
+        fill(warp.specials, Special::workspaceHigh, static_cast<uint32_t>(workspace >> 32));
+        fill(warp.specials, Special::workspaceLow, static_cast<uint32_t>(workspace));
+    }
+    return block;
+}
+
+Block& Scheduler::startBlock(uint64_t index) {
+    if (idle_.empty()) idle_.push_back(&createBlock());
+    Block& block = *idle_.back();
+    idle_.pop_back();
+    block.index = index;
+    block.arrivals = {};
+    fill(block.specials, Special::blockIndex, request_.grid.coordinatesOf(index));
+    fill(block.specials, Special::multiprocessor, static_cast<uint32_t>(index % gpu_[Attribute::multiprocessors]));
+    for (Warp& warp : block.warps) {
+        warp.alive = firstLanes(threads_ - warp.index * warpSize);
+        warp.polled = warp.polledBefore = 0;
+        warp.repeatsItsPoll = false;
+        if (warp.shadows.any()) warp.shadows.forgetAll();
+        if (warp.context == nullptr || launch_.root.routine->localBytes != 0) warp.openFrame(launch_.root, warp.alive);
+        warp.suspend({launch_.root.routine->ops.data(), &launch_.root}, warp.alive);
+    }
+    launch_.notify(&Observer::onBlockStart, block);
+    return block;
+}
+
+void Scheduler::finishBlock(Block& block) {
+    launch_.notify(&Observer::onBlockEnd, block);
+    for (Region* array : block.sharedArrays) {
+        if (array != nullptr) array->forgetWrites();
+    }
+    idle_.push_back(&block);
+    finishedBlocks_++;
+    // The watchdog is asked only at heartbeats, whose timing depends on the blocks before.
+    if (watchdog_.hasExpired()) launch_.requireBlockOrder();
+    watchdog_.noteProgress();
+    startLull();
+}
+
+bool Scheduler::runBlock(Block& block) {
+    const uint64_t startedAt = launch_.device.steps;
+    while (true) {
+        if (random_) std::shuffle(order_.begin(), order_.end(), *random_);
+        const uint64_t changesBefore = launch_.memoryChanges;
+        std::array<unsigned, 4> stops{};
+        const auto stopped = [&](Warp::Stop stop) -> unsigned& { return stops[static_cast<unsigned>(stop)]; };
+        for (const unsigned index : order_) stopped(runWarp(block.warps[index]))++;
+
+        if (stopped(Warp::Stop::finished) == order_.size()) return true;
+        const bool allBlocked = stopped(Warp::Stop::polling) + stopped(Warp::Stop::preempted) == 0;
+        if (stopped(Warp::Stop::blocked) != 0 && releaseBarriers(block)) continue;
+        if (allBlocked) breakDeadlock(block);
+        else if (stopped(Warp::Stop::preempted) == 0 && launch_.memoryChanges == changesBefore) return false;
+        else if (launch_.dependsOnBlockOrder && launch_.device.steps - startedAt > stepsOfALongTurn && polls(block))
+            return false;
+    }
+}
+
+Warp::Stop Scheduler::runWarp(Warp& warp) {
+    constexpr uint64_t stepsOfASwitch = 8;
+    if (warp.alive == 0) return Warp::Stop::finished;
+    warp.slice.start();
+    const Warp::Stop stop = warp.run();
+    const uint64_t spent = warp.slice.spent() + stepsOfASwitch;
+    launch_.device.work(spent);
+    watchdog_.count(spent);
+    stepsSinceHeartbeat_ += spent;
+    if (stepsSinceHeartbeat_ >= stepsPerHeartbeat) heartbeat(warp, stop == Warp::Stop::polling);
+    return stop;
+}
+
+void Scheduler::heartbeat(const Warp& warp, bool polls) {
+    stepsSinceHeartbeat_ = 0;
+    const bool outOfSteps = watchdog_.hasExpired();
+    if (outOfSteps || (options_.keepGoing && !options_.keepGoing(finishedBlocks_))) {
+        Outcome outcome{outOfSteps ? Outcome::Kind::outOfSteps : Outcome::Kind::outOfTime, {}, {}, {}};
+        if (outOfSteps && polls) outcome.kind = Outcome::Kind::waitedInVain;
+        if (const Site loop = launch_.widestLoop; loop.op != nullptr) {
+            outcome.locations.push_back(Site{loop.op->target, loop.context}.location());
+        } else if (!warp.waiting.empty()) {
+            outcome.locations.push_back(warp.waiting[0].site.location());
+        }
+        outcome.thread = warp.threadOf(warp.alive != 0 ? firstLane(warp.alive) : 0);
+        throw Outcome(std::move(outcome));
+    }
+    constexpr unsigned heartbeatsThatALoopIsRemembered = 64;
+    if (++heartbeats_ % heartbeatsThatALoopIsRemembered == 0) launch_.widestLoop = {};
+}
+
+} // namespace warpwise::machine

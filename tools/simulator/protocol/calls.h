@@ -1,0 +1,186 @@
+// Every call that the client can make of the engine. Both sides are generated from these lists, and each call's
+// function is in engine/api. The last column says what a call does once a kernel has faulted.
+#pragma once
+
+#pragma GCC visibility push(default)
+#include <cuda_runtime_api.h>
+#pragma GCC visibility pop
+
+#include <cstdint>
+#include <string_view>
+#include <tuple>
+
+// clang-format off
+
+// CUDA's own, which the client passes on as they are: the name, and its number of parameters.
+#define WARPWISE_FORWARDED_CALLS(CALL) \
+    /* device.cpp */ \
+    CALL(cudaChooseDevice, 2, works) \
+    CALL(cudaDeviceCanAccessPeer, 3, works) \
+    CALL(cudaDeviceGetAttribute, 3, works) \
+    CALL(cudaDeviceGetCacheConfig, 1, works) \
+    CALL(cudaDeviceGetLimit, 2, fails) \
+    CALL(cudaDeviceReset, 0, works) \
+    CALL(cudaDeviceSetCacheConfig, 1, works) \
+    CALL(cudaDeviceSetLimit, 2, fails) \
+    CALL(cudaDeviceSynchronize, 0, works) \
+    CALL(cudaDriverGetVersion, 1, works) \
+    CALL(cudaGetDevice, 1, works) \
+    CALL(cudaGetDeviceCount, 1, works) \
+    CALL(cudaGetDeviceFlags, 1, works) \
+    CALL(cudaGetDeviceProperties, 2, works) \
+    CALL(cudaRuntimeGetVersion, 1, works) \
+    CALL(cudaSetDevice, 1, works) \
+    CALL(cudaSetDeviceFlags, 1, works) \
+    /* memory.cpp */ \
+    CALL(cudaDeviceGetDefaultMemPool, 2, fails) \
+    CALL(cudaFree, 1, fails) \
+    CALL(cudaFreeAsync, 2, fails) \
+    CALL(cudaFreeHost, 1, fails) \
+    CALL(cudaHostAlloc, 3, fails) \
+    CALL(cudaHostGetDevicePointer, 3, fails) \
+    CALL(cudaHostRegister, 3, fails) \
+    CALL(cudaHostUnregister, 1, fails) \
+    CALL(cudaMalloc, 2, fails) \
+    CALL(cudaMalloc3D, 2, fails) \
+    CALL(cudaMallocAsync, 3, fails) \
+    CALL(cudaMallocHost, 2, fails) \
+    CALL(cudaMallocManaged, 3, fails) \
+    CALL(cudaMallocPitch, 4, fails) \
+    CALL(cudaMemGetInfo, 2, fails) \
+    CALL(cudaMemPoolSetAttribute, 3, fails) \
+    CALL(cudaMemPoolTrimTo, 2, fails) \
+    CALL(cudaPointerGetAttributes, 2, fails) \
+    CALL(cudaStreamAttachMemAsync, 4, fails) \
+    /* transfers.cpp */ \
+    CALL(cudaGetSymbolAddress, 2, fails) \
+    CALL(cudaGetSymbolSize, 2, fails) \
+    CALL(cudaMemcpy, 4, fails) \
+    CALL(cudaMemcpy2D, 7, fails) \
+    CALL(cudaMemcpy2DAsync, 8, fails) \
+    CALL(cudaMemcpy3D, 1, fails) \
+    CALL(cudaMemcpy3DAsync, 2, fails) \
+    CALL(cudaMemcpyAsync, 5, fails) \
+    CALL(cudaMemcpyFromSymbol, 5, fails) \
+    CALL(cudaMemcpyFromSymbolAsync, 6, fails) \
+    CALL(cudaMemcpyPeer, 5, fails) \
+    CALL(cudaMemcpyToSymbol, 5, fails) \
+    CALL(cudaMemcpyToSymbolAsync, 6, fails) \
+    CALL(cudaMemset, 3, fails) \
+    CALL(cudaMemset2D, 5, fails) \
+    CALL(cudaMemset2DAsync, 6, fails) \
+    CALL(cudaMemset3D, 3, fails) \
+    CALL(cudaMemset3DAsync, 4, fails) \
+    CALL(cudaMemsetAsync, 4, fails) \
+    /* streams.cpp */ \
+    CALL(cudaDeviceGetStreamPriorityRange, 2, fails) \
+    CALL(cudaEventCreate, 1, fails) \
+    CALL(cudaEventCreateWithFlags, 2, fails) \
+    CALL(cudaEventDestroy, 1, fails) \
+    CALL(cudaEventElapsedTime, 3, fails) \
+    CALL(cudaEventQuery, 1, fails) \
+    CALL(cudaEventRecord, 2, fails) \
+    CALL(cudaEventSynchronize, 1, works) \
+    CALL(cudaLaunchHostFunc, 3, fails) \
+    CALL(cudaStreamAddCallback, 4, fails) \
+    CALL(cudaStreamCreate, 1, fails) \
+    CALL(cudaStreamCreateWithFlags, 2, fails) \
+    CALL(cudaStreamCreateWithPriority, 3, fails) \
+    CALL(cudaStreamDestroy, 1, fails) \
+    CALL(cudaStreamGetFlags, 2, fails) \
+    CALL(cudaStreamGetId, 2, fails) \
+    CALL(cudaStreamGetPriority, 2, fails) \
+    CALL(cudaStreamQuery, 1, fails) \
+    CALL(cudaStreamSynchronize, 1, works) \
+    CALL(cudaStreamWaitEvent, 3, fails) \
+    /* graphs.cpp */ \
+    CALL(cudaGraphClone, 2, fails) \
+    CALL(cudaGraphDestroy, 1, fails) \
+    CALL(cudaGraphExecDestroy, 1, fails) \
+    CALL(cudaGraphExecUpdate, 3, fails) \
+    CALL(cudaGraphGetNodes, 3, fails) \
+    CALL(cudaGraphInstantiate, 3, fails) \
+    CALL(cudaGraphLaunch, 2, fails) \
+    CALL(cudaGraphUpload, 2, fails) \
+    CALL(cudaStreamBeginCapture, 2, fails) \
+    CALL(cudaStreamEndCapture, 2, fails) \
+    CALL(cudaStreamIsCapturing, 2, fails) \
+    /* launches.cpp */ \
+    CALL(cudaFuncGetAttributes, 2, fails) \
+    CALL(cudaFuncSetAttribute, 3, fails) \
+    CALL(cudaFuncSetCacheConfig, 2, fails) \
+    CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, 5, fails)
+
+// CUDA's own, for which the client has work to do first: the name, and what the engine then gets.
+#define WARPWISE_ADAPTED_CALLS(CALL) \
+    CALL(cudaLaunchKernel, void(protocol::LaunchCall), fails) \
+    CALL(cudaLaunchCooperativeKernel, void(protocol::LaunchCall), fails) \
+    CALL(cudaLaunchKernelExC, void(protocol::LaunchCall), fails) \
+    CALL(cuLaunchKernel, void(protocol::LaunchCall), fails) \
+    CALL(cudaGetLastError, void(cudaError_t lastError), works) \
+    CALL(cudaPeekAtLastError, void(cudaError_t lastError), works) \
+    CALL(cudaMemPrefetchAsync, void(const void* pointer, size_t bytes, bool isKnownDevice), fails) \
+    CALL(cudaMemAdvise, void(const void* pointer, size_t bytes), fails) \
+    CALL(cudaDeviceSetSharedMemConfig, void(), fails) \
+    CALL(cudaProfilerStart, void(), fails) \
+    CALL(cudaProfilerStop, void(), fails)
+
+// The simulator's own, which no count or picture shows.
+#define WARPWISE_INTERNAL_CALLS(CALL) \
+    /* registration.cpp */ \
+    CALL(addModule, void(uint32_t* module, const void* ptx, size_t bytes), works) \
+    CALL(addSymbol, void(uint32_t module, const void* symbol, std::string_view name, size_t bytes), works) \
+    CALL(addManagedVariable, void(uint32_t module, void** pointer, std::string_view name), works) \
+    CALL(placeManagedVariables, void(uint32_t module), fails) \
+    CALL(getParameterSizes, void(const void* kernel, uint32_t* count, uint32_t* sizes), works) \
+    CALL(nameBuffer, void(const void* pointer, std::string_view name, size_t elementSize), fails) \
+    CALL(noteJunk, void(const void* pointer), fails) \
+    CALL(noteReturn, void(), fails) \
+    CALL(reportUnsupported, void(std::string_view name), works) \
+    /* host_faults.cpp */ \
+    CALL(handleFault, void(protocol::HostFault fault, bool* needsSingleStep), works) \
+    CALL(openForSystemCall, void(const void* buffer, size_t bytes, bool writes), works) \
+    CALL(closeGuard, void(), works) \
+    CALL(reportHostFree, void(const void* pointer), works) \
+    CALL(reportTimeUp, void(), works)
+
+// clang-format on
+
+namespace warpwise::protocol {
+
+enum class CallId : uint8_t {
+#define WARPWISE_CALL_ID(name, ...) name,
+    WARPWISE_FORWARDED_CALLS(WARPWISE_CALL_ID) WARPWISE_ADAPTED_CALLS(WARPWISE_CALL_ID)
+        WARPWISE_INTERNAL_CALLS(WARPWISE_CALL_ID)
+#undef WARPWISE_CALL_ID
+};
+
+constexpr size_t mostKernelParameters = 8192;
+
+struct LaunchCall {
+    static auto fields(auto& c) {
+        return std::tie(c.kernel, c.grid, c.block, c.sharedBytes, c.stream, c.isCooperative, c.isSilent, c.arguments);
+    }
+
+    const void* kernel = nullptr; // the host's symbol for it
+    dim3 grid;
+    dim3 block;
+    size_t sharedBytes = 0;
+    cudaStream_t stream = nullptr;
+    bool isCooperative = false;
+    bool isSilent = false;        // <<<...>>> returns no error
+    std::string_view arguments{}; // one after another, with no padding
+};
+
+// A signal that the host's code has raised.
+struct HostFault {
+    static auto fields(auto& f) { return std::tie(f.signal, f.address, f.isWrite, f.isInCopy, f.canSingleStep); }
+
+    int signal = 0;
+    uint64_t address = 0;
+    bool isWrite = false;
+    bool isInCopy = false; // the client was moving bytes for the engine
+    bool canSingleStep = false;
+};
+
+} // namespace warpwise::protocol
