@@ -17,6 +17,10 @@ constexpr bool isVariant = false;
 template <typename... Alternatives>
 inline constexpr bool isVariant<std::variant<Alternatives...>> = true;
 
+/// The one byte of an empty type is never set, and would make two equal messages differ.
+template <typename T>
+constexpr std::size_t sizeOf = std::is_empty_v<T> ? 0 : sizeof(T);
+
 /// `bytes` is a std::string, or anything else with its append.
 template <typename T>
 void put(auto& bytes, const T& value) {
@@ -32,7 +36,7 @@ void put(auto& bytes, const T& value) {
         put(bytes, value.first);
         put(bytes, value.second);
     } else if constexpr (std::is_trivially_copyable_v<T>) {
-        bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+        bytes.append(reinterpret_cast<const char*>(&value), sizeOf<T>);
     } else {
         put(bytes, value.size());
         for (const auto& element : value) put(bytes, element);
@@ -75,7 +79,7 @@ void take(std::string_view& bytes, T& value) {
     } else if constexpr (requires { T::fields(value); }) {
         std::apply([&](auto&... field) { (take(bytes, field), ...); }, T::fields(value));
     } else if constexpr (std::is_trivially_copyable_v<T>) {
-        takeBytes(bytes, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
+        takeBytes(bytes, sizeOf<T>).copy(reinterpret_cast<char*>(&value), sizeOf<T>);
     } else if constexpr (requires { typename T::mapped_type; }) {
         for (auto left = take<std::size_t>(bytes); left > 0; --left)
             take(bytes, value[take<typename T::key_type>(bytes)]);

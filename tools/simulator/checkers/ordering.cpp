@@ -25,6 +25,11 @@ Agent wordAgent(const Access& access, unsigned lane) {
     return uint64_t{1} << 63 | uint64_t{access.region->id} << 30 | access.offsets[lane] / 4;
 }
 
+// Those of them with the scope of a block, which only that block can observe.
+constexpr Agent blockScoped(Agent word) {
+    return word | uint64_t{1} << 62;
+}
+
 // How many entries of a ByScope a scope reaches.
 size_t reachOf(Scope scope) {
     return scope == Scope::block ? 1 : 2;
@@ -271,6 +276,7 @@ void Ordering::publish(const Access& access) {
         Flag& flag = flags_[word];
         flag.writer = writer;
         released[0].advance(word, clock_);
+        released[0].advance(blockScoped(word), clock_);
         flag.forBlock[warp.block->index].join(released[0]);
         if (reachOf(access) == 1 || released[1].empty()) return;
         released[1].advance(word, clock_);
@@ -289,9 +295,11 @@ bool Ordering::covers(const VectorClock& clock, Stamp earlier, const Access& acc
     const Time time = stamp::timeOf(earlier);
     const uint64_t block = blockOf(earlier);
     const unsigned thread = stamp::threadOf(earlier);
+    const Agent word = wordAgent(access, lane);
     return time < clock[blockAgent(block)] || time < clock[warpAgent(block, thread / warpSize)] ||
            time < clock[threadAgent(block, thread)] ||
-           ((earlier & stamp::atomic) != 0 && time < clock[wordAgent(access, lane)]);
+           ((earlier & stamp::atomic) != 0 &&
+            time < clock[(earlier & stamp::blockScope) != 0 ? blockScoped(word) : word]);
 }
 
 bool Ordering::orders(Stamp earlier, const Access& access, unsigned lane) const {
