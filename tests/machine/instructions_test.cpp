@@ -138,9 +138,9 @@ TEST_CASE("A vectorised handler agrees with the scalar definition, and leaves in
         Op op;
         std::tie(op.opcode, op.mode) = form;
         INFO(op.opcode->name << " of type " << static_cast<int>(op.mode.type) << ", variant " << int{op.mode.variant});
-        std::vector<Ref> operands;
-        for (uint32_t row = 0; row < op.opcode->signature.size(); row++)
-            operands.push_back({row * rowBytes(Width::wide), Bank::wide, widthOf(operandType(op, row))});
+        std::vector<Ref> operands(op.opcode->signature.size());
+        for (uint32_t row = 0; row < operands.size(); row++)
+            operands[row] = {row * rowBytes(Width::wide), Bank::wide, widthOf(operandType(op, row))};
         op.out = std::span(operands).first(1);
         op.in = std::span(operands).subspan(1);
         const ptx::Type result = operandType(op, 0);

@@ -55,7 +55,7 @@ void take(std::string_view& bytes, T& value);
 
 template <typename T>
 T take(std::string_view& bytes) {
-    T value{};
+    T value{}; // NOLINT(bugprone-invalid-enum-default-initialization): the next line sets it
     take(bytes, value);
     return value;
 }

@@ -136,7 +136,7 @@ bool ParallelBlocks::runOnWorkers(uint64_t firstBlock) {
         try {
             for (size_t i = 1; i < count; i++)
                 threads.emplace_back(&Worker::run, &workers[i], options_.stepBudget, nullptr);
-        } catch (const std::system_error&) { // the machine has no more threads to give, and fewer do as well
+        } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): fewer threads do as well
         }
         workers[0].run(options_.stepBudget, options_.keepGoing);
         for (size_t i = 1; i <= threads.size(); i++) {
