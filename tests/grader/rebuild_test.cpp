@@ -155,6 +155,7 @@ TEST_CASE("A rebuild sees another simulator") {
     };
     const std::string text = "extern \"C\" void offered(); int main() { offered(); }\n";
     installSimulatorWith("offered");
+    fs::create_directory_symlink(installation().build / "bin", desk.tools.build / "bin");
     CHECK(desk.run(text).verdict() == Verdict::pass);
     installSimulatorWith("renamed");
     CHECK(firstError(desk.run(text)) == "compile-error");

@@ -171,7 +171,7 @@ private:
     void tick() {
         if (!command_.onTick || seconds() < nextTick_) return;
         nextTick_ = seconds() + 1;
-        command_.onTick(seconds());
+        command_.onTick(std::min(seconds() - waited_, command_.limits.seconds));
     }
 
     void stop(Exceeded reason) {

@@ -52,12 +52,14 @@ bool Program::hasEnded() {
 
 bool Program::awaitMessage() {
     constexpr uint64_t messagesBetweenLooks = 1024;
-    while (!status_) {
+    for (unsigned looksAfterTimeUp = 0; !status_;) {
         const MailboxEnd::Waited waited = line_.receive(millisecondsBetweenLooks);
         const bool hasMessage = waited == MailboxEnd::Waited::forMessage;
         if (++messages_ % messagesBetweenLooks == 0 || !hasMessage) runtime_->holdToLimits();
         // A program that has damaged the mailbox can leave it looking full for good.
         if (hasMessage && messages_ % messagesBetweenLooks != 0) return hasTurn_ = true;
+        // One that cannot even say where its time went must not take the queued kernels' findings with it.
+        if (runtime_->timeIsUp && waited == MailboxEnd::Waited::inVain && ++looksAfterTimeUp > 10) kill(id_, SIGKILL);
         if (waited == MailboxEnd::Waited::untilHangUp && !hasEnded()) usleep(100);
         if (!hasEnded() && hasMessage) return hasTurn_ = true;
     }

@@ -22,6 +22,7 @@ SharedMemory::SharedMemory() : file_(memfd_create("warpwise", MFD_CLOEXEC | MFD_
         fcntl(file_.get(), F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL) != 0) {
         throw std::system_error(errno, std::generic_category(), "no memory to share with the program");
     }
+    lseek(file_.get(), 0, SEEK_END); // so a stray write to the program's descriptor fails, and spares the mailbox
     heldWhenEmpty_ = bytesHeld();
     mailbox_ = allocate(sizeof(protocol::Mailbox));
 }
