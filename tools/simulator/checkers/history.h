@@ -93,7 +93,7 @@ private:
         tidy();
         return false;
     }
-    void add(const machine::Access& access, Stamp first) {
+    [[gnu::always_inline]] void add(const machine::Access& access, Stamp first) {
         const bool repeats = access.shape != 0 && !patterns_.empty() && patterns_.back().shape == access.shape;
         const uint16_t pattern = access.run != 0 ? 0
                                  : repeats       ? static_cast<uint16_t>(patterns_.size())

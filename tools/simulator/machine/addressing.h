@@ -75,7 +75,8 @@ public:
         access.run = shape().run;
         access.shape = shape().id;
         access.stored = static_cast<const uint8_t*>(stored);
-        for (unsigned i = 0; i < warpSize; i++) access.offsets[i] = start_ + shape().fromLowest[i];
+        computeLanes(access.offsets.data(), allLanes,
+                     [start = start_, from = shape().fromLowest.data()](unsigned i) { return start + from[i]; });
         cache_.shape->misses = 0;
         warp_.slice.spend(stepsOf(access));
         warp_.launch->notifyAccess(access);
