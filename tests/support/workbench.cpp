@@ -23,6 +23,7 @@ const Installation& installation() {
         Installation checkout = Installation::at(pathFrom("WARPWISE_ROOT"), pathFrom("WARPWISE_BUILD"));
         // One cache is too small for every suite's programs, and would drop each shortly before its next use.
         checkout.cache /= fs::path("tests") / program_invocation_short_name;
+        checkout.cacheBytes *= 3;
         return checkout;
     }();
     return found;

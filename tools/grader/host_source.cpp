@@ -9,7 +9,6 @@ namespace warpwise {
 namespace {
 
 /// Precompiled, a megabyte of headers takes twenty. The course's programs have up to two.
-constexpr std::size_t cacheBytes = 256 * mebibyte;
 constexpr std::size_t mostHeaderBytes = 2 * mebibyte;
 
 /// A precompiled header forgets a pragma that is still in force at its end, such as `pack`. The system's own headers
@@ -58,7 +57,7 @@ bool HostSource::compileQuickly(const std::string& flags, const Compile& compile
 }
 
 bool HostSource::providePrecompiled(const fs::path& header, const std::string& flags, const Compile& compile) const {
-    const BuildCache cache(tools_.installation().cache / "headers", cacheBytes);
+    const BuildCache cache(tools_.installation().cache / "headers", tools_.installation().cacheBytes);
     const Key key = tools_.toolchain().add(flags).add(headers_);
     const fs::path precompiled = header.string() + ".gch";
     if (const std::optional<fs::path> entry = cache.find(key)) {

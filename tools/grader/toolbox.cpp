@@ -8,7 +8,6 @@
 namespace warpwise {
 namespace {
 
-constexpr std::size_t cacheBytes = 256 * mebibyte;
 constexpr unsigned cacheShelves = 32;
 
 /// Raise it when the layout of a Memory changes, or the files that go into one.
@@ -55,7 +54,7 @@ Toolbox::Toolbox(const Installation& installation, const Submission& submission,
     : installation_(installation),
       submission_(submission),
       limits_(limits),
-      cache_(installation.cache / "builds", cacheBytes, cacheShelves) {
+      cache_(installation.cache / "builds", installation.cacheBytes, cacheShelves) {
     if (!submission.sandbox().confines() && !installation.cache.empty())
         toolchain_ = std::async(std::launch::async, &Toolbox::surveyToolchain, this);
 }
@@ -117,7 +116,7 @@ std::optional<Outcome> Toolbox::recall(const Key& key) const {
 void Toolbox::remember(const Key& key, const Outcome& success, const Paths& outputs) const {
     Memory memory{submission_.withAlias(success.out), submission_.withAlias(success.err), {}, {}};
     for (const fs::path& file : outputs) {
-        if (fs::file_size(file) > cacheBytes / cacheShelves) return;
+        if (fs::file_size(file) > installation_.cacheBytes / cacheShelves) return;
         memory.names.push_back(submission_.withAlias(file));
         memory.contents.push_back(readFile(file));
         // In another run, a path into this run's folder would lead nowhere.
