@@ -49,7 +49,7 @@ TEST_CASE_METHOD(EngineFixture, "A kernel that counts its tries lets another str
 }
 
 TEST_CASE("A kernel waits in vain for one behind it in its own stream") {
-    EngineFixture engine({.stepScale = 0.001});
+    EngineFixture engine;
     void* flag = engine.onDevice();
     engine.launch(awaits(1), flag);
     engine.launch("st.volatile.u32 [a], 1;", flag);

@@ -86,7 +86,7 @@ TEST_CASE("run compiles for the architecture that the driver reports") {
     const std::string file =
         driver.write("a.cu", "#include <cstdio>\nint main() { printf(\"arch %d\", __CUDA_ARCH_LIST__); }");
     CHECK_THAT(driver.run({"run"}, {{"FILE", file}}).second,
-               ContainsSubstring("arch 800") && ContainsSubstring("(Mock GPU)"));
+               ContainsSubstring("arch 800") && ContainsSubstring("(simulator and Mock GPU)"));
 }
 
 TEST_CASE("What fails on the simulator never reaches the GPU") {
@@ -95,6 +95,21 @@ TEST_CASE("What fails on the simulator never reaches the GPU") {
         driver.run({"check", "08"}, {{"FILE", "solutions/08-vector-add/wrong/no_guard.patch"}});
     CHECK(status == 1);
     CHECK_THAT(shown, ContainsSubstring("(simulator)") && !ContainsSubstring("on the GPU"));
+}
+
+TEST_CASE("With a GPU, run still checks the program, and keeps an endless one from it") {
+    const MockDriver driver("99000", "0", "8");
+    const auto shownFor = [&](const std::string& body, Variables variables = {}) {
+        variables["FILE"] = driver.write("a.cu", "__global__ void work(int *a) { " + body +
+                                                     " }\nint main() { int *a; cudaMalloc(&a, 8); "
+                                                     "work<<<1, 3>>>(a); cudaFree(a); }\n");
+        return driver.run({"run"}, variables).second;
+    };
+    CHECK_THAT(shownFor("a[threadIdx.x] = 1;"),
+               ContainsSubstring("out-of-bounds write") && ContainsSubstring("(simulator and Mock GPU)"));
+    CHECK_THAT(shownFor("while (a != nullptr) {}"), ContainsSubstring("ran only on the simulator"));
+    CHECK_THAT(shownFor("for (long i = 0; i < 1L << 60; i++) {}", {{"TIMEOUT", "1"}}),
+               ContainsSubstring("too large to be checked in full"));
 }
 
 TEST_CASE("Both forms of trial can be built for a GPU") {
@@ -122,7 +137,7 @@ TEST_CASE("The real GPU is found, and runs code for its own architecture", "[gpu
     const Report report =
         runFile(installation(), folder.write("a.cu", edited(greeter, "ARCH", "__CUDA_ARCH_LIST__")), {});
     INFO(describe(report));
-    CHECK(report.backend == Backend::gpu);
+    CHECK(report.backend == Backend::both);
     CHECK(report.out == "arch " + split(search.gpu->architectureFlag, '_').at(1) + "0\n");
 
     const Outcome doctor = runProcess(warpwiseCommand({"doctor"}));

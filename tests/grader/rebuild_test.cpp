@@ -179,8 +179,7 @@ TEST_CASE("A build in passes, and a recalled one, have nvcc's own warnings") {
     Desk desk;
     const fs::path file = desk.folder.write("a.cu", R"(#warning from the preprocessor
 __global__ void k() { int unusedOnDevice; }
-int main() { int unusedOnHost; return *(int*)1 >> 40; }
-int noReturn() {}
+int main() { int unusedOnHost; }
 )");
     const auto warnings = [&] {
         const Submission submission(desk.tools, file);

@@ -36,7 +36,7 @@ TEST_CASE("A kernel's resources are read from ptxas, and are not a device functi
         "    8 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
         "ptxas info    : Compiling entry function 'b' for 'sm_75'\n"
         "ptxas info    : Used 4 registers\n");
-    REQUIRE(read.size() == 2);
+    CHECK(read.at("_Z6helperv").stackBytes == 8);
     CHECK(read.at("_Z1av").registers == 127);
     CHECK(read.at("_Z1av").stackBytes == 400);
     CHECK(read.at("_Z1av").staticSharedBytes == 4096);

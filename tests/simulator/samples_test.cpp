@@ -1,5 +1,6 @@
 // Whole CUDA programs on the simulator, held to what an H100 did with them. README.md describes each folder.
 #include <algorithm>
+#include <regex>
 #include <set>
 
 #include "grader/run.h"
@@ -42,9 +43,7 @@ void checkMistake(const fs::path& file) {
     const std::string name = file.stem();
     const std::string source = readFile(file);
     const std::vector<std::string> lines = linesOf(source);
-    // An endless kernel is a hang at the same line whether its steps or these few seconds run out first.
-    const Report report =
-        run(file, {.backend = Backend::sim, .seconds = name.starts_with("hang") ? std::optional(6.0) : std::nullopt});
+    const Report report = run(file);
     INFO(describe(report));
     REQUIRE_FALSE(report.findings.empty());
     const Finding& first = report.findings[0];
@@ -53,6 +52,13 @@ void checkMistake(const fs::path& file) {
     CHECK(std::ranges::any_of(first.locations, [&](const Location& at) {
         return fs::path(at.file).filename() == file.filename() && contains(lines.at(at.line - 1), "// FAULT");
     }));
+    constexpr std::string_view says = "// SAYS ";
+    for (const std::string& line : lines) {
+        if (!line.starts_with(says)) continue;
+        INFO(line);
+        const std::regex cause(line.substr(says.size()), std::regex::icase);
+        CHECK(std::regex_search(first.title + " " + first.message + " " + first.advice, cause));
+    }
 }
 
 void checkCosts(const fs::path& file) {

@@ -19,7 +19,8 @@ fs::path sourceFileOf(const Installation& installation, const fs::path& file) {
                                  installation.shown(solutionFolder) + ". docs/authoring.md shows how to renew it.\n" +
                                  trim(patched.err));
     }
-    fs::path source = installation.build / "wrong" / solutionFolder.filename() / patch.filename();
+    fs::path source = installation.build / (patch.parent_path().filename() == "wrong" ? "wrong" : "patched") /
+                      solutionFolder.filename() / patch.filename();
     replaceFile(source.replace_extension(".cu"), patched.out);
     return source;
 }

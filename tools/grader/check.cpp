@@ -32,6 +32,7 @@ public:
         const bool countsCosts = settings_.countsCosts || std::ranges::any_of(exercise_.requirements, needsCosts);
         if (countsCosts || settings_.traces || trialsMayCountCosts()) compiler_.start(Target::costs);
         if (!step(Stage::compiles, "compiles", compiler_.build(Target::findings).problems)) return;
+        for (const Finding& caution : compiler_.build(Target::findings).cautions) report_.add(caution);
 
         const Execution& execution = main_.emplace(runProgramAndPrepareTrials());
         record(execution);

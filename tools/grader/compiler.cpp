@@ -29,11 +29,12 @@ Outcome holdToSharedLimit(Outcome ptxas, const device::Profile& gpu) {
 }
 
 /// Optimised code keeps in registers what unoptimised code has on its stack.
-bool mayRunShortOfRegisters(const std::string& unoptimised, const device::Profile& gpu) {
-    return std::ranges::any_of(device::readResources(unoptimised), [&](const auto& kernel) {
-        const unsigned registers = kernel.second.registers + kernel.second.stackBytes / 4;
-        return device::largestBlock(gpu, registers) < gpu[device::Attribute::threadsPerBlock];
-    });
+bool mayRunShortOfResources(const std::string& unoptimised, const device::Profile& gpu) {
+    const bool mayRecurse = contains(unoptimised, "cannot be statically determined");
+    return mayRecurse || std::ranges::any_of(device::readResources(unoptimised), [&](const auto& kernel) {
+               const unsigned registers = kernel.second.registers + kernel.second.stackBytes / 4;
+               return device::largestBlock(gpu, registers) < gpu[device::Attribute::threadsPerBlock];
+           });
 }
 
 const device::Profile& profileOf(const Settings& settings) {
@@ -139,7 +140,8 @@ Build Compiler::make(Target target) const {
                         "do it with what {0}.{1} has?",
                         simulated_[device::Attribute::major], simulated_[device::Attribute::minor]);
     }
-    build.warnings = submission_.inOwnTerms(compiled.err);
+    if (build.problems.empty()) build.cautions = explainWarnings(compiled, submission_);
+    if (build.cautions.empty()) build.warnings = submission_.inOwnTerms(compiled.err);
     return build;
 }
 
@@ -183,7 +185,7 @@ Outcome Compiler::assembleUnoptimised(const Build& build) const {
                                "-o",
                                build.folder / "unoptimised.cubin"};
     const Outcome outcome = holdToSharedLimit(tools_.runOrRecall(command, {}), simulated_);
-    return outcome.succeeded() && !mayRunShortOfRegisters(outcome.err, simulated_) ? outcome : assembleOptimised();
+    return outcome.succeeded() && !mayRunShortOfResources(outcome.err, simulated_) ? outcome : assembleOptimised();
 }
 
 Outcome Compiler::assembleOptimised() const {

@@ -28,7 +28,8 @@ struct Build {
     fs::path hostFolder = folder;
     std::vector<Finding> problems{};
     bool needsNewerGpu = false;
-    std::string warnings{};
+    std::vector<Finding> cautions{}; ///< The compiler's warnings that point to a mistake.
+    std::string warnings{};          ///< All that it said, if none does.
 
     bool borrowsHostCode() const { return hostFolder != folder; }
     fs::path object() const { return hostFolder / "program.o"; }

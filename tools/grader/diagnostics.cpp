@@ -85,6 +85,28 @@ const std::vector<Explanation> explanations = {
      "The function is declared but never defined. Do the declaration and the definition have the same parameters?"},
 };
 
+struct Caution {
+    std::vector<int> numbers; ///< nvcc's.
+    const char* advice;
+};
+
+const std::vector<Caution> cautions = {
+    {{181, 224, 225},
+     "printf believes its format, so this value and those after it may come out wrong. Which letter fits the type? "
+     "%d is for int, %lld for long long, and %f for float and double."},
+    {{175}, "An array of n elements has the indices 0 to n - 1."},
+    {{549}, "A local variable starts with junk in it. Which value should this one start from?"},
+    {{20091, 20092, 20094, 20096},
+     "The host and the device each have their own variables. Pass a value as a parameter, or copy it with "
+     "cudaMemcpyToSymbol or cudaMemcpyFromSymbol."},
+    {{20011, 20014}, "On the GPU that call does nothing sensible. Can the function that it calls be __device__ too?"},
+    {{1056}, "A local variable ends when its function returns. Can the caller own the memory?"},
+    {{61, 62, 63}, "The result does not fit in the operands' type. Does one of them need to be 64 bits wide?"},
+    {{39}, "What should the divisor be? A division of integers rounds down, perhaps to 0."},
+    {{940}, "Does every path through the function end in a return?"},
+    {{187}, "= assigns, and == compares. Which is meant here?"},
+};
+
 constexpr std::array faultsOfTheMachine = {"No space left on device",
                                            "Disk quota exceeded",
                                            "Cannot allocate memory",
@@ -181,6 +203,29 @@ std::vector<Finding> explainFailure(const Outcome& compiler, const Submission& s
         findings[0].excerpt = linesOf(submission.inOwnTerms(compiler.err.substr(0, 1000)));
     }
     std::ranges::for_each(findings, explain);
+    return findings;
+}
+
+std::vector<Finding> explainWarnings(const Outcome& compiler, const Submission& submission) {
+    constexpr std::string_view marker = ": warning #";
+    std::vector<Finding> findings;
+    for (const std::string& line : linesOf(compiler.err)) {
+        const std::size_t at = line.find(marker);
+        if (at == std::string::npos || line.starts_with(' ')) continue;
+        const long number = std::strtol(&line[at + marker.size()], nullptr, 10);
+        const auto caution = std::ranges::find_if(
+            cautions, [&](const Caution& candidate) { return std::ranges::count(candidate.numbers, number) > 0; });
+        const std::optional<Location> place = placeIn(line.substr(0, at), submission);
+        const std::size_t words = line.find(": ", at + marker.size());
+        if (caution == cautions.end() || !place || words == std::string::npos) continue;
+        findings.push_back({FindingKind::compilerWarning,
+                            "the compiler has a doubt",
+                            "nvcc says: " + submission.inOwnTerms(line.substr(words + 2)) + ".",
+                            caution->advice,
+                            {*place},
+                            {},
+                            Severity::warning});
+    }
     return findings;
 }
 

@@ -12,6 +12,9 @@ namespace warpwise {
 /// At least one finding. Throws if the machine is at fault, not the file.
 std::vector<Finding> explainFailure(const Outcome& compiler, const Submission& submission);
 
+/// Those of a successful compiler's warnings that nearly always mean a mistake, at the student's own lines.
+std::vector<Finding> explainWarnings(const Outcome& compiler, const Submission& submission);
+
 /// The names that a linker could not find, each once.
 std::vector<std::string> undefinedNames(const std::string& linkerOutput);
 

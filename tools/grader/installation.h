@@ -25,7 +25,7 @@ struct Installation {
     fs::path root;
     std::optional<fs::path> otherCourse;
     fs::path build;
-    fs::path cache; ///< Of submissions' builds. With none, nvcc does all its work itself.
+    fs::path cache;                     ///< Of submissions' builds. With none, nvcc does all its work itself.
     std::size_t cacheBytes = 256 << 20; ///< For builds, and as much again for precompiled headers.
     std::string nvcc;
     std::string nvccVersion;

@@ -27,8 +27,10 @@ std::string dimensionsText(const Dimensions& size) {
 Verdict Report::verdict() const {
     if (!error.empty() || hasKind(findings, FindingKind::unsupported)) return Verdict::error;
     const bool fails = std::ranges::any_of(findings, [&](const Finding& finding) {
+        if (isUnfinished && finding.kind == FindingKind::limit) return false;
         return finding.severity == Severity::error && std::ranges::count(shownOnPurpose, nameOf(finding.kind)) == 0;
     });
+    if (isUnfinished && !fails) return Verdict::error;
     return fails || !std::ranges::all_of(steps, &Step::passed) ? Verdict::fail : Verdict::pass;
 }
 

@@ -74,6 +74,8 @@ struct Report {
     std::vector<std::string> notes;
     std::string error; ///< Why there is no verdict on the program: a fault of the grader, or a wrong command.
 
+    bool isUnfinished = false; ///< A limit stopped a run outside an exercise, which is no fault of the program.
+
     std::optional<int> exitCode;
     std::string out;
     std::string err;

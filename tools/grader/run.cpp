@@ -4,12 +4,32 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
+
+#include <fmt/format.h>
 
 #include "grader/execution.h"
 #include "grader/tracing.h"
 
 namespace warpwise {
 namespace {
+
+/// Whoever has a GPU should not wait long for the simulator.
+constexpr double secondsOfACheck = 10;
+
+bool isStoppedByALimit(const Finding& finding) {
+    return finding.kind == FindingKind::limit || (finding.kind == FindingKind::hang && finding.stop != Stop::none);
+}
+
+std::string profileNearestTo(const Gpu& gpu) {
+    const device::Profile* nearest = &device::profiles().front();
+    for (const device::Profile& profile : device::profiles()) {
+        if (std::cmp_less_equal(profile.architecture(), gpu.capability) &&
+            profile.architecture() > nearest->architecture())
+            nearest = &profile;
+    }
+    return std::string(nearest->name);
+}
 
 class Run {
 public:
@@ -21,34 +41,105 @@ public:
 
     void on(const std::optional<Gpu>& gpu) {
         if (gpu) compiler_.useGpu(*gpu);
+        const bool checksFirst = gpu && !settings_.backend;
+        if (checksFirst) compiler_.start(Target::findings);
         if (settings_.countsCosts || settings_.traces) compiler_.start(Target::costs);
         const Build& build = compiler_.build(gpu ? Target::gpu : Target::findings);
         if (!isRunnable(build)) return;
         if (settings_.console.show) settings_.console.show(Stream::err, build.warnings);
+        for (const Finding& caution : build.cautions) report_.add(caution);
+        if (checksFirst && !checkOnSimulator()) return;
 
-        const off_t inputStart = lseek(settings_.console.input.value_or(-1), 0, SEEK_CUR);
         const Execution execution = execute(jobFor(build), submission_, settings_.console);
-        for (const Finding& finding : execution.findings) report_.add(finding);
+        add(execution.findings);
         report_.exitCode = execution.outcome.exitCode;
         report_.out = execution.outcome.out;
         report_.err = execution.outcome.err;
-        report_.launches = execution.log.launches;
+        if (!gpu) report_.launches = execution.log.launches;
         if (execution.log.askedForTime) {
             report_.notes.emplace_back("Times from CUDA events count simulated steps here. They are no GPU's times.");
         }
         if (execution.log.hasTooManyLaunches) {
             report_.notes.emplace_back("Every launch was checked, but only the first 10,000 are listed.");
         }
-        if (settings_.countsCosts && !execution.wasCutShort()) countCosts(inputStart);
+        if (settings_.countsCosts && !execution.wasCutShort()) countCosts();
         if (settings_.traces) traceMain(report_, compiler_, allowanceForRun(settings_), settings_);
     }
 
 private:
+    void add(const std::vector<Finding>& findings) {
+        for (Finding finding : findings) {
+            if (isStoppedByALimit(finding)) {
+                finding.kind = FindingKind::limit;
+                report_.isUnfinished = true;
+            }
+            report_.add(finding);
+        }
+    }
+
+    /// A second run can have the same input only if that is a file.
+    bool rewindInput() const { return inputStart_ >= 0 && lseek(*settings_.console.input, inputStart_, SEEK_SET) >= 0; }
+
+    Execution executeUnseen(const Job& job) const {
+        const Console console{.input = rewindInput() ? settings_.console.input : std::nullopt,
+                              .isTerminal = false,
+                              .show = {},
+                              .progress = settings_.console.progress};
+        Execution execution = execute(job, submission_, console);
+        rewindInput();
+        return execution;
+    }
+
+    bool needsInputThatComesOnce() const {
+        return settings_.console.input && !rewindInput() &&
+               std::ranges::any_of(std::array{"scanf", "std::cin", "cin >>", "cin>>", "(cin", "stdin", "getchar"},
+                                   [&](const char* name) { return contains(submission_.text(), name); });
+    }
+
+    /// False if the program may never end, which a GPU cannot always be rescued from.
+    bool checkOnSimulator() {
+        const Build& build = compiler_.build(Target::findings);
+        if (!build.problems.empty() || needsInputThatComesOnce()) {
+            report_.notes.push_back("This run was not checked for the mistakes that a GPU hides. " +
+                                    (build.problems.empty()
+                                         ? "The simulator needs the same input, so give it as a file: "
+                                           "make run ... < input.txt"
+                                         : "The simulator cannot build it: " + build.problems[0].message));
+            return true;
+        }
+        Job job = jobFor(build);
+        job.allowance.limits.seconds = settings_.seconds.value_or(secondsOfACheck);
+        const Execution checked = executeUnseen(job);
+        report_.launches = checked.log.launches;
+        bool isWhole = true;
+        for (const Finding& finding : checked.findings) {
+            if (isStoppedByALimit(finding) || finding.kind == FindingKind::unsupported) {
+                report_.notes.push_back(
+                    fmt::format("This run was {} checked in full. {}{}",
+                                isStoppedByALimit(finding) ? "too large to be" : "not", finding.message,
+                                finding.stop != Stop::none ? " TIMEOUT=seconds lets the simulator go further." : ""));
+                isWhole = false;
+            } else if (finding.kind != FindingKind::crash || !finding.locations.empty()) {
+                report_.add(finding); // How the program ends is for the GPU's run to say.
+            }
+        }
+        if (isWhole) report_.backend = Backend::both;
+        if (!hasKind(report_.findings, FindingKind::hang) && !hasKind(report_.findings, FindingKind::barrierDivergence))
+            return true;
+        report_.backend = Backend::sim;
+        report_.exitCode = checked.outcome.exitCode;
+        report_.out = checked.outcome.out;
+        if (settings_.console.show) settings_.console.show(Stream::out, report_.out);
+        report_.notes.emplace_back(
+            "It may never end on a GPU, so it ran only on the simulator. BACKEND=gpu runs it there.");
+        return false;
+    }
+
     bool isRunnable(const Build& build) {
         for (Finding problem : build.problems) {
             // Outside an exercise, such a program is not wrong: it is beyond the simulator.
             if (build.needsNewerGpu) problem.kind = FindingKind::unsupported;
-            report_.add(problem);
+            add({problem});
         }
         return build.problems.empty();
     }
@@ -61,20 +152,11 @@ private:
         return job;
     }
 
-    void countCosts(off_t inputStart) {
+    void countCosts() {
         const Build& build = compiler_.build(Target::costs);
         if (!isRunnable(build)) return;
-
-        // The second run shows nothing, and can have the same input only if that was a file.
-        Console console{.input = std::nullopt, .isTerminal = false, .show = {}, .progress = settings_.console.progress};
-        if (inputStart >= 0 && lseek(*settings_.console.input, inputStart, SEEK_SET) >= 0) {
-            console.input = settings_.console.input;
-        }
-        const Execution execution = execute(jobFor(build), submission_, console);
-        if (execution.wasCutShort()) {
-            for (const Finding& finding : execution.findings) report_.add(finding);
-            return;
-        }
+        const Execution execution = executeUnseen(jobFor(build));
+        if (execution.wasCutShort()) return add(execution.findings);
         const auto isSame = [](const Launch& a, const Launch& b) {
             return a.kernel == b.kernel && a.grid == b.grid && a.block == b.block;
         };
@@ -89,6 +171,7 @@ private:
     const Submission& submission_;
     const Settings& settings_;
     Report& report_;
+    const off_t inputStart_ = lseek(settings_.console.input.value_or(-1), 0, SEEK_CUR);
     Compiler compiler_;
 };
 
@@ -106,7 +189,9 @@ void run(const Installation& installation, const fs::path& file, const Settings&
     const std::optional<Gpu> gpu =
         chooseGpu(installation, settings.countsCosts ? Backend::sim : settings.backend, needsManagedMemory, report);
     if (gpu) report.backend = Backend::gpu;
-    Run(installation, submission, settings, report).on(gpu);
+    Settings adjusted = settings;
+    if (gpu && settings.gpu.empty()) adjusted.gpu = profileNearestTo(*gpu);
+    Run(installation, submission, adjusted, report).on(gpu);
 }
 
 } // namespace

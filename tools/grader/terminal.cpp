@@ -170,7 +170,7 @@ std::string renderRun(const Report& report, const Style& style) {
     std::string summary = style.bad("failed");
     if (verdict == Verdict::error) summary = style.caution("no verdict");
     if (verdict == Verdict::pass) {
-        const char* clean = report.backend == Backend::sim ? "no errors found" : "ran to its end";
+        const char* clean = report.backend != Backend::gpu ? "no errors found" : "ran to its end";
         summary = style.good(report.hasErrors() ? "went wrong as the lesson intends" : clean);
     }
     return fmt::format("{}\n{}   {}\n", text, heading(report, style), summary);

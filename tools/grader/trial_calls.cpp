@@ -106,6 +106,7 @@ CallOutcome TrialCaller::perform(trial::wire::Call call, Target target, Instrume
     const Entry& entry = entries_.at({target, signature.name});
     call.function = entry.symbol.mangled;
     for (std::size_t i = 0; i < call.arguments.size(); ++i) call.arguments[i].name = signature.parameters[i].name;
+    for (std::size_t i = 0; i < call.earlier.size(); ++i) call.earlier[i].name = signature.parameters.at(i).name;
     const fs::path callFile = compiler_.submission().scratch() / "call";
     const fs::path resultFile = compiler_.submission().scratch() / "result";
     fs::remove(callFile);
@@ -113,6 +114,7 @@ CallOutcome TrialCaller::perform(trial::wire::Call call, Target target, Instrume
 
     Job job{entry.command, compiler_.build(target), allowanceForCheck(settings_), instrumentation};
     if (allowsChatter_) job.allowance.limits.outputBytes = 32 * mebibyte;
+    if (call.mostSteps != 0) job.allowance.steps = static_cast<double>(call.mostSteps);
     job.resultFile = resultFile;
     job.device = call.device;
     job.arguments.insert(job.arguments.end(), {callFile, resultFile});
@@ -137,7 +139,8 @@ std::string TrialCaller::describe(const trial::wire::Call& call) const {
     const std::string callee =
         call.isLaunch ? launchText(call.function, dimensionsOf(call.config.grid), dimensionsOf(call.config.block))
                       : call.function;
-    return (numbers.empty() ? callee : callee + " with " + join(numbers, ", ")) + whereabouts(call.device);
+    return (numbers.empty() ? callee : callee + " with " + join(numbers, ", ")) + whereabouts(call.device) +
+           (call.earlier.empty() ? "" : ", as the second call in one program");
 }
 
 Dimensions dimensionsOf(const trial::Dim& dim) {

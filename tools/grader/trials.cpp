@@ -36,6 +36,15 @@ bool differsOnlyInLooks(const trial::wire::Failure& failure) {
     return isPlainText && ExpectedOutput(failure.wanted, std::nullopt).hasValuesOf(failure.printed, true);
 }
 
+/// With no mistake on the way.
+bool isTooSlow(const Execution& execution) {
+    const auto isOtherError = [](const Finding& finding) {
+        return !finding.isWarning() && finding.kind != FindingKind::overBudget;
+    };
+    return (hasKind(execution.findings, FindingKind::overBudget) || execution.log.hasTooManyLaunches) &&
+           std::ranges::none_of(execution.findings, isOtherError);
+}
+
 class Conversation {
 public:
     Conversation(const TrialsRequest& request, TrialCaller& caller)
@@ -131,6 +140,7 @@ private:
             caller_.allowChatter();
             outcome = caller_.perform(call, target_);
         }
+        if (call.mostSteps != 0 && isTooSlow(outcome.execution)) return {.endsCase = true};
         note(outcome.execution.findings);
         if (outcome.execution.log.hasTooManyLaunches) note({tooManyLaunches()});
         if (kernelsWorkIn(calls_.back())) outcome_.evidence.kernelsWork = true;
@@ -197,7 +207,10 @@ private:
         if (!request_.kernelsMustWork && std::ranges::none_of(calls_, launches)) return;
         std::map<std::string, std::size_t> largest;
         for (std::size_t i = 0; i < calls_.size(); ++i) {
-            if (calls_[i].call.isLaunch || calls_[i].outcome.execution.wasCutShort()) continue;
+            const trial::wire::Call& call = calls_[i].call;
+            if (call.isLaunch || call.mostSteps != 0 || !call.earlier.empty() ||
+                calls_[i].outcome.execution.wasCutShort())
+                continue;
             std::size_t& best = largest.emplace(calls_[i].call.function, i).first->second;
             if (calls_[i].inputBytes() > calls_[best].inputBytes()) best = i;
         }

@@ -20,8 +20,8 @@ endef
 
 # $(call simulator_batch,NAME,PATTERNS[,EXCEPT]): the same under tools/simulator/.
 simulator_batch = $(call batch,$1,$(2:%=simulator/%),$(3:%=simulator/%))
-RARELY_RUN := checkers/finding checkers/wording checkers/race_wording machine/image \
-    $(addprefix isa/,addresses assemble builder frame lower mnemonic synchronisation table translate)
+RARELY_RUN := checkers/bounds checkers/finding checkers/layout checkers/wording checkers/race_wording machine/image machine/loops \
+    $(addprefix isa/,addresses assemble builder frame lower mnemonic synchronisation table translate value_flow)
 
 ifneq ($(UNITY),0)
 # The linker keeps the first copy of an inline function, so the fully optimised batches come first.
@@ -35,9 +35,9 @@ $(call simulator_batch,process,engine/process/*)
 $(call simulator_batch,device,device/*)
 $(call simulator_batch,protocol,protocol/*)
 
-# host_heap replaces functions of libc that its neighbours call.
-$(call simulator_batch,client,client/*,client/host_heap)
-$(call simulator_batch,heap,client/host_heap)
+# These two replace functions of libc that their neighbours call.
+$(call simulator_batch,client,client/*,client/host_heap client/clocks)
+$(call simulator_batch,heap,client/host_heap client/clocks)
 
 # No batch should need much more than the 600 MB that common.sh allows a job.
 $(call batch,course,grader/course/* base/markdown base/toml_table)
@@ -60,7 +60,7 @@ $(call batch,class,cli/class/*)
 
 # $(call test_batch,SUITE[,EXCEPT])
 test_batch = $(eval $(call define_batch,tests-$1,$(filter-out $(2:%=tests/$1/%.cpp),$(wildcard tests/$1/*.cpp))))
-$(foreach suite,classroom course loop,$(call test_batch,$(suite)))
+$(foreach suite,classroom course loop mutants,$(call test_batch,$(suite)))
 # pattern_test uses the names of the trial library, which clash with the grader's.
 $(call test_batch,grader,pattern_test)
 endif

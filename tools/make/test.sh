@@ -7,7 +7,7 @@ source tools/make/common.sh
 source tools/setup/fetch.sh
 
 # make test leaves these suites to make test-slow, and also the cases of other suites that are tagged [slow].
-readonly slow_suites=' book classroom fuzz grader loop setup student '
+readonly slow_suites=' book classroom fuzz grader loop mutants setup student '
 
 choose_build_folder "$1"
 selection=$2

@@ -27,7 +27,8 @@ struct EngineSettings {
     /// Alters each copy to the host of at least this many bytes, until a trial's function returns.
     std::uint64_t perturbsCopiesFrom = UINT64_MAX;
 
-    double stepScale = 1;                 ///< Multiplies the budget that ends an endless kernel.
+    // Only an exercise has budgets of steps.
+    double stepScale = 1;                 ///< Multiplies the one that ends an endless kernel.
     std::uint64_t mostSteps = UINT64_MAX; ///< For all kernels and copies together.
     std::uint64_t orderSeed = 0;          ///< Other than 0, shuffles the warps of each block.
 
@@ -37,6 +38,8 @@ struct EngineSettings {
 
     unsigned cores = 1;              ///< For a long launch. No result depends on it.
     bool spreadsEveryLaunch = false; ///< Short ones too, for tests.
+
+    bool isGraded() const { return mostSteps != UINT64_MAX; }
 
     static void forEachVariable(auto& s, auto visit) {
         visit("WARPWISE_LOG_DESCRIPTOR", s.logDescriptor);

@@ -16,7 +16,8 @@ constexpr std::string_view countsOfLaunches[] = {
 
 constexpr std::string_view countsOfTheHost[] = {
     "allocations.device", "allocations.managed", "allocations.pinned", "unfinished_launches",
-    "bytes.to-device", "bytes.to-host", "bytes.on-device", "bytes.on-host", "overlaps", "host_threads",
+    "bytes.to-device", "bytes.to-host", "bytes.on-device", "bytes.on-host", "overlaps", "overlapped_bytes",
+    "host_threads", "kernel_nanoseconds",
 };
 
 constexpr std::pair<std::string_view, std::string_view> ptxSigns[] = {

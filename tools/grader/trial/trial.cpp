@@ -18,6 +18,7 @@ using Kind = wire::Request::Kind;
 
 /// What the latest call was given and how it ran, to explain a wrong result with.
 struct {
+    std::string function;
     std::vector<std::shared_ptr<Storage>> arguments;
     std::optional<Dim> block;
 } latest;
@@ -55,6 +56,7 @@ void expectUndamaged(const Storage& input) {
 }
 
 Run perform(wire::Call call, const std::vector<Argument>& arguments) {
+    latest.function = call.function;
     latest.arguments.clear();
     for (const Argument& argument : arguments) {
         latest.arguments.push_back(argument.storage);
@@ -116,6 +118,16 @@ Run launchWith(const std::string& kernel, Config config, const std::vector<Argum
 
 Run callWith(const std::string& function, const std::vector<Argument>& arguments) {
     return perform({.function = function}, arguments);
+}
+
+Run callAsWith(How how, const std::string& function, const std::vector<Argument>& arguments) {
+    wire::Call call{.function = function, .mostSteps = how.mostSteps};
+    if (how.followsLatest) {
+        if (latest.function != function)
+            throw std::logic_error("a second call needs a first one, of the same function");
+        for (const std::shared_ptr<Storage>& storage : latest.arguments) call.earlier.push_back(packed(*storage));
+    }
+    return perform(std::move(call), arguments);
 }
 
 Run callOnWith(DeviceSize device, const std::string& function, const std::vector<Argument>& arguments) {

@@ -145,6 +145,7 @@ struct Run {
 
 Run launchWith(const std::string& kernel, Config config, const std::vector<Argument>& arguments);
 Run callWith(const std::string& function, const std::vector<Argument>& arguments);
+Run callAsWith(How how, const std::string& function, const std::vector<Argument>& arguments);
 Run callOnWith(DeviceSize device, const std::string& function, const std::vector<Argument>& arguments);
 
 /// Launches the student's kernel: launch("scaleAdd", {1, 256}, a, b, c, n).
@@ -163,6 +164,21 @@ Run call(const std::string& function, const Arguments&... arguments) {
 template <typename... Arguments>
 Run callOn(DeviceSize device, const std::string& function, const Arguments&... arguments) {
     return callOnWith(device, function, {Argument(arguments)...});
+}
+
+/// Finds out a function that keeps something from its first call.
+constexpr How secondCall{.followsLatest = true};
+/// For a size at which launches break. A right answer that is too slow for it loses nothing.
+constexpr How atScale{.mostSteps = 300'000'000};
+/// More than 4096 blocks of 256 threads, and than the square of the largest block.
+constexpr int largeSize = 1'100'003;
+/// More than a grid may have blocks in y.
+constexpr int manyRows = 70'000;
+
+/// The same in other circumstances: callAs(secondCall, "addVectors", a, b, c, n).
+template <typename... Arguments>
+Run callAs(How how, const std::string& function, const Arguments&... arguments) {
+    return callAsWith(how, function, {Argument(arguments)...});
 }
 
 /// Whether this pass of the trials is the one on a real GPU.

@@ -45,6 +45,14 @@ struct DeviceSize {
     int threadsPerSm = 0; ///< At least 1024, so that any block fits.
 };
 
+/// The circumstances of a call.
+struct How {
+    /// The latest call, which must be of the same function, is first made again in the same process. Counts cover both.
+    bool followsLatest = false;
+    /// If the simulator needs more steps than this, the case ends quietly. 0 leaves the usual limit, which fails it.
+    long long mostSteps = 0;
+};
+
 /// Host, pinned and managed buffers are read the moment a host function returns, so it must have
 /// waited for its kernels. For device buffers the trial waits.
 enum class Memory { device, host, pinned, managed };

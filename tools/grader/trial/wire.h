@@ -39,7 +39,9 @@ struct Argument {
 };
 
 struct Call {
-    static auto fields(auto& c) { return std::tie(c.function, c.isLaunch, c.config, c.arguments, c.isTimed, c.device); }
+    static auto fields(auto& c) {
+        return std::tie(c.function, c.isLaunch, c.config, c.arguments, c.isTimed, c.device, c.earlier, c.mostSteps);
+    }
 
     std::string function{};
     bool isLaunch = false;
@@ -47,6 +49,9 @@ struct Call {
     std::vector<Argument> arguments{};
     bool isTimed = false; ///< The function is called several times, so its results mean nothing.
     DeviceSize device{};
+    std::vector<Argument>
+        earlier{}; ///< For a call that comes first in the same process, and whose results are dropped.
+    long long mostSteps = 0;
 };
 
 struct Result {

@@ -64,20 +64,21 @@ private:
         return name;
     }
 
-    bool someArgumentEquals(uint64_t number) const {
-        for (const machine::KernelParameter& parameter : request().kernel->parameters) {
-            uint64_t value = 0;
-            if (parameter.size > sizeof value) continue;
-            std::memcpy(&value, &request().arguments[parameter.offset], parameter.size);
-            if (value == number) return true;
-        }
-        return false;
-    }
+    bool someArgumentEquals(uint64_t number) const { return isAmongArguments(request(), number); }
 
     std::string adviceOnBounds(const Fault& fault, uint64_t elementSize) const {
         const Region& region = *fault.region;
         const uint64_t dynamicBase =
             machine::address::sharedWindow + machine::address::ofSharedArray(machine::Image::dynamicSharedArray);
+        if (region.size / elementSize > INT32_MAX || fault.offset / static_cast<int64_t>(elementSize) < -(1 << 28)) {
+            return "An int overflows at 2147483647, and then turns negative. Should the index be computed as a size_t, "
+                   "from its first product on?";
+        }
+        if (region.pitch != 0 && fault.offset > 0 && someArgumentEquals(region.pitch)) {
+            return fmt::format("Its pitch, {}, counts bytes and not elements. Is the start of a row worked out on a "
+                               "char pointer, and is the row below the height?",
+                               region.pitch);
+        }
         if (fault.offset < 0) return "Which threads compute an index below 0?";
         constexpr uint64_t wrap = uint64_t{1} << 32;
         if (const uint64_t below = wrap - fault.offset / elementSize; below <= wrap >> 8) {
@@ -112,6 +113,15 @@ private:
             return "It is the host's stand-in for a __device__ or __constant__ variable. Can the kernel use the "
                    "variable by name? If not, cudaGetSymbolAddress gives its real address.";
         }
+        const std::string_view onwards = sources().textAt(launch().root.routine->declaredAt).onwards;
+        std::string declaration(onwards.substr(0, onwards.find('{')));
+        std::erase(declaration, ' ');
+        const std::string byReference = "&" + pointerBehind(address);
+        if (declaration.find(byReference + ",") != std::string::npos ||
+            declaration.find(byReference + ")") != std::string::npos) {
+            return "That parameter is a reference, which is the address of the host's variable. Can it be "
+                   "passed by value, or as a pointer to device memory?";
+        }
         if (pointerBehind(address) == unnamedPointer) {
             return "Copying a struct or an array of pointers to the device copies the pointers, not what they point "
                    "to. Where did this one come from?";
@@ -119,7 +129,42 @@ private:
         return "A kernel needs memory from cudaMalloc or cudaMallocManaged. Where did this pointer come from?";
     }
 
+    // A virtual call loads the function's address from its class's table, and calls that.
+    static bool readsVirtualTable(const machine::Op& load) {
+        for (const machine::Op* op = &load + 1; op[-1].target == nullptr && op->block == load.block; op++) {
+            if (op->is("call-indirect")) return !load.out.empty() && op->in.back().offset == load.out[0].offset;
+            if (op->is("ret") || op->is("exit")) break;
+        }
+        return false;
+    }
+
+    Finding wordStrayIndex(const Fault& fault, const std::string& didIt) const {
+        const auto& [name, dimensions, which] =
+            launch().image.subscripts()[machine::address::subscriptOf(fault.address)];
+        const int32_t index = machine::address::strayIndexOf(fault.address);
+        std::string declared = name;
+        std::string used = name;
+        for (size_t i = 0; i < dimensions.size(); i++) {
+            declared += dimensions[i] == 0 ? "[]" : fmt::format("[{}]", dimensions[i]);
+            used += i == which && std::abs(index) < machine::address::largestStrayIndex ? fmt::format("[{}]", index)
+                                                                                        : "[...]";
+        }
+        return say(reads(fault) ? "out-of-bounds read" : "out-of-bounds write",
+                   fmt::format("{} {}, but the array is {}: that index leaves its {}, which has 0 to {}.{{others}}",
+                               didIt, used, declared, which == 0 ? "field" : "row", dimensions[which] - 1),
+                   which == 0
+                       ? "A GPU does not notice, and touches whatever lies next to the field. What is the largest "
+                         "index that this line can compute?"
+                       : "A GPU does not notice, and touches another row. The last size in a declaration counts the "
+                         "columns. Are the sizes, or the indices, the wrong way round?");
+    }
+
     Finding wordOutOfBounds(const Fault& fault, const std::string& didIt) const {
+        if (fault.site.op->is("call vprintf") && fault.description->name.empty() &&
+            fault.region->kind == Region::Kind::local) {
+            return say("format that does not fit", "The format of this printf asks for more than its arguments hold.",
+                       "Is there an argument for each %, of the type that it names?");
+        }
         const ArrayName array = arrayOf(fault);
         const uint64_t elements = fault.arraySize / array.elementSize();
         const std::string range = elements > 1 ? fmt::format(" (0 to {})", elements - 1) : "";
@@ -139,6 +184,7 @@ private:
         const std::string didIt = thread + (reads(fault) ? " read" : " wrote");
         switch (fault.kind) {
             case Fault::Kind::outOfBounds: return wordOutOfBounds(fault, didIt);
+            case Fault::Kind::strayIndex: return wordStrayIndex(fault, didIt);
             case Fault::Kind::misaligned:
                 return say(
                     "misaligned access",
@@ -149,14 +195,23 @@ private:
                     "it?");
             case Fault::Kind::released: {
                 const machine::LocationId freed = machine::resolve(fault.region->releasedAt);
-                return say("use after free",
-                           fmt::format("{} {}, which was released on {}.{{others}}", didIt, arrayOf(fault).name(),
-                                       lineOf(sources(), freed)),
-                           "The pointer looks the same afterwards, but the memory is no longer yours. What is the last "
-                           "use of it?",
-                           {freed});
+                Finding finding =
+                    say("use after free",
+                        fmt::format("{} {}, which was released on {}.{{others}}", didIt, arrayOf(fault).name(),
+                                    lineOf(sources(), freed)),
+                        "The pointer looks the same afterwards, but the memory is no longer yours. What is the last "
+                        "use of it?",
+                        {freed});
+                blameDestructor(sources(), *fault.region, finding);
+                return finding;
             }
             case Fault::Kind::hostPointer:
+                if (readsVirtualTable(*fault.site.op)) {
+                    return say("host object in a kernel",
+                               thread + " called a virtual function of an object that was built on the host.",
+                               "Such an object holds a hidden pointer to its class's functions, and a copy of it still "
+                               "points to the host's. Can a kernel construct the object?");
+                }
                 return say("host pointer in a kernel",
                            fmt::format("{} through {}, which points to the host's memory. A kernel cannot reach that.",
                                        didIt, pointerBehind(fault.address)),
@@ -174,8 +229,11 @@ private:
                            fmt::format("{} to {}, which a kernel may only read.", didIt, arrayOf(fault).name()),
                            "Should it be __device__ rather than __constant__?");
             case Fault::Kind::stackOverflow:
-                return say("stack overflow", thread + " went deeper into calls than its stack allows.",
-                           "What ends the recursion?");
+                return say("stack overflow",
+                           fmt::format("{} went {} calls deep. Each takes {} bytes of a thread's stack, which has {}.",
+                                       thread, fault.site.context->depth + 1, fault.size, launch().device.stackLimit),
+                           "What ends the recursion? If it must go this deep, cudaDeviceSetLimit(cudaLimitStackSize, "
+                           "bytes) gives each thread more.");
             case Fault::Kind::badCall:
                 return say("call through a bad pointer",
                            thread + " called through a pointer that leads to no device function.",

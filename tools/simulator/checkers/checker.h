@@ -26,6 +26,7 @@ private:
 
 std::unique_ptr<Checker> makeBoundsChecker();
 std::unique_ptr<Checker> makeInitialisationChecker();
+std::unique_ptr<Checker> makeLayoutChecker();
 std::unique_ptr<Checker> makeRaceChecker(Time& clock);
 std::unique_ptr<Checker> makeSynchronisationChecker();
 
@@ -36,6 +37,7 @@ public:
     Checkers(machine::Launch& launch, Time& clock) : findings(launch) {
         checkers_.push_back(makeBoundsChecker());
         checkers_.push_back(makeInitialisationChecker());
+        checkers_.push_back(makeLayoutChecker());
         checkers_.push_back(makeRaceChecker(clock));
         checkers_.push_back(makeSynchronisationChecker());
         for (const auto& checker : checkers_) {

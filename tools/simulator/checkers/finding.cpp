@@ -16,7 +16,20 @@ bool followsFrom(const Finding& effect, const Finding& cause) {
         return cause.kind == FindingKind::race && cause.locations == effect.locations;
     if (effect.kind != FindingKind::uninitializedRead || cause.isWarning()) return false;
     if (cause.kind == FindingKind::barrierDivergence) return true;
+    // A store with a stray index is dropped.
+    if (cause.kind == FindingKind::outOfBounds && cause.title == "out-of-bounds write") return true;
     return cause.kind == FindingKind::race && std::ranges::count(cause.locations, effect.locations.at(0)) != 0;
+}
+
+// Threads that see different values in the condition of a loop with a barrier part ways there.
+bool decidesBarrier(const Finding& race, const Finding& divergence, const machine::SourceMap& sources) {
+    if (race.kind != FindingKind::race || race.isWarning() || divergence.kind != FindingKind::barrierDivergence)
+        return false;
+    return std::ranges::any_of(race.locations, [&](machine::LocationId location) {
+        std::string_view line = sources.textAt(location).line;
+        line.remove_prefix(std::min(line.find_first_not_of(" \t}"), line.size()));
+        return line.starts_with("while") || (line.starts_with("if") && line.find("break") != std::string_view::npos);
+    });
 }
 
 } // namespace
@@ -33,6 +46,13 @@ std::vector<Finding> LaunchFindings::finish() const {
     for (const Entry& entry : entries_) sorted.push_back(&entry);
     std::ranges::stable_sort(
         sorted, {}, [](const Entry* entry) { return std::pair(entry->finding.isWarning(), entry->finding.kind); });
+
+    if (!sorted.empty()) {
+        const auto cause = std::ranges::find_if(sorted, [&](const Entry* entry) {
+            return decidesBarrier(entry->finding, sorted[0]->finding, launch_.device.sources);
+        });
+        if (cause != sorted.end()) std::rotate(sorted.begin(), cause, cause + 1);
+    }
 
     std::vector<Finding> findings;
     for (const Entry* entry : sorted) {

@@ -23,21 +23,35 @@ struct RaceSide {
 };
 
 struct Race {
+    enum class Cause : uint8_t {
+        unknown,
+        lacksAcquire,   // a fence in the later thread would have ordered them
+        narrowFence,    // the only fences have the scope of a block
+        partialBarrier, // the threads may have met, but not each other
+        // These are errors, whatever else holds.
+        plainPoll,
+        lostUpdate,
+        lockstep,
+        readOnlyLoad,
+        repeatedWork
+    };
+
     RaceSide earlier;
     RaceSide later;
     const machine::Region* region = nullptr;
     uint32_t offset = 0;
     unsigned size = 0;
     bool kernelUsesAtomics = false;
-    bool sameValue = false;    // both store it
-    bool lacksAcquire = false; // a fence in the later thread would have ordered them
+    bool sameValue = false; // both store it
+    Cause cause = Cause::unknown;
 
     // A plain read of what only atomics change, and a flag that all set alike, are common and often meant.
     bool isTolerated() const {
         const auto readsAnAtomic = [](const RaceSide& reader, const RaceSide& writer) {
             return !reader.writes && !reader.isAtomic && writer.isAtomic;
         };
-        return sameValue || readsAnAtomic(earlier, later) || readsAnAtomic(later, earlier);
+        return cause < Cause::plainPoll &&
+               (sameValue || readsAnAtomic(earlier, later) || readsAnAtomic(later, earlier));
     }
 };
 
@@ -67,7 +81,8 @@ public:
     size_t size() const { return entries_.size(); }
     std::vector<Finding> finish() const;
 
-    std::vector<Race> races; // the first behind each finding of that kind
+    bool needsOneRecord = false; // of all blocks, so they cannot be spread over workers
+    std::vector<Race> races;     // the first behind each finding of that kind
 
 private:
     struct Entry {

@@ -66,6 +66,7 @@ void FootprintRecorder::onAccess(const Access& access) {
         if (kind == AccessKind::load) purpose = Purpose::poll;
         else if (order.isVolatile) purpose = Purpose::volatileFlag;
         else if (kind == AccessKind::store) purpose = Purpose::flag;
+        else if (order.scope == Scope::system) purpose = Purpose::counter;
         if (kind == AccessKind::store) kind = AccessKind::atomic;
     }
 

@@ -14,6 +14,7 @@ enum class Purpose : uint8_t {
     data,
     poll,        // an atomic or volatile load, which expects the value to change under it
     flag,        // an atomic store, which may be read at any time
+    counter,     // an atomic operation with the scope of the system, which the host's atomics may share
     volatileFlag // a volatile store, which may be a flag or a result
 };
 

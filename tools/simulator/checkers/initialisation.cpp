@@ -22,6 +22,15 @@ public:
         findings().note({kind, origin.location}, thread, [&] {
             const std::string effect = consequence(use, site.location(), origin.location);
             if (origin.cause == Origin::Cause::absentLane) return wordAbsentLane(origin, effect);
+            // The bytes between two of printf's arguments.
+            if (use == Use::print && origin.memory == Region::Kind::local && origin.description.name.empty() &&
+                origin.location == site.location()) {
+                return Finding{kind,
+                               "format that does not fit",
+                               "The format of this printf does not match its arguments, so it printed junk.",
+                               "Does each % name its argument's type? A 64-bit integer needs %lld, and a float %f.",
+                               {origin.location}};
+            }
             if (origin.cause == Origin::Cause::memory) return wordMemory(origin, site.location(), effect);
             return Finding{
                 kind,
@@ -50,6 +59,11 @@ private:
             advice = "Shared memory starts as junk in every block. Which thread should have written this element?";
         if (origin.memory == Region::Kind::local)
             advice = "A local variable does not start at 0. Where should it get its first value?";
+        if (origin.region != nullptr && origin.region->pitch != 0) {
+            advice =
+                "Its rows are a pitch apart, which is more than their width. Was it filled by cudaMemcpy2D, and do "
+                "the copy and the kernel both use that pitch?";
+        }
         return {FindingKind::uninitializedRead,
                 "uninitialized read",
                 fmt::format(

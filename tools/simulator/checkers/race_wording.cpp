@@ -11,7 +11,33 @@ std::string_view verbOf(const RaceSide& side) {
     return !side.writes ? "read" : side.isAtomic ? "atomically updated" : "wrote";
 }
 
+// In the order of Race::Cause.
+constexpr std::string_view adviceByCause[] = {
+    "",
+    "The other thread fenced and raised a flag, and this one saw the flag. The reader needs a fence too. Is there a "
+    "__threadfence() between reading the flag and this line?",
+    "The only fence so far has the scope of a block, as __threadfence_block() does, and these threads are in different "
+    "blocks. Should it be __threadfence()?",
+    "These threads are in different warps. __syncwarp(), or a barrier for part of a block, orders only those who meet "
+    "at "
+    "it. Do the two need a __syncthreads()?",
+    "The loop waits for this value with an ordinary read, which the optimiser may do just once, and then it never "
+    "ends. "
+    "Should the flag be a cuda::atomic_ref, or at least volatile?",
+    "Each reads the value and then writes a new one, so an update that comes between the two is lost. Neither volatile "
+    "nor "
+    "an atomic load and store makes them one step. Which atomic operation does?",
+    "The lanes of a warp do not move in step, and neither volatile nor a fence makes one wait for another. Is a "
+    "__syncwarp() missing between the two?",
+    "__ldg reads through a cache that the stores of this launch do not update, even after a barrier. Should this be an "
+    "ordinary read?",
+    "Both work out the same result, so the work is repeated, not shared. Does the index depend on the thread and on "
+    "its "
+    "block?"};
+
 std::string adviceOn(const Race& race) {
+    if (race.cause != Race::Cause::unknown && !race.isTolerated())
+        return std::string(adviceByCause[static_cast<size_t>(race.cause)]);
     const machine::ThreadId later = race.later.thread.value_or(machine::ThreadId());
     const machine::ThreadId earlier = race.earlier.thread.value_or(later);
     const bool sameLine = race.earlier.location == race.later.location;
@@ -25,13 +51,9 @@ std::string adviceOn(const Race& race) {
         return "An atomic with the scope of a block, such as atomicAdd_block, is atomic only within that block. Should "
                "it have the scope of the device?";
     }
-    if (race.lacksAcquire) {
-        return "The other thread fenced and raised a flag, and this one saw the flag. The reader needs a fence too. Is "
-               "there a __threadfence() between reading the flag and this line?";
-    }
     if (race.kernelUsesAtomics && race.region->isGlobal() && !race.earlier.isAtomic && !race.later.isAtomic) {
-        return "Should this be an atomic too? If a lock or a counter is meant to guard it, is there a __threadfence() "
-               "between the write and the atomic that passes it on?";
+        return "Should this be an atomic too? If a lock or a counter is meant to guard it, do both threads use the "
+               "same one, and is there a __threadfence() between the write and the atomic that passes it on?";
     }
     if (race.earlier.writes && race.later.writes && sameLine) {
         return "Whichever comes last wins. Should each thread have a place of its own, or should they combine their "
@@ -70,8 +92,10 @@ Finding wordRace(const machine::Launch& launch, const Race& race) {
     const Finding finding{
         FindingKind::race,
         race.region->isGlobal() ? "race in global memory" : "race in shared memory",
-        fmt::format("{} {} {}{}, and {} {} it{}. Nothing decides which comes first.", capitalised(who(first)),
-                    verbOf(first), array.place(race.offset), where(first), who(second), verbOf(second), where(second)),
+        fmt::format("{} {} {}{}, and {} {} it{}. {}", capitalised(who(first)), verbOf(first), array.place(race.offset),
+                    where(first), who(second), verbOf(second), where(second),
+                    race.cause == Race::Cause::readOnlyLoad ? "The read may still give the old value."
+                                                            : "Nothing decides which comes first."),
         adviceOn(race),
         {race.later.location, race.earlier.location}};
     return race.isTolerated() ? asWarning(finding) : finding;

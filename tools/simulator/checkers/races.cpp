@@ -1,6 +1,7 @@
 // Finds accesses that nothing orders, by checking each against its region's History.
 #include "simulator/checkers/checker.h"
 #include "simulator/checkers/history.h"
+#include "simulator/checkers/idioms.h"
 #include "simulator/checkers/race_wording.h"
 
 #include <utility>
@@ -14,17 +15,20 @@ using namespace machine;
 class Inspection {
 public:
     Inspection(const Access& access, const Ordering& ordering, const Ordering::View& view, History& history,
-               Stamp first, const Launch& launch, LaunchFindings& findings)
+               Stamp first, const Launch& launch, LaunchFindings& findings, Idioms& idioms, Race::Cause doubt)
         : access_(access),
           ordering_(ordering),
           launch_(launch),
           findings_(findings),
+          idioms_(idioms),
+          doubt_(doubt),
           view_(view),
           history_(history),
           first_(first),
           places_(access.size >> history.shift) {}
 
     void read() {
+        if (access_.site.op->order.isReadOnly && history_.hasWrites()) checkReadOnly();
         if (history_.hasWrites() && !allPlainlyOrdered(history_.writes)) {
             forEachPlace([&](unsigned lane, uint32_t place) { checkAgainst(history_.writes[place], true, lane); });
         }
@@ -100,6 +104,14 @@ private:
         return earlier | (((earlier ^ first_) & stamp::warpBits) != 0 ? stamp::otherWarpsToo : stamp::otherLanesToo);
     }
 
+    // PTX ISA, "ld.global.nc": its cache is not coherent, so no barrier or fence brings it a store of the same launch.
+    void checkReadOnly() {
+        forEachPlace([&](unsigned lane, uint32_t place) {
+            const Stamp earlier = history_.writes[place];
+            if (earlier >= ordering_.launchStart()) report(earlier, true, lane, true, Race::Cause::readOnlyLoad);
+        });
+    }
+
     void checkDisplacedWrites() {
         ZeroedArray<Stamp>& displaced = history_.displacedWrites;
         forEachPlace([&](unsigned lane, uint32_t place) {
@@ -134,10 +146,19 @@ private:
                                                            ordering_.blockOf(earlier) == access_.warp->block->index);
     }
 
+    // Two strong accesses that the program has taken for more than they are.
+    bool confirmsDoubt(Stamp write, unsigned lane) const {
+        if (doubt_ == Race::Cause::unknown || !idioms_.isStrongStore(write & stamp::locationBits)) return false;
+        if (doubt_ == Race::Cause::lostUpdate) return !storesWhatIsThere(lane);
+        return ((write ^ first_) & stamp::warpBits) == 0 && ordering_.blockOf(write) == access_.warp->block->index;
+    }
+
     bool checkAgainst(Stamp earlier, bool wasWrite, unsigned lane) {
-        if (view_.plainlyOrders(earlier, mine(lane)) || areMorallyStrong(earlier)) return false;
+        if (view_.plainlyOrders(earlier, mine(lane))) return false;
+        const bool areStrong = areMorallyStrong(earlier);
+        if (areStrong && !(wasWrite && confirmsDoubt(earlier, lane))) return false;
         if (ordering_.orders(earlier, access_, lane)) return false;
-        report(earlier, wasWrite, lane, true);
+        report(earlier, wasWrite, lane, true, areStrong ? doubt_ : Race::Cause::unknown);
         return true;
     }
 
@@ -150,13 +171,17 @@ private:
         return std::memcmp(there, access_.stored + size_t{lane} * access_.size, access_.size) == 0;
     }
 
-    void report(Stamp earlier, bool wasWrite, unsigned lane, bool threadIsKnown) {
+    void report(Stamp earlier, bool wasWrite, unsigned lane, bool threadIsKnown,
+                Race::Cause cause = Race::Cause::unknown) {
         Race race;
         race.earlier = {std::nullopt, static_cast<LocationId>(earlier & stamp::locationBits), wasWrite,
                         (earlier & stamp::atomic) != 0};
         race.later = {access_.warp->threadOf(lane), access_.site.location(), access_.kind() != AccessKind::load,
                       (first_ & stamp::atomic) != 0};
         race.sameValue = wasWrite && access_.stored != nullptr && !race.earlier.isAtomic && storesWhatIsThere(lane);
+        race.cause = cause != Race::Cause::unknown ? cause : idioms_.causeOf(race, access_);
+        if (cause == Race::Cause::lostUpdate || cause == Race::Cause::lockstep)
+            race.earlier.isAtomic = race.later.isAtomic = false;
         const auto [first, second] = std::minmax(race.earlier.location, race.later.location);
         const bool isToolkitsIdiom =
             race.isTolerated() && first == second && !access_.site.op->isUsers && first != noLocation;
@@ -167,7 +192,10 @@ private:
             race.offset = access_.offsets[lane];
             race.size = access_.size;
             race.kernelUsesAtomics = ordering_.hasSeenAtomics();
-            race.lacksAcquire = threadIsKnown && ordering_.wouldOrderAfterAFence(earlier, access_, lane);
+            if (race.cause == Race::Cause::unknown) {
+                const bool lacksAcquire = threadIsKnown && ordering_.wouldOrderAfterAFence(earlier, access_, lane);
+                race.cause = lacksAcquire ? Race::Cause::lacksAcquire : idioms_.hintFor(race);
+            }
             findings_.races.push_back(race);
             return wordRace(launch_, race);
         });
@@ -177,6 +205,8 @@ private:
     const Ordering& ordering_;
     const Launch& launch_;
     LaunchFindings& findings_;
+    Idioms& idioms_;
+    const Race::Cause doubt_;
     const Ordering::View view_;
     History& history_;
     const Stamp first_; // lane 0's
@@ -187,13 +217,25 @@ class RaceChecker : public Checker {
 public:
     explicit RaceChecker(Time& clock) : ordering_(clock) {}
 
-    void onLaunchStart(const Launch& launch) override { logsReads_ = launch.request.kernel->ordersBeyondBarriers; }
+    void onLaunchStart(const Launch& launch) override {
+        logsReads_ = launch.request.kernel->ordersBeyondBarriers;
+        idioms_.start(launch);
+    }
     void onBlockStart(const Block& block) override { ordering_.startBlock(block); }
     void onBlockResume(const Block& block) override { ordering_.resumeBlock(block); }
     void onArrival(const Warp& warp, unsigned barrier) override { ordering_.arrive(warp, warp.active, barrier); }
-    void onBarrier(const Block& block, const Barrier& barrier) override { ordering_.barrier(block, barrier); }
-    void onWarpSync(const Warp& warp, LaneMask lanes) override { ordering_.warpSync(warp, lanes); }
-    void onFence(const Warp& warp, const MemoryOrder& order) override { ordering_.fence(warp, order); }
+    void onBarrier(const Block& block, const Barrier& barrier) override {
+        if (!barrier.isForWholeBlock()) idioms_.notePartialBarrier();
+        ordering_.barrier(block, barrier);
+    }
+    void onWarpSync(const Warp& warp, LaneMask lanes) override {
+        idioms_.notePartialBarrier();
+        ordering_.warpSync(warp, lanes);
+    }
+    void onFence(const Warp& warp, const MemoryOrder& order) override {
+        idioms_.noteFence(order);
+        ordering_.fence(warp, order);
+    }
 
     // A region has one history, and the launches that run meanwhile need it for theirs.
     void onLaunchSuspend(const Launch& launch) override {
@@ -230,8 +272,10 @@ private:
         const bool loads = access.kind() == AccessKind::load;
         if (logsReads_ && loads && !isAtomic) logRead(access, history, first);
         const bool hadWrites = history.hasWrites();
+        const Race::Cause doubt =
+            isAtomic && access.kind() != AccessKind::atomic ? idioms_.doubtAbout(access) : Race::Cause::unknown;
         if (loads ? history.noteRead(access, view, first) : history.noteWrite(access, first)) return;
-        inspectPlaces(access, history, first, hadWrites);
+        inspectPlaces(access, history, first, hadWrites, doubt);
     }
 
     [[gnu::noinline]] static void logRead(const Access& access, History& history, Stamp first) {
@@ -239,9 +283,10 @@ private:
         history.readLog->add(access, first);
     }
 
-    [[gnu::noinline]] void inspectPlaces(const Access& access, History& history, Stamp first, bool hadWrites) {
+    [[gnu::noinline]] void inspectPlaces(const Access& access, History& history, Stamp first, bool hadWrites,
+                                         Race::Cause doubt) {
         const Ordering::View view = ordering_.viewOf(*access.warp, !access.region->isGlobal());
-        Inspection inspection(access, ordering_, view, history, first, launch(), findings());
+        Inspection inspection(access, ordering_, view, history, first, launch(), findings(), idioms_, doubt);
         if (access.kind() == AccessKind::load) inspection.read();
         else inspection.write(hadWrites);
     }
@@ -254,6 +299,7 @@ private:
     }
 
     Ordering ordering_;
+    Idioms idioms_;
     bool logsReads_ = false;
     std::vector<std::pair<Region*, std::shared_ptr<void>>> setAside_;
 };

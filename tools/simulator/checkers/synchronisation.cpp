@@ -53,7 +53,9 @@ public:
     void onBarrier(const Block& block, const Barrier& barrier) override {
         const std::span<const BarrierParty> parties = barrier.parties;
         const bool isChecked = barrier.isForWholeBlock() && !parties[0].site.trusted();
-        if (isChecked && parties.size() > 1) reportMismatch(parties[0], parties[1]);
+        // PTX ISA, "bar, barrier": only .aligned requires all threads to be at the same instruction.
+        const bool isAligned = std::ranges::any_of(parties, [](const auto& party) { return party.site.op->isAligned; });
+        if (isChecked && isAligned && parties.size() > 1) reportMismatch(parties[0], parties[1]);
         for (const Warp& warp : block.warps) {
             for (const Work& work : work_[warp.slot]) {
                 if (isChecked) checkEndedLanes(parties[0], warp, work);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <cctype>
-#include <fstream>
 
 namespace warpwise::checkers {
 namespace {
@@ -16,11 +15,7 @@ std::string coordinates(Dim3 at, Dim3 size) {
 }
 
 // The plain variable in "cudaMalloc((void**)&d_a, ...", when the line has just one such call.
-std::string allocatedVariable(const Location& location) {
-    std::ifstream file(location.file);
-    std::string text;
-    for (int line = 0; line < location.line && std::getline(file, text); line++) {
-    }
+std::string allocatedVariable(const std::string& text) {
     const size_t call = text.find("cudaMalloc");
     const size_t start = text.find('&', call);
     if (start == std::string::npos || call != text.rfind("cudaMalloc") || start > text.find(',', call)) return {};
@@ -74,8 +69,28 @@ std::string hostName(const machine::SourceMap& sources, const Region& region) {
     if (!region.description.name.empty()) return region.description.name;
     const machine::LocationId location = machine::resolve(region.allocatedAt);
     if (location == machine::noLocation) return "an allocation";
-    const std::string variable = allocatedVariable(sources[location]);
+    const std::string variable = allocatedVariable(std::string(sources.textAt(location).line));
     return variable.empty() ? "the memory allocated on " + lineOf(sources, location) : variable;
+}
+
+void blameDestructor(const machine::SourceMap& sources, const Region& region,
+                     BasicFinding<machine::LocationId>& finding) {
+    if (!region.releasedBy) return;
+    const auto [destructor, location] = region.releasedBy();
+    if (destructor.empty()) return;
+    finding.advice = fmt::format("The destructor {} released it, when an object's life ended on {}. Was that object a "
+                                 "copy? Passing one by value, to a kernel too, makes a copy with the same pointer.",
+                                 destructor, lineOf(sources, location));
+    finding.locations.push_back(location);
+}
+
+bool isAmongArguments(const machine::LaunchRequest& launch, uint64_t number) {
+    for (size_t offset = 0; offset + sizeof(uint32_t) <= launch.arguments.size(); offset += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        std::memcpy(&word, &launch.arguments[offset], sizeof word);
+        if (word == number) return true;
+    }
+    return false;
 }
 
 ArrayName::ArrayName(const machine::Launch& launch, const Region* region, const machine::Description& description,

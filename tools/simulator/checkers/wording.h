@@ -14,6 +14,12 @@ std::string threadName(const machine::LaunchRequest& launch, machine::ThreadId t
 // "d_a", taken from the line that allocated it, or "the memory allocated on line 12".
 std::string hostName(const machine::SourceMap& sources, const machine::Region& region);
 
+// For memory that was used or freed after a destructor had released it, makes the finding say so.
+void blameDestructor(const machine::SourceMap& sources, const machine::Region& region,
+                     BasicFinding<machine::LocationId>& finding);
+// Whether some argument of the launch, or some word of one, is the number.
+bool isAmongArguments(const machine::LaunchRequest& launch, uint64_t number);
+
 // An array as a kernel sees it.
 class ArrayName {
 public:

@@ -24,7 +24,9 @@ using namespace protocol;
 
 Mailbox* mailbox = nullptr;
 MailboxEnd line;
-unsigned openCalls = 0; // under the mailbox's lock
+unsigned openCalls = 0;                           // under the mailbox's lock
+std::chrono::steady_clock::time_point lastReturn; // likewise
+std::atomic<uint64_t> calls = 0;
 std::atomic<uint32_t> threads = 0;
 thread_local uint32_t threadNumber = 0;
 thread_local Doing nowDoing = Doing::hostCode;
@@ -138,18 +140,25 @@ Doing doing() {
     return nowDoing;
 }
 
+uint64_t callsMade() {
+    return calls;
+}
+
 Call::Call(CallId id, const HostTrace& trace) : before_(std::exchange(nowDoing, Doing::calling)) {
     if (threadNumber == 0) threadNumber = ++threads;
     pthread_mutex_lock(&mailbox->clientLock);
+    const bool followsHostCode = calls++ != 0 && openCalls == 0;
+    const auto gap = followsHostCode ? std::chrono::steady_clock::now() - lastReturn : std::chrono::nanoseconds();
     openCalls++;
     callsOfThisThread++;
     line.discard(); // a fault may have cut an answer short
     wire::put(line, Message::call);
     wire::put(line, id);
-    wire::put(line, Caller{threadNumber, trace});
+    wire::put(line, Caller{threadNumber, trace, static_cast<uint32_t>(gap / std::chrono::milliseconds(1))});
 }
 
 Call::~Call() {
+    lastReturn = std::chrono::steady_clock::now();
     openCalls--;
     callsOfThisThread--;
     pthread_mutex_unlock(&mailbox->clientLock);

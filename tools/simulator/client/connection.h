@@ -4,11 +4,21 @@
 #include "simulator/protocol/mailbox.h"
 #include "simulator/protocol/messages.h"
 
+#include <dlfcn.h>
+
 #define EXPORTED extern "C" __attribute__((visibility("default")))
 
 namespace warpwise::client {
 
 protocol::HostTrace captureTrace();
+// 0 for what lies outside the program's own file.
+uint64_t addressInFile(const void* pointer);
+
+// The C library's function, for one of ours that stands in front of it.
+template <class Function>
+Function* original(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
 
 // The error that cudaGetLastError will return on this thread.
 cudaError_t& lastError();
@@ -20,6 +30,7 @@ inline cudaError_t noteError(cudaError_t error) {
 enum class Doing : uint8_t { hostCode, calling, copying };
 // Of this thread, for its signal handlers.
 Doing doing();
+uint64_t callsMade();
 
 // One call, which has the line to itself.
 class Call {

@@ -4,7 +4,6 @@
 #include "simulator/client/connection.h"
 #include "simulator/machine/address.h"
 
-#include <dlfcn.h>
 #include <malloc.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -25,7 +24,10 @@ namespace {
 struct Slot {
     std::atomic<const void*> pointer;
     std::atomic<size_t> size;
+    std::atomic<uint64_t> life; // changes when the block is freed
 };
+
+constexpr size_t freed = SIZE_MAX;
 
 constexpr unsigned slotBits = 14;
 std::array<Slot, 1 << slotBits> slots;
@@ -43,7 +45,9 @@ void* remember(void* pointer, size_t size) {
 
 void forget(const void* pointer) {
     Slot& slot = slotOf(pointer);
-    if (slot.pointer.load(std::memory_order_relaxed) == pointer) slot.pointer.store(nullptr, std::memory_order_relaxed);
+    if (slot.pointer.load(std::memory_order_relaxed) != pointer) return;
+    slot.size.store(freed, std::memory_order_relaxed);
+    slot.life.fetch_add(1, std::memory_order_relaxed);
 }
 
 // A system call does not fault on a guarded page: it just fails. So the guard is asked first, and stands aside.
@@ -58,15 +62,10 @@ auto withGuardAside(const void* buffer, size_t bytes, bool writes, Call systemCa
     return result;
 }
 
-template <class Function>
-Function* original(const char* name) {
-    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-}
-
 // The size that malloc or new was asked for, if the block is still remembered.
 std::optional<size_t> sizeOfHeapBlock(const void* pointer) {
     const Slot& slot = slotOf(pointer);
-    if (pointer == nullptr || slot.pointer != pointer) return std::nullopt;
+    if (pointer == nullptr || slot.pointer != pointer || slot.size == freed) return std::nullopt;
     // Two threads may have written the slot at once, so the allocator must agree.
     const size_t size = slot.size;
     const size_t usable = malloc_usable_size(const_cast<void*>(pointer));
@@ -74,31 +73,34 @@ std::optional<size_t> sizeOfHeapBlock(const void* pointer) {
     return size <= usable && usable - size <= mostSlack ? std::optional(size) : std::nullopt;
 }
 
-std::optional<size_t> roomInStackFrame(const void* pointer) {
+void findStackFrame(const void* pointer, protocol::HostBlock& block) {
     struct Search {
         uintptr_t address;
-        std::optional<size_t> room;
-    } search{reinterpret_cast<uintptr_t>(pointer), std::nullopt};
-    if (search.address < reinterpret_cast<uintptr_t>(__builtin_frame_address(0))) return std::nullopt;
+        protocol::HostBlock& block;
+    } search{reinterpret_cast<uintptr_t>(pointer), block};
+    if (search.address < reinterpret_cast<uintptr_t>(__builtin_frame_address(0))) return;
     const auto visitFrame = [](_Unwind_Context* frame, void* data) {
-        auto& [address, room] = *static_cast<Search*>(data);
+        auto& [address, found] = *static_cast<Search*>(data);
         if (_Unwind_GetCFA(frame) <= address) return _URC_NO_REASON;
-        room = _Unwind_GetCFA(frame) - address;
+        found.roomInFrame = _Unwind_GetCFA(frame) - address;
+        found.frameLife = _Unwind_GetCFA(frame) * 31 + _Unwind_GetIP(frame); // where its function will return to
         return _URC_END_OF_STACK;
     };
     _Unwind_Backtrace(visitFrame, &search);
-    return search.room;
 }
 
 } // namespace
 
 protocol::HostBlock measureHostBlock(const void* pointer) {
     constexpr uint64_t unknown = protocol::HostBlock::unknown;
-    if (const std::optional<size_t> size = sizeOfHeapBlock(pointer)) return {*size};
-    const std::optional<size_t> room = roomInStackFrame(pointer);
-    const bool mayBePointer = room >= sizeof(void*) && reinterpret_cast<uintptr_t>(pointer) % alignof(void*) == 0;
-    return {unknown, room.value_or(unknown),
-            mayBePointer ? sizeOfHeapBlock(*static_cast<void* const*>(pointer)).value_or(unknown) : unknown};
+    protocol::HostBlock block{.heapBytes = sizeOfHeapBlock(pointer).value_or(unknown),
+                              .addressInFile = addressInFile(pointer)};
+    if (const Slot& slot = slotOf(pointer); slot.pointer == pointer) block.heapLife = slot.life + 1;
+    if (block.heapBytes == unknown) findStackFrame(pointer, block);
+    if (block.frameLife != 0 && block.roomInFrame >= sizeof(void*) &&
+        reinterpret_cast<uintptr_t>(pointer) % alignof(void*) == 0)
+        block.pointeeHeapBytes = sizeOfHeapBlock(*static_cast<void* const*>(pointer)).value_or(unknown);
+    return block;
 }
 
 } // namespace warpwise::client
@@ -115,8 +117,11 @@ EXPORTED void* calloc(size_t count, size_t size) noexcept {
 }
 
 EXPORTED void* realloc(void* pointer, size_t size) noexcept {
-    forget(pointer);
-    return remember(__libc_realloc(pointer, size), size);
+    const auto before = reinterpret_cast<uintptr_t>(pointer);
+    void* moved = __libc_realloc(pointer, size);
+    if (reinterpret_cast<uintptr_t>(moved) != before && (moved != nullptr || size == 0))
+        forget(reinterpret_cast<void*>(before));
+    return remember(moved, size);
 }
 
 EXPORTED void free(void* pointer) noexcept {

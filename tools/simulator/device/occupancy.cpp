@@ -40,9 +40,9 @@ ResourcesByKernel readResources(const std::string& listing) {
         }
         if (const size_t at = line.find(functionStart); at != std::string::npos)
             function = line.substr(at + functionStart.size());
+        if (!function.empty()) readNumberBefore(" bytes stack frame", line, all[function].stackBytes);
         if (kernel.empty()) continue;
         Resources& resources = all[kernel];
-        if (function == kernel) readNumberBefore(" bytes stack frame", line, resources.stackBytes);
         readNumberBefore(" bytes cumulative stack size", line, resources.stackBytes);
         readNumberBefore(" registers", line, resources.registers);
         readNumberBefore(" bytes smem", line, resources.staticSharedBytes);

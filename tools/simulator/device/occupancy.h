@@ -17,7 +17,7 @@ struct Resources {
 
 using ResourcesByKernel = std::map<std::string, Resources, std::less<>>;
 
-// From what `ptxas -v` prints, by mangled name.
+// From what `ptxas -v` prints, by mangled name. A function that was not inlined has an entry too, for its stack.
 ResourcesByKernel readResources(const std::string& listing);
 
 // The largest block for whose threads there are registers.

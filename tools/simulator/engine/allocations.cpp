@@ -23,15 +23,39 @@ std::string_view memoryName(const Region& region) {
 
 } // namespace
 
+void Allocations::refuse(uint64_t size, uint64_t inUse) {
+    const machine::Device& device = runtime_.device;
+    // A program that asks how much is free knows this device's size, and may fill it on purpose.
+    if (size < device.profile.memoryBytes - inUse && !runtime_.settings.isGraded() &&
+        !runtime_.callCounts.contains("cudaMemGetInfo")) {
+        runtime_.stopProgram(
+            {FindingKind::unsupported,
+             "not simulated",
+             fmt::format("With this allocation the program would hold {} MiB, and the simulator has {}.",
+                         (inUse + size) >> 20, device.memoryBytes() >> 20),
+             "This is no verdict on your program. It may run on a GPU. Would less data do here?",
+             {runtime_.here()}});
+    }
+    if (const auto negative = static_cast<int64_t>(size); negative < -1) {
+        throw Refusal{cudaErrorMemoryAllocation,
+                      fmt::format("Its size is the negative number {}, read as a size_t. Did an int overflow? Compute "
+                                  "bytes in size_t, from the first factor on.",
+                                  negative)};
+    }
+    throw Refusal{cudaErrorMemoryAllocation,
+                  fmt::format("It asked for {}, and {} were free. Is the size right, and is earlier memory freed?",
+                              counted(size, "byte"), device.memoryBytes() - inUse)};
+}
+
 void* Allocations::allocate(Region::Kind kind, uint64_t size) {
     if (size == 0) return nullptr;
     machine::Device& device = runtime_.device;
     const uint64_t inUse =
         kind == Region::Kind::pinned ? 0 : std::min(device.memory.bytesInUse(), device.memoryBytes());
-    require(size < device.memoryBytes() - inUse, cudaErrorMemoryAllocation);
+    if (size >= device.memoryBytes() - inUse) refuse(size, inUse);
     Region& region = device.memory.allocate(kind, size);
     region.allocatedAt = [this, trace = runtime_.caller.trace] { return runtime_.locate(trace); };
-    held_[region.base] = &region;
+    hold(region);
     if (region.isOnHost()) runtime_.guard.watch(region);
     runtime_.timeline.note("allocate", &region, nullptr, size);
     runtime_.log.count("allocations." + std::string(memoryName(region)), 1);
@@ -42,8 +66,8 @@ Region& Allocations::surrender(const void* pointer, std::string_view function) {
     const auto address = reinterpret_cast<uint64_t>(pointer);
     Region* region = runtime_.device.memory.nearest(address);
     runtime_.timeline.note("free", region, nullptr, region != nullptr ? region->size : 0);
-    const bool isHeld = region != nullptr && held_.contains(region->base);
-    if (isHeld && region->base == address && freeingFunction(*region) == function)
+    const bool isLive = region != nullptr && isHeld(*region);
+    if (isLive && region->base == address && freeingFunction(*region) == function)
         return *held_.extract(address).mapped();
 
     const machine::SourceMap& sources = runtime_.device.sources;
@@ -52,7 +76,7 @@ Region& Allocations::surrender(const void* pointer, std::string_view function) {
         finding.message = fmt::format("{} got a pointer that no CUDA allocation returned.", function);
         finding.advice =
             "Memory from malloc goes back with free, and from new with delete. Where did this pointer come from?";
-    } else if (!isHeld) {
+    } else if (!isLive) {
         const machine::LocationId freed = resolve(region->releasedAt);
         finding.title = "double free";
         finding.message = fmt::format("{} got {}, which was already released on {}.", function,
@@ -60,6 +84,7 @@ Region& Allocations::surrender(const void* pointer, std::string_view function) {
         finding.advice = "Which one place owns this memory? A copy of a pointer, or of an object that holds one, is "
                          "not a second allocation.";
         finding.locations.push_back(freed);
+        checkers::blameDestructor(sources, *region, finding);
     } else if (region->base != address) {
         finding.message = fmt::format("{} got a pointer {} bytes from the start of {}.", function,
                                       static_cast<int64_t>(address - region->base), hostName(sources, *region));
@@ -70,9 +95,9 @@ Region& Allocations::surrender(const void* pointer, std::string_view function) {
         finding.advice =
             fmt::format("Each kind of memory has its own function. Did you mean {}?", freeingFunction(*region));
     }
-    if (isHeld) misfreed_.insert(region->base);
+    if (isLive) misfreed_.insert(region->base);
     runtime_.log.finding(std::move(finding));
-    throw Refusal{cudaErrorInvalidValue};
+    throw reported(cudaErrorInvalidValue);
 }
 
 void Allocations::release(Region& region, const HostTrace& trace) {
@@ -81,6 +106,7 @@ void Allocations::release(Region& region, const HostTrace& trace) {
     runtime_.guard.forget(region);
     device.memory.release(region);
     region.releasedAt = [this, trace] { return runtime_.locate(trace); };
+    region.releasedBy = [this, trace] { return runtime_.hostLines.destructorIn(trace); };
 }
 
 void Allocations::releaseAll() {

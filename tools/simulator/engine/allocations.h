@@ -17,6 +17,9 @@ public:
     void* allocate(machine::Region::Kind kind, uint64_t size);
     // Checks a pointer given to cudaFree or cudaFreeHost, and takes it off the books. Throws when it is wrong.
     machine::Region& surrender(const void* pointer, std::string_view function);
+    // Whether the program has it, as the host's calls go. A stream may not have got that far yet.
+    bool isHeld(const machine::Region& region) const { return held_.contains(region.base); }
+    void hold(machine::Region& region) { held_[region.base] = &region; }
     void release(machine::Region& region, const HostTrace& trace);
     void releaseAll();
 
@@ -24,6 +27,8 @@ public:
     void reportLeaks();
 
 private:
+    [[noreturn]] void refuse(uint64_t size, uint64_t inUse);
+
     Runtime& runtime_;
     std::map<uint64_t, machine::Region*> held_; // by address, which is also the order of allocation
     std::set<uint64_t> misfreed_;               // to call these leaks would report one mistake twice

@@ -1,6 +1,7 @@
 #include "simulator/engine/copies.h"
 
 #include "simulator/checkers/wording.h"
+#include "simulator/engine/copy_checks.h"
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -12,115 +13,6 @@ using checkers::counted;
 using checkers::hostName;
 using machine::AccessKind;
 using machine::Region;
-
-// One end of a copy, in a region or in the host's ordinary memory.
-struct End {
-    Place place;
-    Region* region = nullptr;
-    std::shared_ptr<std::vector<uint8_t>> staged{}; // ordinary memory that has been read already
-
-    uint64_t address() const { return reinterpret_cast<uint64_t>(place.pointer); }
-    uint64_t offset() const { return address() - region->base; }
-    // Null for memory that only the host can reach.
-    uint8_t* bytes() const { return region != nullptr ? region->data + offset() : staged ? staged->data() : nullptr; }
-    uint64_t rowStart(uint64_t row, const Box& box) const {
-        return row / box.height * place.slicePitch + row % box.height * place.rowPitch;
-    }
-    // The most that there is, if the numbers are too large to add up.
-    uint64_t span(const Box& box) const {
-        __extension__ using Wide = unsigned __int128;
-        const Wide slices = Wide{box.depth - 1} * place.slicePitch;
-        const Wide rows = Wide{box.height - 1} * place.rowPitch;
-        return static_cast<uint64_t>(std::min<Wide>(std::min<Wide>(slices, UINT64_MAX) + rows + box.width, UINT64_MAX));
-    }
-    bool isOnlyOnDevice() const { return region != nullptr && !region->isOnHost(); }
-    bool countsAsDevice() const { return region != nullptr && region->kind != Region::Kind::pinned; }
-};
-
-void reportUseAfterFree(Runtime& runtime, const Region& region, machine::LocationId location) {
-    const machine::SourceMap& sources = runtime.device.sources;
-    const machine::LocationId freed = machine::resolve(region.releasedAt);
-    runtime.log.finding(
-        {FindingKind::useAfterFree,
-         "use after free",
-         fmt::format("This call uses {}, which was released on {}.", hostName(sources, region),
-                     checkers::lineOf(sources, freed)),
-         "The pointer looks the same afterwards, but the memory is no longer yours. What is the last use of it?",
-         {location, freed}});
-}
-
-void checkHostSize(Runtime& runtime, const End& end, uint64_t bytes, std::string_view role) {
-    constexpr uint64_t largerThanMostStructs = 64;
-    const protocol::HostBlock block = runtime.host.measure(end.address());
-    if (bytes > block.heapBytes) {
-        refuseCopy(
-            runtime,
-            fmt::format("This call moves {}, but its {} on the host has only {}.", counted(bytes, "byte"), role,
-                        block.heapBytes),
-            "CUDA does not check the host's side, and runs past the end. Does the allocation count bytes, as the copy "
-            "does?");
-    }
-    if (bytes > block.roomInFrame) {
-        refuseCopy(
-            runtime,
-            fmt::format("This call moves {}, but its {} is a local variable on the host that is smaller than that.",
-                        counted(bytes, "byte"), role),
-            "Is the array too short, or is there an & before a pointer or a std::vector?");
-    }
-    if (bytes <= largerThanMostStructs || block.pointeeHeapBytes != bytes || role != "source") return;
-    refuseCopy(runtime, fmt::format("The {} is the address of a pointer, not the array that it points to.", role),
-               "Is there an & too many?");
-}
-
-End checkedEnd(Runtime& runtime, Place place, const Box& box, std::string_view role,
-               cudaError_t badPitch = cudaErrorInvalidPitchValue) {
-    if (place.pointer == nullptr) {
-        refuseCopy(runtime, fmt::format("The {} is a null pointer.", role),
-                   "Was it given memory, and did that allocation succeed?");
-    }
-    if (box.height > 1 && place.rowPitch < box.width) {
-        refuseCopy(
-            runtime,
-            fmt::format("The {}'s pitch, {} bytes, is less than the width of {}.", role, place.rowPitch, box.width),
-            "Both count bytes. Is a sizeof missing?", badPitch);
-    }
-    End end{place, runtime.device.memory.nearest(reinterpret_cast<uint64_t>(place.pointer))};
-    require(box.height * box.depth / box.depth == box.height);
-    if (end.region == nullptr) return end;
-    if (end.region->released) {
-        reportUseAfterFree(runtime, *end.region, runtime.here());
-        throw Refusal{cudaErrorInvalidValue};
-    }
-    if (!end.region->holds(end.address(), end.span(box))) {
-        const std::string start =
-            end.offset() == 0 ? "" : fmt::format(" from byte {} on", static_cast<int64_t>(end.offset()));
-        refuseCopy(runtime,
-                   fmt::format("This call covers {} of {}{}, which has {}.", counted(end.span(box), "byte"),
-                               hostName(runtime.device.sources, *end.region), start, counted(end.region->size, "byte")),
-                   "Do the allocation and this call compute their sizes alike, both in bytes?");
-    }
-    return end;
-}
-
-void checkDirection(Runtime& runtime, const End& to, const End& from, cudaMemcpyKind kind) {
-    static constexpr std::string_view names[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
-                                                 "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
-    if (kind == cudaMemcpyDefault) return;
-    const bool toDevice = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
-    const bool fromDevice = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
-    const bool isRefused = (toDevice && to.region == nullptr) || (fromDevice && from.region == nullptr);
-    if (!isRefused && (toDevice || !to.isOnlyOnDevice()) && (fromDevice || !from.isOnlyOnDevice())) return;
-
-    const auto where = [](const End& end) { return end.isOnlyOnDevice() ? "the device" : "the host"; };
-    const std::string message = fmt::format("The call says {}, but its destination is on {} and its source is on {}.",
-                                            names[kind], where(to), where(from));
-    const char* advice = to.isOnlyOnDevice() || from.isOnlyOnDevice()
-                             ? "The destination comes first, as in an assignment. Which way should the data go?"
-                             : "Which pointer came from cudaMalloc? Only cudaMalloc itself takes it with an &.";
-    if (isRefused) refuseCopy(runtime, message, advice);
-    runtime.log.finding(
-        {FindingKind::badCopy, "bad copy", message, advice, {runtime.here()}}); // the driver forgives this one
-}
 
 void touch(checkers::Footprint& footprint, const End& end, const Box& box, AccessKind kind) {
     if (end.region == nullptr) return;
@@ -179,12 +71,6 @@ uint64_t copyRow(Host& host, const End& to, uint64_t toStart, const End& from, u
     return unwritten;
 }
 
-bool wasFreedMeanwhile(Runtime& runtime, const End& end, const Work& work) {
-    if (end.region == nullptr || !end.region->released) return false;
-    reportUseAfterFree(runtime, *end.region, runtime.locate(work.trace));
-    return true;
-}
-
 WorkResult runCopy(Runtime& runtime, const End& to, End from, const Box& box, const Work& work) {
     WorkResult result;
     if (wasFreedMeanwhile(runtime, to, work) || wasFreedMeanwhile(runtime, from, work)) return result;
@@ -208,7 +94,15 @@ WorkResult runCopy(Runtime& runtime, const End& to, End from, const Box& box, co
 
     touch(result.footprint, from, box, AccessKind::load);
     touch(result.footprint, to, box, AccessKind::store);
-    if (unwritten != 0 && !to.isOnlyOnDevice() && !runtime.log.hasErrors()) {
+    if (const auto finding = ignoredPitch(runtime, to, box, work)) {
+        // A program that packs its rows everywhere still gets the right results.
+        result.findings.push_back(checkers::asWarning(*finding));
+        to.region->pitch = 0;
+    }
+    if (const auto finding = ignoredPitch(runtime, from, box, work)) {
+        result.findings.push_back(unwritten != 0 ? *finding : checkers::asWarning(*finding));
+    } else if (unwritten != 0 && !to.isOnlyOnDevice() && !runtime.log.hasErrors() &&
+               !runtime.hostLines.isFromLibrary(work.trace)) {
         result.findings.push_back(checkers::asWarning(
             {FindingKind::uninitializedRead,
              "unwritten bytes copied back",
@@ -220,6 +114,34 @@ WorkResult runCopy(Runtime& runtime, const End& to, End from, const Box& box, co
     return result;
 }
 
+size_t digestOf(Runtime& runtime, End end, const Box& box) {
+    end.region = nullptr;
+    stage(runtime, end, box);
+    size_t digest = 0;
+    for (uint64_t row = 0; row < box.height * box.depth; row++) {
+        const auto* bytes = reinterpret_cast<const char*>(end.bytes() + end.rowStart(row, box));
+        digest = digest * 31 + std::hash<std::string_view>()({bytes, box.width});
+    }
+    return digest;
+}
+
+// Registered memory shares its pages with the program's other data, so no guard can watch it. Its bytes are compared.
+void watchSource(Runtime& runtime, const End& from, const Box& box, Work& work) {
+    work.run = [&runtime, from, box, copy = work.run, digest = digestOf(runtime, from, box),
+                changes = runtime.queue.hostChanges()](Work& self) {
+        if (!from.region->released && changes == runtime.queue.hostChanges() &&
+            digest != digestOf(runtime, from, box)) {
+            runtime.log.finding(
+                {FindingKind::missingSync,
+                 "written too early",
+                 "The host changed the source of this copy without waiting for the copy.",
+                 "An asynchronous copy from registered memory reads it later. What makes the host wait?",
+                 {runtime.locate(self.trace)}});
+        }
+        return copy(self);
+    };
+}
+
 Work workNamed(const Runtime& runtime, std::string name) {
     Work work;
     work.name = std::move(name);
@@ -228,11 +150,6 @@ Work workNamed(const Runtime& runtime, std::string name) {
 }
 
 } // namespace
-
-void refuseCopy(Runtime& runtime, std::string message, std::string advice, cudaError_t error) {
-    runtime.log.finding({FindingKind::badCopy, "bad copy", std::move(message), std::move(advice), {runtime.here()}});
-    throw Refusal{error};
-}
 
 void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMemcpyKind kind,
                std::optional<cudaStream_t> handle) {
@@ -248,16 +165,20 @@ void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMe
     End from = checkedEnd(runtime, fromPlace, box, "source");
     runtime.timeline.note("copy", to.region, from.region, bytes);
     checkDirection(runtime, to, from, kind);
-    if (to.region == nullptr) checkHostSize(runtime, to, to.span(box), "destination");
-    if (from.region == nullptr) checkHostSize(runtime, from, from.span(box), "source");
+    if (to.region == nullptr) checkHostEnd(runtime, to, box, "destination", stream.capture);
+    if (from.region == nullptr) checkHostEnd(runtime, from, box, "source", stream.capture);
 
-    // Only the device's own copies, and asynchronous ones that need no pageable memory later, leave the host free.
-    const bool blocks =
-        handle ? to.region == nullptr && !stream.capture : !to.isOnlyOnDevice() || !from.isOnlyOnDevice();
+    // The runtime's reference, "API synchronization behavior": only the device's own copies leave the host free, and
+    // asynchronous ones that have an end on the device and need no pageable memory later.
+    const bool staysOnHost = !to.countsAsDevice() && !from.countsAsDevice();
+    const bool blocks = handle ? (to.region == nullptr || staysOnHost) && !stream.capture
+                               : !to.isOnlyOnDevice() || !from.isOnlyOnDevice();
     if (!blocks && from.region == nullptr && !stream.capture) stage(runtime, from, box);
     Work work = workNamed(runtime, "the copy");
     work.isCopy = true;
     work.run = [&runtime, to, from, box](const Work& self) { return runCopy(runtime, to, from, box, self); };
+    if (!blocks && !stream.capture && from.region != nullptr && from.region->isMirror())
+        watchSource(runtime, from, box, work);
     runtime.submit(stream, std::move(work));
     if (blocks) runtime.wait(stream);
 }
@@ -270,6 +191,7 @@ void queueFill(Runtime& runtime, Place place, int value, Box box, std::optional<
         refuseCopy(runtime, "cudaMemset got a pointer to the host's memory.",
                    "Which pointer came from cudaMalloc? Only cudaMalloc itself takes it with an &.");
     }
+    checkFillValue(runtime, value);
     runtime.timeline.note("fill", to.region, nullptr, box.width * box.height * box.depth);
     Work work = workNamed(runtime, "the memset");
     work.run = [&runtime, to, value, box](const Work& self) {

@@ -1,6 +1,7 @@
 #include "simulator/engine/dispatch.h"
 
 #include "simulator/engine/api/api.h"
+#include "simulator/engine/call_text.h"
 #include "simulator/protocol/errors.h"
 
 #include <fmt/format.h>
@@ -52,12 +53,34 @@ struct Served {
 constexpr Served served[] = {WARPWISE_FORWARDED_CALLS(WARPWISE_SERVED) WARPWISE_ADAPTED_CALLS(WARPWISE_SERVED)
                                  WARPWISE_INTERNAL_CALLS(WARPWISE_SERVED)};
 
+// The program may still ask cudaGetLastError, so until it ends this is only a suspicion.
+void noteFailure(Runtime& runtime, std::string_view function, const Refusal& refusal) {
+    if (refusal.error == cudaErrorNotReady || refusal.error == runtime.stickyError) return;
+    const machine::LocationId location = runtime.here();
+    const protocol::ErrorText& error = protocol::textOf(refusal.error);
+    checkers::Finding finding{FindingKind::failedCall,
+                              "failed call",
+                              fmt::format("{} failed with {} ({}).", function, error.name, error.text),
+                              refusal.reason,
+                              {location}};
+    if (!isAnswerDiscarded(runtime.device.sources.textAt(location), function)) {
+        runtime.latestRefusal = refusal.reason.empty() ? std::nullopt : std::optional(checkers::asWarning(finding));
+        return;
+    }
+    finding.message += " Nothing read that answer, so the program went on as if the call had worked.";
+    finding.advice +=
+        std::string(refusal.reason.empty() ? "" : " ") + "CHECK(...) around each call stops at a failure.";
+    const bool isOnlyAHint = function == "cudaMemAdvise" || function == "cudaMemPrefetchAsync";
+    runtime.log.suspect(isOnlyAHint ? checkers::asWarning(finding) : finding);
+}
+
 // Turns what the call throws into its result.
 cudaError_t perform(Runtime& runtime, const Served& call, std::string_view arguments) {
     if (call.afterFault == AfterFault::fails && runtime.stickyError != cudaSuccess) return runtime.stickyError;
     try {
         call.serve(runtime, arguments);
     } catch (const Refusal& refusal) {
+        if (!call.isInternal() && !refusal.isReported) noteFailure(runtime, call.name, refusal);
         return refusal.error;
     } catch (const Garbled&) {
         runtime.stopForDamagedClient();
@@ -89,7 +112,14 @@ cudaError_t dispatch(Runtime& runtime, std::string_view call) {
     const Served& wanted = served[wire::take<uint8_t>(call)];
     const protocol::Caller outer = std::exchange(runtime.caller, wire::take<protocol::Caller>(call));
 
-    if (!wanted.isInternal()) runtime.callCounts[wanted.name]++;
+    // Shorter gaps count for nothing, so that ordinary times repeat exactly. So must every mark.
+    constexpr uint32_t shortestHostWork = 10;
+    if (runtime.caller.hostMilliseconds >= shortestHostWork && !runtime.settings.isGraded())
+        runtime.queue.passHostTime(uint64_t{runtime.caller.hostMilliseconds} * 1'000'000);
+    if (!wanted.isInternal()) {
+        runtime.callCounts[wanted.name]++;
+        runtime.hostClock.onCall(wanted.name);
+    }
     const bool isRecorded = !wanted.isInternal() && runtime.timeline.isOn() &&
                             runtime.timeline.beginCall(wanted.name, [&] { return runtime.here(); });
     const cudaError_t error = perform(runtime, wanted, call);

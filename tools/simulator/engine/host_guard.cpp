@@ -161,8 +161,8 @@ bool HostGuard::lookAtFlag(const Work& work, const Touch& touch, uint64_t offset
     const HostTrace& trace = runtime_.caller.trace;
     const bool looksAgain = look_ && look_->region == &region && look_->offset == offset;
     if (looksAgain) look_.reset();
-    if (looksAgain || touch.purpose == Purpose::flag || work.kernel || !canSingleStep ||
-        !staleness_.contains(&region)) {
+    if (looksAgain || touch.purpose == Purpose::flag || touch.purpose == Purpose::counter || work.kernel ||
+        !canSingleStep || !staleness_.contains(&region)) {
         if (!work.kernel) flagsSeen_.join(work.clock); // a suspended one may raise more
         if (work.result.hasFenced) dataSeen_.join(work.clock);
         return true;
@@ -188,6 +188,8 @@ bool HostGuard::judge(Region& region, Interval bytes, bool writes, bool canSingl
                 continue;
             const bool isAtomic = touch.kind == machine::AccessKind::atomic;
             if (isAtomic && writes && work->kernel) continue; // the kernel may be waiting for just that
+            // The PTX manual, "Scope": .sys includes the host's threads.
+            if (writes && (touch.purpose == Purpose::counter || touch.purpose == Purpose::flag)) continue;
             protectionChanges = true;
             if (isAtomic && !writes && !isLoneLook &&
                 (touch.purpose != Purpose::data || work->result.hasFenced || work->kernel)) {

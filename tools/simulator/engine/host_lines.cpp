@@ -1,5 +1,7 @@
 #include "simulator/engine/host_lines.h"
 
+#include "simulator/machine/image.h"
+
 #include <backtrace.h>
 #include <link.h>
 
@@ -19,30 +21,71 @@ void ignoreError(void*, const char*, int) {} // without debug information, a fin
 
 } // namespace
 
-machine::LocationId HostLines::locate(uint32_t address) {
+backtrace_state* HostLines::state() {
+    if (state_ == nullptr) state_ = backtrace_create_state(program_.c_str(), 0, ignoreError, nullptr);
+    return state_;
+}
+
+const std::vector<HostLines::Frame>& HostLines::framesAt(uint32_t address) {
+    const auto [entry, isNew] = known_.try_emplace(address);
     struct Search {
         machine::SourceMap& sources;
-        machine::LocationId found = machine::noLocation;
-    } search{sources_};
-    const auto visitInlinedFrame = [](void* data, uintptr_t, const char* file, int line, const char*) {
-        auto& [map, found] = *static_cast<Search*>(data);
-        if (file == nullptr || line <= 0 || map.authorOf(file) != ir::Author::user) return 0;
-        found = map.intern(file, line);
-        return 1;
+        std::vector<Frame>& frames;
+    } search{sources_, entry->second};
+    const auto addFrame = [](void* data, uintptr_t, const char* file, int line, const char* function) {
+        auto& [map, frames] = *static_cast<Search*>(data);
+        if (file == nullptr || line <= 0) return 0;
+        const ir::Author author = map.authorOf(file);
+        frames.push_back({function != nullptr ? function : "", author,
+                          author == ir::Author::user ? map.intern(file, line) : machine::noLocation});
+        return 0;
     };
-    if (state_ == nullptr) state_ = backtrace_create_state(program_.c_str(), 0, ignoreError, nullptr);
-    backtrace_pcinfo(state_, address, visitInlinedFrame, ignoreError, &search);
-    return search.found;
+    if (isNew) backtrace_pcinfo(state(), address, addFrame, ignoreError, &search);
+    return entry->second;
+}
+
+void HostLines::walk(const HostTrace& trace, const std::function<bool(const Frame&)>& visit) {
+    for (const uint32_t address : trace.frames) {
+        if (address == 0 || std::ranges::any_of(framesAt(address), visit)) return;
+    }
 }
 
 machine::LocationId HostLines::locate(const HostTrace& trace) {
-    for (const uint32_t address : trace.frames) {
-        if (address == 0) break;
-        const auto [entry, isNew] = known_.try_emplace(address);
-        if (isNew) entry->second = locate(address);
-        if (entry->second != machine::noLocation) return entry->second;
-    }
-    return machine::noLocation;
+    machine::LocationId found = machine::noLocation;
+    walk(trace, [&](const Frame& frame) { return (found = frame.location) != machine::noLocation; });
+    return found;
+}
+
+bool HostLines::isFromLibrary(const HostTrace& trace) {
+    ir::Author author = ir::Author::system;
+    walk(trace, [&](const Frame& frame) { return (author = frame.author) != ir::Author::system; });
+    return author == ir::Author::algorithm;
+}
+
+std::pair<std::string, machine::LocationId> HostLines::destructorIn(const HostTrace& trace) {
+    std::string destructor;
+    machine::LocationId location = machine::noLocation;
+    walk(trace, [&](const Frame& frame) {
+        const std::string name = machine::demangled(frame.function);
+        if (const size_t tilde = name.find('~'); tilde != std::string::npos) {
+            destructor = name.substr(tilde, name.find('(', tilde) - tilde);
+            location = machine::noLocation;
+        } else if (location == machine::noLocation) {
+            location = frame.location;
+        }
+        return false;
+    });
+    return {location != machine::noLocation ? destructor : "", location};
+}
+
+std::optional<HostLines::Variable> HostLines::variableAt(uint64_t address) {
+    std::optional<Variable> variable;
+    const auto keep = [](void* data, uintptr_t at, const char* name, uintptr_t start, uintptr_t size) {
+        if (name != nullptr)
+            *static_cast<std::optional<Variable>*>(data) = {machine::demangled(name), start + size - at};
+    };
+    backtrace_syminfo(state(), address, keep, ignoreError, &variable);
+    return variable;
 }
 
 } // namespace warpwise::engine

@@ -16,13 +16,35 @@ public:
     // The innermost line of the user's own code, past the toolkit's wrappers.
     machine::LocationId locate(const HostTrace& trace);
 
+    // Whether CUB or Thrust made the call.
+    bool isFromLibrary(const HostTrace& trace);
+    // The outermost destructor that led here, if any did, and the user's line for which it ran.
+    std::pair<std::string, machine::LocationId> destructorIn(const HostTrace& trace);
+
+    struct Variable {
+        std::string name;
+        uint64_t bytesLeft = 0;
+    };
+    // The global or static one at an address in the program's file.
+    std::optional<Variable> variableAt(uint64_t address);
+
 private:
-    machine::LocationId locate(uint32_t address);
+    struct Frame {
+        std::string function;
+        ir::Author author;
+        machine::LocationId location; // only of the user's
+    };
+
+    backtrace_state* state();
+    // Innermost first, where calls were inlined.
+    const std::vector<Frame>& framesAt(uint32_t address);
+    // Until `visit` returns true.
+    void walk(const HostTrace& trace, const std::function<bool(const Frame&)>& visit);
 
     const std::string program_;
     machine::SourceMap& sources_;
     backtrace_state* state_ = nullptr; // which the library cannot free
-    std::unordered_map<uint32_t, machine::LocationId> known_;
+    std::unordered_map<uint32_t, std::vector<Frame>> known_;
 };
 
 } // namespace warpwise::engine

@@ -51,7 +51,7 @@ void Log::release(bool withSuspicions) {
         const bool isEcho =
             withSuspicions && held.finding.isWarning() && held.finding.kind == FindingKind::uninitializedRead;
         if ((withSuspicions || !held.isSuspicion) && !isEcho) writeFinding(held.finding);
-        hasErrors_ |= withSuspicions && held.isSuspicion;
+        hasErrors_ |= withSuspicions && held.isSuspicion && !held.finding.isWarning();
     }
 }
 

@@ -19,7 +19,7 @@ cudaError_t errorOf(Outcome::Kind kind) {
 }
 
 std::optional<checkers::Finding> findingOf(const Outcome& outcome, const machine::LaunchRequest& request,
-                                           bool isOverBudget) {
+                                           Circumstances circumstances) {
     const std::string& kernel = request.kernel->name;
     const std::string thread = checkers::threadName(request, outcome.thread);
     const auto finding = [&](FindingKind kind, const char* title, std::string message, const char* advice) {
@@ -40,20 +40,46 @@ std::optional<checkers::Finding> findingOf(const Outcome& outcome, const machine
                            fmt::format("In {}, every thread of {} waits at a barrier that the others will never reach.",
                                        kernel, checkers::blockName(request, outcome.thread.block)),
                            "Do the barriers' numbers and thread counts match the threads that come?");
-        case Outcome::Kind::outOfSteps:
-            return finding(FindingKind::hang, "endless kernel",
-                           fmt::format("In {}, {} was still in this loop when the simulator's budget of steps ran out.",
-                                       kernel, thread),
-                           "What makes the loop end, and can that happen for this thread? If it is only long, TIMEOUT= "
-                           "allows more.");
-        case Outcome::Kind::waitedInVain:
+        case Outcome::Kind::endlessLoop:
+            return finding(
+                FindingKind::hang, "endless kernel",
+                fmt::format("In {}, {} can never leave this loop: all that its condition depends on is as it "
+                            "was in an earlier turn.",
+                            kernel, thread),
+                "What should change from one turn to the next, and can the condition ever be false? An "
+                "unsigned number is never below 0.");
+        case Outcome::Kind::stuck:
+            if (outcome.residentBlocks != 0) {
+                return finding(
+                    FindingKind::hang, "endless wait",
+                    fmt::format("In {}, {} waits in this loop for good. Only {} of the {} blocks fit on the device "
+                                "at once, all of those wait, and no other can start until one ends.",
+                                kernel, thread, outcome.residentBlocks, request.grid.count()),
+                    "If they wait for the other blocks, can a second launch take the place of the wait? If not, "
+                    "which thread should change the value?");
+            }
             return finding(
                 FindingKind::hang, "endless wait",
-                fmt::format("In {}, {} kept waiting in this loop for a value that no other thread changed.", kernel,
-                            thread),
-                "Which thread should set the flag or release the lock, and does it get there on every path?");
+                fmt::format("In {}, {} goes round this loop for good. Each turn is like an earlier one, and no "
+                            "thread is left that could change what it reads.",
+                            kernel, thread),
+                "What should change from one turn to the next? If another thread should set a flag or release a "
+                "lock, does it get there on every path?");
+        case Outcome::Kind::outOfSteps:
+            return finding(
+                FindingKind::hang, "endless kernel",
+                fmt::format("In {}, {} was still {} after far more steps than this exercise needs.", kernel,
+                            outcome.locations.empty() ? checkers::blockName(request, outcome.thread.block) : thread,
+                            outcome.locations.empty() ? "at work" : "in this loop"),
+                "What makes the loop end, and can that happen for this thread? If it is only long, TIMEOUT= "
+                "allows more.");
+        case Outcome::Kind::tooDeep:
+            return finding(circumstances.isGraded ? FindingKind::hang : FindingKind::unsupported, "calls too deep",
+                           fmt::format("In {}, {} went {} calls deep, which is more than the simulator can follow.",
+                                       kernel, thread, outcome.detail),
+                           "What ends the recursion, and does each call come nearer to that?");
         case Outcome::Kind::outOfTime:
-            if (isOverBudget) {
+            if (circumstances.isOverBudget) {
                 return finding(
                     FindingKind::overBudget, "too much work",
                     fmt::format("The kernels had taken all the steps that a check allows, and {} was still "
@@ -61,7 +87,9 @@ std::optional<checkers::Finding> findingOf(const Outcome& outcome, const machine
                                 kernel),
                     "Do many threads repeat the same work? How does the number of steps grow with the size?");
             }
-            return finding(FindingKind::hang, "out of time", fmt::format("Time ran out while {} was running.", kernel),
+            return finding(FindingKind::hang, "out of time",
+                           fmt::format("Time ran out while {} was running. It had finished {} of its {}.", kernel,
+                                       circumstances.blocksDone, checkers::counted(request.grid.count(), "block")),
                            "The simulator is far slower than a GPU. Would less data do? TIMEOUT= allows more seconds.");
         case Outcome::Kind::tooMuchOutput:
             return finding(FindingKind::limit, "too much output",

@@ -36,6 +36,7 @@ struct ParallelBlocks::Shared {
     const uint64_t blocks;
     const uint64_t blocksInAShare;
     std::atomic<uint64_t> nextShare;
+    std::atomic<uint64_t> blocksDone;
     std::atomic<bool> isAbandoned = false;
     UndoLog undoLog{};
 };
@@ -48,20 +49,19 @@ struct ParallelBlocks::Worker {
           launch(device, original.request, {&undo, &activity, &footprint}),
           checkers(launch, raceClock) {
         launch.isWorker = true;
+        device.stackLimit = original.device.stackLimit;
         launch.parameterRegion = original.parameterRegion;
     }
 
     // Only the engine's own thread is given the launch's keepGoing.
-    void run(uint64_t stepBudget, const std::function<bool(uint64_t)>& keepGoing) noexcept {
+    void run(const std::function<bool(uint64_t)>& keepGoing) noexcept {
         machine::LaunchOptions options;
-        options.stepBudget =
-            stepBudget / 8; // a block that runs out runs again in order, and so would take twice as long
         options.keepGoing = [&](uint64_t) {
-            return !shared.isAbandoned &&
-                   (!keepGoing || keepGoing(std::min<uint64_t>(shared.nextShare, shared.blocks)));
+            return !shared.isAbandoned && (!keepGoing || keepGoing(shared.blocksDone));
         };
         options.nextBlock = [this](uint64_t inOrder) {
             if (shared.isAbandoned) return shared.blocks;
+            if (endOfShare != 0) shared.blocksDone++;
             if (inOrder < endOfShare) return inOrder;
             const uint64_t first = std::min(shared.nextShare.fetch_add(shared.blocksInAShare), shared.blocks);
             endOfShare = first + shared.blocksInAShare;
@@ -101,7 +101,7 @@ ParallelBlocks::ParallelBlocks(machine::Launch& launch, const checkers::LaunchFi
 
 uint64_t ParallelBlocks::nextBlock(uint64_t inOrder) {
     if (hasDecided_ || inOrder == 0) return inOrder;
-    const bool areIndependent = findings_.size() == 0 && !launch_.dependsOnBlockOrder;
+    const bool areIndependent = findings_.size() == 0 && !findings_.needsOneRecord && !launch_.dependsOnBlockOrder;
     const std::optional<bool> spreads = areIndependent ? isWorthSpreading(inOrder) : false;
     if (!spreads) return inOrder;
     hasDecided_ = true;
@@ -128,20 +128,20 @@ std::optional<bool> ParallelBlocks::isWorthSpreading(uint64_t blocksDone) {
 bool ParallelBlocks::runOnWorkers(uint64_t firstBlock) {
     constexpr uint64_t sharesOfAWorker = 16;
     const uint64_t count = std::min<uint64_t>(settings_.cores, blocks_ - firstBlock);
-    Shared shared{blocks_, std::max<uint64_t>((blocks_ - firstBlock) / count / sharesOfAWorker, 1), firstBlock};
+    Shared shared{blocks_, std::max<uint64_t>((blocks_ - firstBlock) / count / sharesOfAWorker, 1), firstBlock,
+                  firstBlock};
     std::deque<Worker> workers;
     while (workers.size() < count) workers.emplace_back(launch_, shared);
     {
         std::vector<std::jthread> threads;
         try {
-            for (size_t i = 1; i < count; i++)
-                threads.emplace_back(&Worker::run, &workers[i], options_.stepBudget, nullptr);
+            for (size_t i = 1; i < count; i++) threads.emplace_back(&Worker::run, &workers[i], nullptr);
         } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): fewer threads do as well
         }
-        workers[0].run(options_.stepBudget, options_.keepGoing);
+        workers[0].run(options_.keepGoing);
         for (size_t i = 1; i <= threads.size(); i++) {
             while (!workers[i].isDone) {
-                if (!options_.keepGoing(blocks_ - 1)) shared.isAbandoned = true;
+                if (!options_.keepGoing(shared.blocksDone)) shared.isAbandoned = true;
                 std::this_thread::sleep_for(std::chrono::microseconds(50));
             }
         }

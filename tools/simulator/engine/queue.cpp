@@ -57,10 +57,7 @@ Clock Queue::tailOf(const Stream& stream) const {
 
 void Queue::submit(Stream& stream, Work work) {
     hostThreads_.insert(runtime_.caller.thread);
-    if (stream.capture) {
-        stream.capture->nodes.push_back(std::move(work));
-        return;
-    }
+    work.queuedAt = hostNow_;
     stream.clock = tailOf(stream);
     stream.clock.tick(stream.id);
     work.stream = stream.id;
@@ -100,16 +97,29 @@ bool Queue::runSomething() {
             Work finished = std::move(*work);
             pending_.erase(work);
             retire(std::move(finished));
+            isLeftAlone_ = false;
             return true;
         }
         work->wasSuspended = true;
         hasMoved |= work->result.status == WorkResult::Status::suspended;
+        isLeftAlone_ &= !hasMoved;
         suspended.push_back(&*work);
     }
     return hasMoved;
 }
 
+bool Queue::isDeadlocked() const {
+    return isLeftAlone_ && std::ranges::all_of(pending_, [](const Work& work) {
+               return !work.wasSuspended || work.result.status == WorkResult::Status::stuck;
+           });
+}
+
+uint64_t Queue::now() const {
+    return runtime_.device.clock.now() + idleTime_;
+}
+
 void Queue::run(Work& work) {
+    idleTime_ += std::max(work.queuedAt, now()) - now();
     // The host may have raised a flag since, and passes on all that it has waited for.
     const auto mayWaitForHost = [](const checkers::Touch& touch) {
         return touch.region->isOnHost() && touch.mayBePoll();
@@ -121,6 +131,7 @@ void Queue::run(Work& work) {
     for (const checkers::Touch& touch : work.result.footprint) {
         const machine::Region& region = *touch.region;
         if (!touch.writes() || !region.isMirror() || region.released || (work.isKernel && region.isStale)) continue;
+        noteHostChange();
         for (const auto [start, end] : touch.intervals)
             runtime_.host.write(region.base + start, {region.data + start, end - start}, true);
     }
@@ -152,12 +163,20 @@ std::vector<const Work*> Queue::unknownToHost() const {
     return all;
 }
 
-void Queue::countOverlaps(const Work& later) {
+void Queue::countOverlaps(Work& later) {
     if (!hasSeveralStreams()) return;
-    overlaps_ += std::ranges::count_if(recent_, [&](const Work& earlier) {
-        return (later.isKernel ? earlier.isCopy : later.isCopy && earlier.isKernel) &&
-               !earlier.comesBefore(later.clock);
-    });
+    for (const checkers::Touch& touch : later.result.footprint) {
+        if (touch.writes()) continue;
+        for (const auto [start, end] : touch.intervals) later.unmatchedBytes += end - start;
+    }
+    for (Work& earlier : recent_) {
+        const bool areKernelAndCopy = later.isKernel ? earlier.isCopy : later.isCopy && earlier.isKernel;
+        if (!areKernelAndCopy || earlier.comesBefore(later.clock)) continue;
+        const uint64_t matched = std::min(earlier.unmatchedBytes, later.unmatchedBytes);
+        (later.isKernel ? later : earlier).unmatchedBytes -= matched;
+        overlappedBytes_ += matched;
+        overlaps_++;
+    }
 }
 
 void Queue::showResultsBefore(const Clock& moment) {
@@ -168,14 +187,16 @@ void Queue::showResultsBefore(const Clock& moment) {
 
 void Queue::waitFor(Clock moment) { // NOLINT(performance-unnecessary-value-param)
     runtime_.guard.lower();
-    // A kernel that waits for what never comes is ended by its watchdog.
+    // A kernel that waits for what never comes ends itself, once it is left alone and has proved that.
     for (bool hostMayHelp = true; !runUpTo(moment);) {
+        isLeftAlone_ = !hostMayHelp;
         if (!hostMayHelp) continue;
         runtime_.guard.raise();
         hostMayHelp = runtime_.host.yield();
         runtime_.guard.lower();
     }
     host_.join(moment);
+    hostNow_ = std::max(hostNow_, now());
     runtime_.guard.reportLoneLook();
     showResultsBefore(host_);
     std::erase_if(recent_, [&](const Work& work) {

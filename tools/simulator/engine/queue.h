@@ -29,7 +29,7 @@ class KernelRun;
 
 struct WorkResult {
     // A kernel that waits for something outside itself is suspended, and has its footprint so far.
-    enum class Status : uint8_t { finished, suspended, suspendedInVain };
+    enum class Status : uint8_t { finished, suspended, suspendedInVain, stuck };
 
     checkers::Footprint footprint;
     std::vector<checkers::Finding> findings;
@@ -42,24 +42,31 @@ struct Work {
     std::string name; // "the kernel add", "the copy"
     bool isKernel = false;
     bool isCopy = false;
+    const char* verb = nullptr; // for what it does to its memory, if that is neither reading nor writing
     HostTrace trace;
     std::function<WorkResult(Work&)> run;
 
     uint32_t stream = 0;
+    uint64_t graphLaunch = 0; // the same for all the nodes of one
+    uint64_t queuedAt = 0;    // as events count time
     Clock clock;
     WorkResult result;
     std::shared_ptr<KernelRun> kernel; // while it is suspended
     bool wasSuspended = false;
-    Clock acquired; // what flags have ordered before it, beyond its clock
+    uint64_t unmatchedBytes = 0; // of those that it read: see Queue::overlappedBytes
+    Clock acquired;              // what flags have ordered before it, beyond its clock
 
     bool comesBefore(const Clock& moment) const { return clock[stream] <= moment[stream]; }
 };
 
-// Work that a capture recorded. It replays in the order of its recording.
-struct Graph {
-    std::vector<Work> nodes;
-    bool isInvalid = false;
-    bool isFinished = false;
+struct Graph;
+
+// A place in a graph that is being captured: the nodes that whatever comes next will wait for.
+struct Capture {
+    explicit operator bool() const { return graph != nullptr; }
+
+    std::shared_ptr<Graph> graph;
+    std::set<size_t> after{};
 };
 
 struct Stream {
@@ -67,15 +74,15 @@ struct Stream {
     bool waitsForDefault = true;
     int priority = 0;
     Clock clock;
-    std::shared_ptr<Graph> capture;
-    bool beganCapture = false;
+    Capture capture;
+    std::vector<uint32_t> branches; // streams of the simulator's own, for the graphs that are launched here
 };
 
 struct Event {
     bool isTimed = true;
     Clock clock;
-    std::shared_ptr<uint64_t> time; // the device's clock when the stream got there; null until recorded
-    std::shared_ptr<Graph> capture;
+    std::shared_ptr<uint64_t> time; // when the stream got there; null until recorded
+    Capture capture;
 };
 
 class Queue {
@@ -103,6 +110,17 @@ public:
     void runAll() { runUpTo(everything_); }
 
     bool isRunning() const { return isRunning_; }
+    // The host waits and has no other thread, and no work has moved since each last had a turn.
+    bool isLeftAlone() const { return isLeftAlone_; }
+    bool isDeadlocked() const;
+    // Rises whenever queued work may have changed the host's ordinary memory.
+    uint64_t hostChanges() const { return hostChanges_; }
+    void noteHostChange() { hostChanges_++; }
+
+    // What an event shows: the device's clock, and the time for which the device had to wait for the host's code.
+    uint64_t now() const;
+    void passHostTime(uint64_t nanoseconds) { hostNow_ += nanoseconds; }
+
     const std::list<Work>& pending() const { return pending_; }
     bool hasSuspendedWork() const;
     // The work that the host has not waited for: first what has run, and then what is pending.
@@ -110,6 +128,8 @@ public:
     const Clock& knownToHost() const { return host_; }
     // Pairs of a kernel and a copy that have run, of which neither had to wait for the other.
     uint64_t overlaps() const { return overlaps_; }
+    // How much of the kernels' input is matched by the bytes of such copies.
+    uint64_t overlappedBytes() const { return overlappedBytes_; }
     uint64_t hostThreads() const { return hostThreads_.size(); }
     // For a callback, which is host code that its stream has waited for.
     void showResultsBefore(const Clock& moment);
@@ -120,7 +140,7 @@ private:
     bool runSomething();
     void run(Work& work);
     void retire(Work work);
-    void countOverlaps(const Work& later);
+    void countOverlaps(Work& later);
 
     Runtime& runtime_;
     std::map<uint32_t, Stream> streams_;
@@ -131,7 +151,12 @@ private:
     std::list<Work> pending_;
     std::deque<Work> recent_; // it has run, and the host or some pending work has not waited for it
     bool isRunning_ = false;
+    bool isLeftAlone_ = false;
+    uint64_t hostChanges_ = 0;
+    uint64_t hostNow_ = 0;
+    uint64_t idleTime_ = 0;
     uint64_t overlaps_ = 0;
+    uint64_t overlappedBytes_ = 0;
     std::set<uint32_t> hostThreads_; // that have queued work
 };
 

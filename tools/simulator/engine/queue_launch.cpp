@@ -1,4 +1,5 @@
 #include "simulator/checkers/wording.h"
+#include "simulator/engine/call_text.h"
 #include "simulator/engine/kernels.h"
 
 #include <fmt/format.h>
@@ -102,7 +103,7 @@ void queueLaunch(Runtime& runtime, const protocol::LaunchCall& call) {
             runtime.latestRefusal.reset();
         } catch (const Refusal& refusal) {
             throw Objection{refusal.error, "its stream cannot take work",
-                            "Has the stream been created, and not yet destroyed?"};
+                            refusal.reason.empty() ? "Did an earlier call spoil its capture?" : refusal.reason};
         }
     } catch (const Objection& objection) {
         const std::string message =
@@ -111,14 +112,14 @@ void queueLaunch(Runtime& runtime, const protocol::LaunchCall& call) {
         const machine::LocationId location = runtime.here();
         runtime.latestRefusal =
             checkers::asWarning({FindingKind::failedLaunch, "refused launch", message, objection.advice, {location}});
-        if (call.isSilent) {
+        if (call.isSilent || isAnswerDiscarded(runtime.device.sources.textAt(location), "cudaLaunch")) {
             runtime.log.suspect({FindingKind::failedLaunch,
                                  "failed launch",
                                  message + " The program did not ask, so nothing told it.",
                                  objection.advice + " cudaGetLastError() after a launch reports such a refusal.",
                                  {location}});
         }
-        throw Refusal{objection.error};
+        throw reported(objection.error);
     }
 }
 

@@ -53,9 +53,11 @@ public:
     WorkResult start(const Work& work) {
         if (runtime_.launches == 0) runtime_.device.clock.advance(coldStartNanoseconds);
         id_ = runtime_.launches++;
+        startedAt_ = runtime_.device.clock.now();
         machine::LaunchOptions options;
-        options.stepBudget =
-            static_cast<uint64_t>(std::clamp(machine::Watchdog::usualBudget * settings_.stepScale, 1.0, 1e18));
+        if (settings_.isGraded())
+            options.stepBudget =
+                static_cast<uint64_t>(std::clamp(machine::Watchdog::usualBudget * settings_.stepScale, 1.0, 1e18));
         options.orderSeed = settings_.orderSeed;
         options.yields = true;
         options.keepGoing = [this](uint64_t blocksDone) { return keepGoing(blocksDone); };
@@ -68,6 +70,7 @@ public:
 
     WorkResult resume(const Work& work) {
         const uint64_t changesBefore = launch_.memoryChanges;
+        if (!runtime_.queue.isLeftAlone()) launch_.cycles.forget();
         return conclude(launch_.resume(), changesBefore, work);
     }
 
@@ -79,12 +82,13 @@ private:
         const bool recordsMore =
             needsEveryRegion_ || runtime_.device.memory.hasHostRegions() || !checkers_ || runtime_.timeline.isOn();
         return settings_.cores > 1 && request_.grid.count() >= ParallelBlocks::fewestBlocks && !recordsMore &&
-               settings_.orderSeed == 0 && settings_.mostSteps == UINT64_MAX;
+               settings_.orderSeed == 0 && !settings_.isGraded();
     }
 
     bool isOverBudget() const { return runtime_.device.steps > settings_.mostSteps; }
 
     bool keepGoing(uint64_t blocksDone) {
+        blocksDone_ = std::max(blocksDone_, blocksDone);
         if (!lastReport_) lastReport_ = Time::now();
         if (Time::now() - *lastReport_ > std::chrono::seconds(1)) {
             lastReport_ = Time::now();
@@ -95,11 +99,16 @@ private:
 
     WorkResult conclude(Outcome outcome, uint64_t changesBefore, const Work& work) {
         WorkResult result{footprint_.footprint(), {}, {}, footprint_.hasFenced()};
-        if (outcome.canResume()) {
-            const bool inVain = outcome.kind == Outcome::Kind::stalled && launch_.memoryChanges == changesBefore;
-            result.status = inVain ? WorkResult::Status::suspendedInVain : WorkResult::Status::suspended;
+        const bool isStuck = outcome.kind == Outcome::Kind::stuck;
+        if (isStuck && runtime_.queue.isDeadlocked()) {
+            launch_.notify(&machine::Observer::onLaunchEnd, launch_);
+        } else if (outcome.canResume()) {
+            using enum WorkResult::Status;
+            const bool inVain = outcome.kind != Outcome::Kind::yielded && launch_.memoryChanges == changesBefore;
+            result.status = !inVain ? suspended : isStuck ? stuck : suspendedInVain;
             return result;
         }
+        if (outcome.kind == Outcome::Kind::finished) blocksDone_ = request_.grid.count();
         if ((runtime_.timeIsUp || isOverBudget()) && outcome.kind == Outcome::Kind::finished)
             outcome.kind = Outcome::Kind::outOfTime;
         if (outcome.kind == Outcome::Kind::outOfTime) runtime_.holdToLimits();
@@ -110,6 +119,11 @@ private:
         runtime_.stickyError = errorOf(outcome.kind);
         if (outcome.kind != Outcome::Kind::finished && runtime_.stickyError == cudaSuccess) {
             for (const checkers::Finding& finding : result.findings) runtime_.log.finding(finding);
+            const bool isALimit =
+                outcome.kind == Outcome::Kind::outOfTime || outcome.kind == Outcome::Kind::tooMuchOutput;
+            // What was printed shows how far the program got. In an exercise it would only bury the finding.
+            if (!settings_.isGraded()) runtime_.queue.showResultsBefore(work.clock);
+            if (result.onWait && !settings_.isGraded() && isALimit) result.onWait();
             throw Stopped();
         }
         if (settings_.perturbsResults) perturbResults(result.footprint);
@@ -119,7 +133,8 @@ private:
     std::vector<checkers::Finding> findingsOf(const Outcome& outcome, const Work& work) {
         std::vector<checkers::Finding> findings =
             checkers_ ? checkers_->findings.finish() : std::vector<checkers::Finding>();
-        if (std::optional<checkers::Finding> ending = findingOf(outcome, request_, isOverBudget())) {
+        if (std::optional<checkers::Finding> ending =
+                findingOf(outcome, request_, {settings_.isGraded(), isOverBudget(), blocksDone_})) {
             if (outcome.kind == Outcome::Kind::outOfTime && !isOverBudget()) ending->stop = Stop::clockInKernel;
             findings.push_back(std::move(*ending));
         }
@@ -140,6 +155,7 @@ private:
         }
         if (parallel_) record.blocksRunByWorkers = parallel_->blocksRunByWorkers();
         runtime_.log.write(std::move(record));
+        runtime_.log.count("kernel_nanoseconds", runtime_.device.clock.now() - startedAt_);
 
         if (!runtime_.timeline.isOn()) return;
         auto trace = recorder_ ? std::optional(recorder_->finish()) : std::nullopt;
@@ -148,13 +164,15 @@ private:
     }
 
     std::function<void()> printing() {
-        if (launch_.printed.empty()) return nullptr;
+        if (launch_.printed.calls.empty()) return nullptr;
+        runtime_.hasPrinted = true;
         return [&runtime = runtime_, id = id_, grid = request_.grid, block = request_.block,
                 printed = std::move(launch_.printed)] {
-            for (const auto& [thread, text] : printed) {
-                runtime.host.print(text);
+            runtime.host.print(printed.text);
+            for (const auto& [thread, start, length] : printed.calls) {
                 runtime.log.write(records::Print{id, dimensionsOf(grid.coordinatesOf(thread.block)),
-                                                 dimensionsOf(block.coordinatesOf(thread.thread)), text});
+                                                 dimensionsOf(block.coordinatesOf(thread.thread)),
+                                                 printed.text.substr(start, length)});
             }
         };
     }
@@ -164,6 +182,8 @@ private:
     const machine::LaunchRequest request_;
     const bool needsEveryRegion_;
     uint64_t id_ = 0;
+    uint64_t startedAt_ = 0;
+    uint64_t blocksDone_ = 0;
     checkers::ActivityCounter activity_;
     checkers::CostCounter costs_;
     FootprintRecorder footprint_;

@@ -58,19 +58,26 @@ Stream& Runtime::stream(cudaStream_t handle) {
     }
     Stream* found = queue.findStream(
         static_cast<uint32_t>((reinterpret_cast<uintptr_t>(handle) - firstStreamHandle) / handleSpacing));
-    require(found != nullptr && handleOf(*found) == handle, cudaErrorInvalidResourceHandle);
+    require(found != nullptr && handleOf(*found) == handle, cudaErrorInvalidResourceHandle,
+            "Has the stream been created, and not yet destroyed?");
     return *found;
 }
 
-void Runtime::submit(Stream& stream, Work work) {
-    // The default stream would wait for a stream that is only recording.
-    for (auto& [id, other] : queue.streams()) {
+void Runtime::refuseImplicitCapture(const Stream& stream) {
+    for (const auto& [id, other] : queue.streams()) {
         if (stream.id != 0 || !other.capture || !other.waitsForDefault) continue;
-        other.capture->isInvalid = true;
-        throw Refusal{cudaErrorStreamCaptureImplicit};
+        invalidate(other.capture, cudaErrorStreamCaptureImplicit,
+                   "The default stream would wait for one that is being captured. Should this name that stream?");
     }
-    require(!stream.capture || !stream.capture->isInvalid, cudaErrorStreamCaptureInvalidated);
-    queue.submit(stream, std::move(work));
+}
+
+void Runtime::submit(Stream& stream, Work work) {
+    refuseImplicitCapture(stream);
+    if (!stream.capture) return queue.submit(stream, std::move(work));
+    auto& [graph, after] = stream.capture;
+    require(!graph->isInvalid, cudaErrorStreamCaptureInvalidated);
+    graph->nodes.push_back({std::move(work), after});
+    after = {graph->nodes.size() - 1};
 }
 
 void Runtime::wait(const Clock& moment) {
@@ -81,8 +88,10 @@ void Runtime::wait(const Clock& moment) {
 }
 
 void Runtime::wait(const Stream& stream) {
-    if (stream.capture) stream.capture->isInvalid = true;
-    require(!stream.capture, cudaErrorStreamCaptureUnsupported);
+    if (stream.capture) {
+        invalidate(stream.capture, cudaErrorStreamCaptureUnsupported,
+                   "Captured work does not run until its graph is launched, so there is nothing to wait for yet.");
+    }
     timeline.noteWait(stream.id);
     wait(queue.tailOf(stream));
 }
@@ -110,6 +119,7 @@ void Runtime::finishAtExit(bool succeeded) {
     }
     if (isNormal) allocations.reportLeaks();
     log.confirmSuspicions();
+    hostClock.report();
     if (!succeeded && latestRefusal && !log.hasErrors()) log.finding(*latestRefusal);
 }
 
@@ -118,6 +128,7 @@ void Runtime::closeLog(int signal) {
     if (timeline.isOn()) log.write(timeline.record(device.sources));
     for (const auto& [name, count] : callCounts) log.count("calls." + std::string(name), count);
     log.count("overlaps", queue.overlaps());
+    log.count("overlapped_bytes", queue.overlappedBytes());
     log.count("host_threads", queue.hostThreads());
     log.close(signal);
 }

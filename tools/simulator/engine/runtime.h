@@ -4,6 +4,8 @@
 #include "report/engine_settings.h"
 #include "simulator/checkers/vector_clock.h"
 #include "simulator/engine/allocations.h"
+#include "simulator/engine/graph.h"
+#include "simulator/engine/host_clock.h"
 #include "simulator/engine/host_guard.h"
 #include "simulator/engine/host_lines.h"
 #include "simulator/engine/log.h"
@@ -18,10 +20,16 @@ namespace warpwise::engine {
 // Thrown inside a call to make it return an error.
 struct Refusal {
     cudaError_t error;
+    std::string reason{}; // where the error's own text says too little
+    bool isReported = false;
 };
 
-inline void require(bool holds, cudaError_t error = cudaErrorInvalidValue) {
-    if (!holds) throw Refusal{error};
+inline Refusal reported(cudaError_t error) {
+    return {error, {}, true};
+}
+
+inline void require(bool holds, cudaError_t error = cudaErrorInvalidValue, const char* reason = "") {
+    if (!holds) throw Refusal{error, reason};
 }
 
 // Thrown out of every call once the program cannot go on.
@@ -39,7 +47,10 @@ struct Inputs {
 struct Preferences {
     unsigned deviceFlags = cudaDeviceMapHost;
     cudaFuncCache cacheConfig = cudaFuncCachePreferNone;
-    std::array<size_t, 2> stackAndPrintfLimits = {1024, size_t{1} << 20};
+    std::map<cudaLimit, size_t> limits = {{cudaLimitPrintfFifoSize, 1 << 20},
+                                          {cudaLimitDevRuntimePendingLaunchCount, 2048},
+                                          {cudaLimitMaxL2FetchGranularity, 64},
+                                          {cudaLimitPersistingL2CacheSize, 0}};
 };
 
 class Runtime {
@@ -56,6 +67,8 @@ public:
     Allocations allocations{*this};
     Queue queue{*this};
     HostGuard guard{*this};
+    HostClock hostClock{*this};
+    HostLines hostLines{settings.program, device.sources};
     Timeline timeline{settings.traces};
     Preferences preferences;
 
@@ -63,20 +76,23 @@ public:
     std::map<uintptr_t, std::shared_ptr<Graph>> graphs;
     std::map<std::string_view, uint64_t> callCounts;
     uint64_t launches = 0;
+    bool hasPrinted = false;
     checkers::Time raceClock = 0;
     std::optional<checkers::Finding> latestRefusal; // why, which CUDA's error code does not say
     cudaError_t stickyError = cudaSuccess;          // a kernel's fault, which every later call returns
     std::atomic<bool> timeIsUp = false;
 
     protocol::Caller caller; // of the call that is under way
-    machine::LocationId locate(const HostTrace& trace) { return hostLines_.locate(trace); }
+    machine::LocationId locate(const HostTrace& trace) { return hostLines.locate(trace); }
     machine::LocationId here() { return locate(caller.trace); }
 
     uintptr_t newHandle() { return nextHandle_ += handleSpacing; }
     Stream& stream(cudaStream_t handle);
     static cudaStream_t handleOf(const Stream& stream);
 
+    // A stream that is being captured only records it.
     void submit(Stream& stream, Work work);
+    void refuseImplicitCapture(const Stream& stream);
     // Waits, then throws any fault that the work had.
     void wait(const Clock& moment);
     void wait(const Stream& stream);
@@ -92,7 +108,6 @@ public:
 private:
     static constexpr uintptr_t handleSpacing = 16;
 
-    HostLines hostLines_{settings.program, device.sources};
     std::map<uint32_t, uint32_t> streamsOfThreads_;
     uintptr_t nextHandle_ = uintptr_t{1} << 40;
 };

@@ -35,15 +35,20 @@ void report(Runtime& runtime, const Work& later, const Touch& mine, const Work& 
     const machine::SourceMap& sources = runtime.device.sources;
     const machine::LocationId here = runtime.locate(later.trace);
     const machine::LocationId there = runtime.locate(earlier.trace);
+    const auto verb = [](const Work& work, const Touch& touch) {
+        return work.verb != nullptr ? work.verb : touch.writes() ? "writes" : "reads";
+    };
+    const bool areBranches = later.graphLaunch != 0 && later.graphLaunch == earlier.graphLaunch;
     runtime.log.finding(
         {FindingKind::missingSync,
-         "streams that do not wait for each other",
-         fmt::format("{} on {} {} {}, which {} on {} {} in another stream. Nothing makes one wait for the other.",
-                     checkers::capitalised(later.name), checkers::lineOf(sources, here),
-                     mine.writes() ? "writes" : "reads", checkers::hostName(sources, *mine.region), earlier.name,
-                     checkers::lineOf(sources, there), theirs.writes() ? "writes" : "reads"),
-         "Different streams run side by side. Should these share a stream, or should one wait for an event from the "
-         "other?",
+         areBranches ? "branches that do not wait for each other" : "streams that do not wait for each other",
+         fmt::format("{} on {} {} {}, which {} on {} {} in another {}. Nothing makes one wait for the other.",
+                     checkers::capitalised(later.name), checkers::lineOf(sources, here), verb(later, mine),
+                     checkers::hostName(sources, *mine.region), earlier.name, checkers::lineOf(sources, there),
+                     verb(earlier, theirs), areBranches ? "branch of the graph" : "stream"),
+         fmt::format(
+             "{} run side by side. Should these share a stream, or should one wait for an event from the other?",
+             areBranches ? "What different streams captured may" : "Different streams"),
          {here, there, mine.location, theirs.location}});
 }
 

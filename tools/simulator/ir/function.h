@@ -42,12 +42,20 @@ struct ParameterLoad {
     ptx::Type type = ptx::Type::none;
 };
 
+// A name through which a function reaches memory that another name may reach too.
+struct Pointer {
+    std::string name;
+    std::optional<uint64_t> parameterOffset; // without one, it is an extern __shared__ array
+};
+
 struct Function {
     std::vector<BasicBlock> blocks; // the first is the entry, and nothing jumps to it
     std::vector<Width> registers;
     std::vector<Value> parameters;
     std::vector<ParameterLoad> parameterLoads;
     std::vector<std::string> messages;
+    std::vector<Pointer> pointers;
+    LocationId declaredAt = noLocation;
     uint32_t localBytes = 0;
 };
 

@@ -47,6 +47,7 @@ struct MemoryOrder {
     bool releases = false;
     Scope scope = Scope::device;
     bool isCompareAndSwap = false;
+    bool isReadOnly = false; // a load through the cache that no store of the launch updates
 };
 
 // How undefined bits pass from an instruction's inputs to its result.
@@ -94,6 +95,9 @@ struct Operation {
     MemoryOrder order;
     bool isUsers = false;             // the user wrote it, not just a call that it was inlined into
     bool trusted = false;             // part of CUB or Thrust
+    bool isAligned = false;           // a barrier that all threads must reach at the same instruction
+    bool storesArithmetic = false;    // on what was loaded from global memory, so its value is no mere flag
+    uint8_t pointer = 0;              // of an access: 1 more than the index of its Routine's pointer, if that is known
     LocationId location = noLocation; // none in a toolkit header
 
     bool is(std::string_view name) const { return opcode->name == name; }

@@ -1,6 +1,8 @@
 #include "simulator/ir/source_map.h"
 
 #include <unistd.h>
+#include <algorithm>
+#include <fstream>
 
 namespace warpwise::ir {
 namespace {
@@ -23,7 +25,37 @@ Author classify(const std::string& file) {
     return !inside.empty() || generated || compilers || file.empty() ? Author::system : Author::user;
 }
 
+// Also blanks what strings hold, so that every bracket and semicolon left is the program's.
+std::string codeOf(const std::string& file) {
+    std::string text;
+    std::getline(std::ifstream(file), text, '\0');
+    for (size_t at = 0; at < text.size(); at++) {
+        size_t end = at;
+        if (text.compare(at, 2, "//") == 0) end = text.find('\n', at);
+        if (text.compare(at, 2, "/*") == 0) end = std::min(text.find("*/", at + 2), text.size()) + 1;
+        if (text[at] == '"') {
+            for (end++; end < text.size() && text[end] != '"' && text[end] != '\n';) end += text[end] == '\\' ? 2 : 1;
+        }
+        if (end == at) continue;
+        for (; at <= end && at < text.size(); at++) text[at] = text[at] == '\n' ? '\n' : ' ';
+        at--;
+    }
+    return text;
+}
+
 } // namespace
+
+SourceMap::Text SourceMap::textAt(LocationId id) const {
+    const Location& location = locations_[id];
+    const auto [entry, isNew] = texts_.try_emplace(location.file);
+    if (isNew) entry->second = codeOf(location.file);
+    const std::string_view text = entry->second;
+    size_t start = 0;
+    for (int line = 1; line < location.line && start < text.size(); line++)
+        start = std::min(text.find('\n', start), text.size() - 1) + 1;
+    const std::string_view onwards = text.substr(start);
+    return {text.substr(0, start), onwards.substr(0, onwards.find('\n')), onwards};
+}
 
 LocationId SourceMap::intern(const std::string& file, unsigned line) {
     const auto [entry, isNew] =

@@ -26,7 +26,14 @@ public:
     const std::vector<Location>& locations() const { return locations_; }
     Author authorOf(const std::string& file);
 
+    // A line in its file, with comments blanked out. All three are empty if the file cannot be read.
+    struct Text {
+        std::string_view before, line, onwards;
+    };
+    Text textAt(LocationId id) const;
+
 private:
+    mutable std::map<std::string, std::string> texts_;
     std::vector<Location> locations_{1};
     std::map<Location, LocationId> ids_;
     std::map<std::string, Author> authors_;

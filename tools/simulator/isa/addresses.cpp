@@ -60,7 +60,8 @@ MemoryOrder takeOrder(Mnemonic& mnemonic, AccessKind kind) {
     takeOrdering(mnemonic, order);
     order.isVolatile = mnemonic.take("volatile");
     order.isAtomic = mnemonic.take("relaxed") || order.acquires || order.releases || kind == AccessKind::atomic;
-    while (mnemonic.takeOneOf({"weak", "mmio", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4"})) {
+    order.isReadOnly = mnemonic.take("nc");
+    while (mnemonic.takeOneOf({"weak", "mmio", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4"})) {
     }
     return order;
 }

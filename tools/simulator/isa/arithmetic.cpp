@@ -37,9 +37,9 @@ void lowerArithmetic(Builder& b, Mnemonic&, const Operands& operands) {
     if (operands.size() + (signature.ends_with('?') ? 1 : 0) < signature.size()) throw Unsupported{};
     std::vector<Value> inputs;
     for (size_t i = 1; i < operands.size(); i++) inputs.push_back(b.read(operands[i], operandType(operation, i)));
-    if (operation.is("add") && operands[2].kind == ptx::Operand::Kind::integer)
-        inputs[1].payload = b.pointerIntoFrame(operands[1], operands[2].value).value_or(inputs[1].payload);
     const Value result = b.newRegister(widthOf(operandType(operation, 0)));
+    if (operation.is("add") && operands[2].kind == ptx::Operand::Kind::integer)
+        inputs[1].payload = b.pointerIntoFrame(operands[1], operands[2].value, result).value_or(inputs[1].payload);
     b.emit(operation, {result}, inputs);
     b.write(operands[0], result, operandType(operation, 0));
 }

@@ -20,6 +20,8 @@ public:
 
     std::unique_ptr<Routine> run() && {
         routine_->messages = function_.messages;
+        routine_->pointers = function_.pointers;
+        routine_->declaredAt = function_.declaredAt;
         routine_->localBytes = function_.localBytes;
         routine_->blocks.resize(function_.blocks.size());
         reserveOperands();

@@ -4,6 +4,8 @@
 #include "simulator/isa/float_formats.h"
 #include "simulator/machine/addressing.h"
 
+#include <atomic>
+
 namespace warpwise::isa {
 namespace {
 
@@ -60,6 +62,18 @@ Shadow judgeOldValue(Warp& warp, const Op& op, const Window& window, unsigned la
     return {};
 }
 
+// False if one of the host's threads has changed the value meanwhile.
+bool replace(Region& region, uint32_t offset, unsigned size, uint64_t old, uint64_t now) {
+    const auto exchange = [&]<class T>(T expected) {
+        return std::atomic_ref(*reinterpret_cast<T*>(region.data + offset))
+            .compare_exchange_strong(expected, static_cast<T>(now));
+    };
+    if (region.isOnHost() && !region.isMirror() && size >= 4)
+        return size == 4 ? exchange(static_cast<uint32_t>(old)) : exchange(old);
+    std::memcpy(region.data + offset, &now, size);
+    return true;
+}
+
 const Op* atomic(Warp& warp, const Op& op) {
     const unsigned size = ptx::bytesOf(op.mode.type);
     if (!op.order.isCompareAndSwap) requireDefined(warp, op, op.in[1], Use::store);
@@ -71,10 +85,12 @@ const Op* atomic(Warp& warp, const Op& op) {
             const Shadow shadow =
                 region.isFullyWritten() ? Shadow{} : judgeOldValue(warp, op, accesses.window(), lane, offset);
             uint64_t old = 0;
-            std::memcpy(&old, region.data + offset, size);
+            uint64_t now = 0;
             const uint64_t third = op.in.size() > 2 ? warp.read(op.in[2], lane) : 0;
-            const uint64_t now = combine(op.mode, old, warp.read(op.in[1], lane), third, region.isGlobal());
-            std::memcpy(region.data + offset, &now, size);
+            do {
+                std::memcpy(&old, region.data + offset, size);
+                now = combine(op.mode, old, warp.read(op.in[1], lane), third, region.isGlobal());
+            } while (!replace(region, offset, size, old, now));
             if (((now ^ old) & lowBits(8 * size)) != 0) warp.launch->memoryChanges++;
             warp.write(op.out[0], lane, old);
             if (shadow.bits != 0 || warp.shadows.any()) markUndefined(warp, *warp.context, op.out[0], lane, shadow);

@@ -123,6 +123,7 @@ Value Builder::read(const ptx::Operand& operand, ptx::Type type) {
 
     const bool isRegister = operand.kind == Kind::variable && body.variables[operand.index].space == ptx::Space::reg;
     Value value = isRegister ? registerOf(operand.index) : addressOf(operand);
+    if (!isRegister && !operand.address && value.kind == Value::Kind::constant) value = rootedAt(operand, value);
     if (!operand.part.empty()) value = partOf(value, operand, type);
     if (operand.value != 0 && !operand.address) {
         value =
@@ -162,6 +163,16 @@ Value Builder::addressOf(const ptx::Operand& operand) {
     const Value result = newRegister(Width::wide);
     emit(op, {result}, {});
     return result;
+}
+
+Value Builder::rootedAt(const ptx::Operand& variable, Value address) {
+    const std::string_view name = variable.kind == Kind::variable ? body.variables[variable.index].name : variable.name;
+    const bool isExternShared = address.payload == address::ofSharedArray(Image::dynamicSharedArray);
+    if (image.sourceVariables(name).empty() && !isExternShared) return address;
+    const Value held = newRegister(address.width);
+    copy(held, address);
+    roots[held.payload] = {image.describe(name), address::isGlobal(address.payload), isExternShared};
+    return held;
 }
 
 Value Builder::special(std::string_view name) {

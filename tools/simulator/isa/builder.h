@@ -30,6 +30,14 @@ public:
     Operation decoded;                   // and that instruction
     std::map<uint32_t, uint32_t> labels; // from a PTX instruction's number to its block
 
+    // The source's variables, by the register that was given the address of each.
+    struct Root {
+        Description description;
+        bool isGlobal = false;
+        bool isExternShared = false;
+    };
+    std::map<uint64_t, Root> roots;
+
     uint32_t newBlock();
     Value newRegister(Width width);
     static Operation operation(std::string_view name);
@@ -54,7 +62,7 @@ public:
     };
     Address genericAddress(const ptx::Operand& operand, ptx::Space space);
     // What to add to the frame's address for a pointer to the local array at `offset`, when the source has one there.
-    std::optional<uint64_t> pointerIntoFrame(const ptx::Operand& base, uint64_t offset);
+    std::optional<uint64_t> pointerIntoFrame(const ptx::Operand& base, uint64_t offset, Value pointer);
 
     // A .param variable lives in registers of eight bytes each, unless its address is taken.
     const std::vector<Value>& unitsOf(uint32_t variable);
@@ -74,6 +82,7 @@ private:
     Value registerOf(uint32_t variable);
     Value partOf(Value value, const ptx::Operand& operand, ptx::Type type);
     Value addressOf(const ptx::Operand& operand);
+    Value rootedAt(const ptx::Operand& variable, Value address);
     Value special(std::string_view name);
     void placeInFrame(uint32_t variable);
 

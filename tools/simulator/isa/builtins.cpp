@@ -131,12 +131,15 @@ const Op* print(Warp& warp, const Op& op) {
     for (const unsigned lane : EachLane(warp.active)) {
         const Reader reader(warp, op, lane);
         Formatter formatter(reader);
-        launch.printed.push_back({warp.threadOf(lane), formatter.format()});
-        launch.printedBytes += launch.printed.back().text.size() + sizeof(PrintedText);
+        const std::string text = formatter.format();
+        Printed& printed = launch.printed;
+        if (printed.calls.size() < Printed::mostCalls)
+            printed.calls.push_back({warp.threadOf(lane), printed.text.size(), text.size()});
+        printed.text += text;
         giveResult(warp, op, lane, formatter.argumentsUsed());
         warp.slice.spend(2000);
     }
-    if (launch.printedBytes <= limits::printedBytes) return &op + 1;
+    if (launch.printed.text.size() <= limits::printedBytes) return &op + 1;
     throw Outcome{Outcome::Kind::tooMuchOutput, {warp.siteOf(op).location()}, {}, {}};
 }
 
@@ -151,6 +154,7 @@ const Op* failAssertion(Warp& warp, const Op& op) {
 
 const Op* allocate(Warp& warp, const Op& op) {
     warp.launch->requireBlockOrder();
+    warp.launch->unrepeatableActs++;
     Device& device = warp.launch->device;
     requireDefined(warp, op, op.in[0], Use::address);
     for (const unsigned lane : EachLane(warp.active)) {
@@ -160,6 +164,7 @@ const Op* allocate(Warp& warp, const Op& op) {
             Region& region = device.memory.allocate(Region::Kind::heap, size);
             region.allocatedAt = [location = warp.siteOf(op).location()] { return location; };
             device.heapInUse += size;
+            device.hasUsedHeap = true;
             at = region.base;
         }
         giveResult(warp, op, lane, at);
@@ -170,6 +175,7 @@ const Op* allocate(Warp& warp, const Op& op) {
 
 const Op* release(Warp& warp, const Op& op) {
     warp.launch->requireBlockOrder();
+    warp.launch->unrepeatableActs++;
     Device& device = warp.launch->device;
     requireDefined(warp, op, op.in[0], Use::address);
     for (const unsigned lane : EachLane(warp.active)) {

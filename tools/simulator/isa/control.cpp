@@ -9,21 +9,11 @@
 namespace warpwise::isa {
 namespace {
 
-void rememberLoop(Warp& warp, const Op& op) {
-    Site& widest = warp.launch->widestLoop;
-    if (widest.op == &op) return;
-    const auto width = [](Site loop) {
-        return std::pair(-static_cast<int>(loop.context->depth), loop.op - loop.op->target);
-    };
-    const Site loop = warp.siteOf(op);
-    if (widest.op == nullptr || width(loop) > width(widest)) widest = loop;
-}
-
 // Charges for a turn of a loop, and tells whether its lanes are waiting for some other thread.
-bool isPolling(Warp& warp, const Op& op) {
+bool isPolling(Warp& warp, const Op& op, LaneMask lanes) {
     warp.slice.spend(&op - op.target + 2);
     if (warp.slice.isOver()) warp.stopAt = nullptr;
-    rememberLoop(warp, op);
+    if (CycleDetector& cycles = warp.launch->cycles; cycles.isOn() && cycles.onTurn(warp, op, lanes)) return true;
     if (warp.polled == 0) return false;
     warp.repeatsItsPoll = warp.polled == warp.polledBefore;
     const bool nothingChanged = warp.repeatsItsPoll && warp.changesAtPoll == warp.launch->memoryChanges;
@@ -38,7 +28,7 @@ const Op* takeBranch(Warp& warp, const Op& op) {
     if constexpr (When == BranchWhen::isTrue) taken &= warp.predicate(op.in[0]);
     if constexpr (When == BranchWhen::isFalse) taken &= ~warp.predicate(op.in[0]);
     if (taken == 0) return &op + 1;
-    const bool polls = Backward && isPolling(warp, op);
+    const bool polls = Backward && isPolling(warp, op, taken);
     if (taken == warp.active && !polls) return op.target;
 
     if (taken != warp.active) {
@@ -49,13 +39,33 @@ const Op* takeBranch(Warp& warp, const Op& op) {
     return suspended;
 }
 
-[[noreturn]] void failCall(Warp& warp, const Op& op, Fault::Kind kind, unsigned lane) {
+[[noreturn]] void failCall(Warp& warp, const Op& op, Fault::Kind kind, unsigned lane, unsigned bytes = 0) {
     Fault fault;
     fault.kind = kind;
+    fault.size = bytes;
     fault.site = warp.siteOf(op);
     fault.thread = warp.threadOf(lane);
     warp.launch->notify(&Observer::onFault, fault);
     throw Outcome{Outcome::Kind::illegalAddress, {}, {}, {}};
+}
+
+// Where a function calls itself twice, the optimiser turns the call after which nothing happens into a loop.
+bool mayBecomeLoop(const Routine& routine, const Op& call) {
+    const auto callsSame = [&](const Op& op) { return op.is("call") && op.immediate == call.immediate; };
+    const Op* next = &call + 1;
+    for (size_t steps = 0; steps < routine.ops.size(); steps++) {
+        if (next->target == nullptr && next->opcode->role == Role::effect) break;
+        next = next->target != nullptr && next->in.empty() ? next->target : next + 1;
+    }
+    return next->is("ret") && std::ranges::count_if(routine.ops, callsSame) > 1;
+}
+
+// The driver makes room for all calls but those that recur, which must fit in cudaLimitStackSize.
+uint32_t recursionBytesAfter(const Context& caller, const Op& call, const Routine& routine) {
+    const Context* outer = &caller;
+    while (outer != nullptr && outer->routine != &routine) outer = outer->caller;
+    const bool takesRoom = outer != nullptr && !(outer == &caller && mayBecomeLoop(routine, call));
+    return caller.recursionBytes + (takesRoom ? routine.stackBytesOnGpu : 0);
 }
 
 const Context& contextOfCall(Warp& warp, const Op& op, const Routine& routine) {
@@ -75,8 +85,14 @@ const Context& contextOfCall(Warp& warp, const Op& op, const Routine& routine) {
     callee->localBase = caller.localBase + caller.routine->localBytes;
     callee->location = warp.siteOf(op).location();
     callee->trusted = warp.siteOf(op).trusted();
+    callee->recursionBytes = recursionBytesAfter(caller, op, routine);
+    if (callee->recursionBytes > warp.launch->device.stackLimit)
+        failCall(warp, op, Fault::Kind::stackOverflow, firstLane(warp.active), routine.stackBytesOnGpu);
     if (callee->depth > limits::callDepth || callee->localBase + routine.localBytes > limits::localBytesPerThread) {
-        failCall(warp, op, Fault::Kind::stackOverflow, firstLane(warp.active));
+        throw Outcome{Outcome::Kind::tooDeep,
+                      {callee->location},
+                      warp.threadOf(firstLane(warp.active)),
+                      std::to_string(callee->depth)};
     }
     return *caller.callees.emplace_back(std::move(callee));
 }

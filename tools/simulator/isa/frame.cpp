@@ -30,8 +30,8 @@ void Builder::placeInFrame(uint32_t index) {
         if (known == nullptr || known->size < source.size) known = &source;
     }
     for (const auto& [start, source] : largest) {
-        const Description description{source->name, source->isPointer ? source->size : source->elementSize,
-                                      source->isPointer ? std::vector<uint64_t>() : source->dimensions};
+        const Description description =
+            source->isPointer ? Description{source->name, source->size, {}} : descriptionOf(*source);
         namedArrays_[offset + start] = image.addLocalArray({description, offset + start, source->size});
     }
 }
@@ -68,11 +68,12 @@ void Builder::emitPrologue() {
     }
 }
 
-std::optional<uint64_t> Builder::pointerIntoFrame(const ptx::Operand& base, uint64_t offset) {
+std::optional<uint64_t> Builder::pointerIntoFrame(const ptx::Operand& base, uint64_t offset, Value pointer) {
     if ((base.name != "%SP" && base.name != "%SPL") || locals_.empty()) return std::nullopt;
     for (const auto& [index, depot] : locals_) {
         const auto array = namedArrays_.find(depot.offset + offset);
         if (!body.variables[index].name.starts_with("__local_depot") || array == namedArrays_.end()) continue;
+        roots[pointer.payload] = {image.localArrays()[array->second].description};
         return offset + address::ofLocalArray(array->second) - address::ofLocalArray(depot.array);
     }
     return std::nullopt;

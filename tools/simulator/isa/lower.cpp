@@ -1,6 +1,7 @@
 // Lowers a function's instructions one by one, and builds its blocks from its labels and branches.
 #include "simulator/isa/builder.h"
 #include "simulator/isa/translate.h"
+#include "simulator/isa/value_flow.h"
 
 #include <algorithm>
 
@@ -16,6 +17,7 @@ public:
         for (const ptx::Instruction& instruction : instructions) noteLabels(instruction.operands);
         for (const auto& [name, targets] : b_.body.branchTables) noteLabels(targets);
         if (!instructions.empty()) locate(instructions[0].position);
+        b_.code.declaredAt = b_.source.location;
         orUnsupported("", [&] {
             if (b_.function.bodyText.data() == nullptr) throw Unsupported{std::string(b_.function.name)};
             b_.emitPrologue();
@@ -27,6 +29,7 @@ public:
         }
         orUnsupported("ret", [&] { b_.emitReturn(); });
         markPathsToLastStatement();
+        followValues(b_);
         return std::move(b_.code);
     }
 

@@ -55,6 +55,7 @@ const Op* parameterAddress(Warp& warp, const Op& op) {
 const Op* readClock(Warp& warp, const Op& op) {
     constexpr uint64_t nanosecondsPerReading = 256;
     warp.launch->requireBlockOrder();
+    warp.launch->unrepeatableActs++;
     return give(warp, op, warp.launch->device.clock.advance(nanosecondsPerReading));
 }
 

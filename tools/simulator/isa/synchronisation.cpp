@@ -40,13 +40,15 @@ void lowerWarpOperation(Builder& b, Mnemonic& mnemonic, const Operands& operands
 }
 
 void lowerBarrier(Builder& b, Mnemonic& mnemonic, const Operands& operands) {
-    while (mnemonic.takeOneOf({"cta", "aligned", "red"})) {
+    const bool isAligned = mnemonic.take("aligned") || mnemonic.name() == "bar";
+    while (mnemonic.takeOneOf({"cta", "red"})) {
     }
     const std::optional<unsigned> which = mnemonic.takeOneOf({"popc", "and", "or", "sync", "arrive"});
     if (!which) throw Unsupported{};
 
     Operation op = b.decoded;
     op.mode.variant = static_cast<uint8_t>(*which);
+    op.isAligned = isAligned;
     const bool reduces = static_cast<BarrierOperation>(*which) < BarrierOperation::sync;
     const size_t first = reduces ? 1 : 0;
     const bool hasCount = operands.size() > (reduces ? 3 : 1);

@@ -23,8 +23,8 @@ const Table& table() {
         Table rows;
         for (const Family family : {addressInstructions(), atomicInstructions(), bitInstructions(), builtinFunctions(),
                                     comparisonInstructions(), controlInstructions(), conversionInstructions(),
-                                    integerInstructions(), floatInstructions(), loadsAndStores(), stateInstructions(),
-                                    synchronisationInstructions(), videoInstructions()}) {
+                                    integerInstructions(), elementInstructions(), floatInstructions(), loadsAndStores(),
+                                    stateInstructions(), synchronisationInstructions(), videoInstructions()}) {
             for (const Entry& entry : family) rows.emplace(entry.opcode.name, &entry);
         }
         return rows;

@@ -37,6 +37,7 @@ Family builtinFunctions();
 Family comparisonInstructions();
 Family controlInstructions();
 Family conversionInstructions();
+Family elementInstructions();
 Family floatInstructions();
 Family integerInstructions();
 Family loadsAndStores();

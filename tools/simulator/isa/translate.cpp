@@ -9,7 +9,10 @@ std::unique_ptr<Routine> translate(Image& image, const ptx::Function& function) 
     ir::Function lowered = lower(image, function);
     markUndefinedRegisters(lowered, *findOpcode("undefine"));
     if (!image.device().showsEveryLine) simplify(lowered, multiplyAdd);
-    return assemble(lowered);
+    std::unique_ptr<Routine> routine = assemble(lowered);
+    if (const device::ResourcesByKernel* all = image.options().resources; all && all->contains(function.name))
+        routine->stackBytesOnGpu = all->find(function.name)->second.stackBytes;
+    return routine;
 }
 
 } // namespace warpwise::isa

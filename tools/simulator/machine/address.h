@@ -2,6 +2,7 @@
 // still tells which one it was meant for.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 // Linux maps nothing here on its own, so the host faults when it follows a device pointer.
@@ -39,6 +40,24 @@ constexpr uint64_t frameOf(uint64_t at) {
 }
 constexpr int64_t offsetInFrame(uint64_t at) {
     return static_cast<int64_t>((at & (2 * localMargin - 1)) - localMargin);
+}
+
+// An index that leaves its row or its field gives an address that says so, and that faults only if it is used:
+// 14 | the number of a Subscript: 12 bits | the index: 24 bits | room for the offsets that are still added: 24 bits.
+constexpr uint64_t mostSubscripts = 1 << 12;
+constexpr int32_t largestStrayIndex = (1 << 23) - 1;
+constexpr uint64_t ofSubscript(uint64_t number) {
+    return uint64_t{14} << 60 | number << 48;
+}
+constexpr uint64_t ofStrayIndex(uint64_t subscript, int32_t index) {
+    const int32_t kept = std::clamp(index, -largestStrayIndex, largestStrayIndex);
+    return subscript >> 48 << 48 | (static_cast<uint64_t>(kept) & 0xffffff) << 24 | 1 << 23;
+}
+constexpr uint64_t subscriptOf(uint64_t at) {
+    return (at >> 48) - (ofSubscript(0) >> 48);
+}
+constexpr int32_t strayIndexOf(uint64_t at) {
+    return static_cast<int32_t>(at >> 16) >> 8;
 }
 
 constexpr bool isLocal(uint64_t at) {

@@ -52,6 +52,7 @@ Window windowOf(Warp& warp, const Op& op, uint64_t at) {
 void reportFault(Warp& warp, const Op& op, unsigned lane, uint64_t at, unsigned size) {
     const Window window = windowOf(warp, op, at);
     Fault fault{classify(op, window, at, size), warp.siteOf(op), warp.threadOf(lane), at, size};
+    if (address::subscriptOf(at) < warp.launch->image.subscripts().size()) fault.kind = Fault::Kind::strayIndex;
     fault.region = window.region;
     fault.description = window.description;
     fault.arraySize = window.size;
@@ -59,7 +60,7 @@ void reportFault(Warp& warp, const Op& op, unsigned lane, uint64_t at, unsigned 
     warp.launch->notify(&Observer::onFault, fault);
     warp.slice.spend(20);
 
-    if (fault.kind == Fault::Kind::released) return;
+    if (fault.kind == Fault::Kind::released || fault.kind == Fault::Kind::strayIndex) return;
     if (fault.kind == Fault::Kind::outOfBounds) {
         const int64_t slack =
             window.region->isGlobal() ? 2 << 20 : warp.launch->device.profile[Attribute::sharedBytesPerMultiprocessor];

@@ -16,7 +16,7 @@ using device::Attribute;
 namespace limits {
 constexpr unsigned threadsPerBlock = 1024;
 constexpr unsigned localBytesPerThread = 512 * 1024;
-constexpr unsigned callDepth = 1024;
+constexpr unsigned callDepth = 8192;
 constexpr uint64_t memoryBytes = uint64_t{1} << 32; // so an offset in a region has 32 bits
 constexpr uint64_t printedBytes = uint64_t{64} << 20;
 } // namespace limits
@@ -38,8 +38,10 @@ struct Device {
     DeviceClock clock;
     std::unordered_map<const Routine*, std::vector<AccessCache>> caches;
     uint64_t latestShape = 0;
+    uint64_t stackLimit = 1024;
     uint64_t heapLimit = uint64_t{8} << 20;
     uint64_t heapInUse = 0;
+    bool hasUsedHeap = false;
     std::map<uint64_t, uint64_t> hostStandIns; // where the host's copy of each __device__ variable starts and ends
     // Shared and local regions that finished blocks have handed back, by kind and size.
     std::multimap<std::pair<Region::Kind, uint64_t>, Region*> spareRegions;

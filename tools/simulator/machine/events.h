@@ -27,6 +27,7 @@ struct Access {
 struct Fault {
     enum class Kind : uint8_t {
         outOfBounds,
+        strayIndex,
         misaligned,
         released,
         hostPointer,

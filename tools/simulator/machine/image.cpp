@@ -37,19 +37,22 @@ unsigned Kernel::occupancy(const device::Profile& gpu, uint64_t threads, uint64_
     return device::blocksPerMultiprocessor(gpu, resources.registers, threads, staticSharedBytes + dynamicSharedBytes);
 }
 
-std::string plainName(std::string_view mangled) {
+std::string demangled(std::string_view mangled) {
     std::string name(mangled);
-    if (!name.starts_with("_Z")) return name;
-    char* demangled = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
-    if (demangled == nullptr) return name;
-    name.clear();
+    char* text = name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr;
+    if (text != nullptr) name = text;
+    std::free(text);
+    return name;
+}
+
+std::string plainName(std::string_view mangled) {
+    std::string name;
     int depth = 0;
-    for (const char c : std::string_view(demangled)) {
+    for (const char c : demangled(mangled)) {
         depth += static_cast<int>(c == '<' || c == '(');
         if (depth == 0) name += c;
         depth -= static_cast<int>(c == '>' || c == ')');
     }
-    std::free(demangled);
     return name.substr(name.find_last_of(": ") + 1);
 }
 
@@ -125,9 +128,11 @@ void Image::surveyCallGraph(Kernel& kernel) const {
     std::set<uint32_t> seen{kernel.function};
     for (std::vector<uint32_t> toVisit{kernel.function}; !toVisit.empty();) {
         const ptx::Body body = ptx::parseBody(module_.functions[toVisit.back()]);
+        const bool isCallee = toVisit.back() != kernel.function;
         toVisit.pop_back();
         for (const ptx::Instruction& instruction : body.instructions) {
             kernel.ordersBeyondBarriers |= ordersBeyondBarriers(instruction);
+            kernel.mayExitInCalls |= isCallee && instruction.opcode == "exit";
             for (const ptx::Operand& operand : instruction.operands) {
                 const ptx::Variable* variable = nullptr;
                 if (operand.kind == ptx::Operand::Kind::variable) variable = &body.variables[operand.index];
@@ -191,6 +196,12 @@ uint32_t Image::addLocalArray(Array array) {
     return static_cast<uint32_t>(localArrays_.size() - 1);
 }
 
+std::optional<uint64_t> Image::addSubscript(Subscript subscript) {
+    if (subscripts_.size() == address::mostSubscripts) return std::nullopt;
+    subscripts_.push_back(std::move(subscript));
+    return subscripts_.size() - 1;
+}
+
 const std::vector<ptx::SourceVariable>& Image::sourceVariables(std::string_view symbol) const {
     static const std::vector<ptx::SourceVariable> none;
     const auto found = debugInfo_.find(symbol);
@@ -200,7 +211,7 @@ const std::vector<ptx::SourceVariable>& Image::sourceVariables(std::string_view 
 Description Image::describe(std::string_view symbol) const {
     const std::vector<ptx::SourceVariable>& known = sourceVariables(symbol);
     if (known.empty()) return {plainName(symbol), 0, {}};
-    return {known[0].name, known[0].elementSize, known[0].dimensions, known[0].encoding, known[0].isPointer};
+    return descriptionOf(known[0]);
 }
 
 } // namespace warpwise::machine

@@ -15,6 +15,13 @@ struct Array {
     uint64_t size = 0;
 };
 
+// One index of an array that lies inside a larger variable: a row of a matrix, or a member of a struct.
+struct Subscript {
+    std::string name;
+    std::vector<uint64_t> dimensions;
+    size_t which = 0;
+};
+
 struct KernelParameter {
     uint64_t offset = 0;
     uint64_t size = 0;
@@ -34,6 +41,7 @@ struct Kernel {
     uint64_t maxDynamicSharedBytes = 0;
     device::Resources resources;
     bool ordersBeyondBarriers = false; // it may use fences, or synchronise less than a whole block
+    bool mayExitInCalls = false;
 
     // How many such blocks a multiprocessor holds at once.
     unsigned occupancy(const device::Profile& gpu, uint64_t threads, uint64_t dynamicSharedBytes) const;
@@ -71,13 +79,15 @@ public:
     std::optional<uint64_t> addressOf(std::string_view symbol);
     uint64_t addressOfShared(const ptx::Variable& variable);
     uint32_t addLocalArray(Array array);
+    std::optional<uint64_t> addSubscript(Subscript subscript);
+    Description describe(std::string_view symbol) const;
     const std::vector<ptx::SourceVariable>& sourceVariables(std::string_view symbol) const;
 
     const std::vector<Array>& sharedArrays() const { return sharedArrays_; }
     const std::vector<Array>& localArrays() const { return localArrays_; }
+    const std::vector<Subscript>& subscripts() const { return subscripts_; }
 
 private:
-    Description describe(std::string_view symbol) const;
     void surveyCallGraph(Kernel& kernel) const;
 
     Device& device_;
@@ -92,6 +102,7 @@ private:
     std::unordered_map<std::string_view, uint32_t> sharedIndices_;
     std::vector<Array> sharedArrays_{1};
     std::vector<Array> localArrays_{1};
+    std::vector<Subscript> subscripts_;
     std::map<uint32_t, Kernel> kernels_;
     std::vector<std::unique_ptr<Routine>> routines_;
 };
@@ -99,6 +110,7 @@ private:
 // The offset of each of a kernel's parameters among its arguments.
 std::vector<uint64_t> layOutParameters(const ptx::Function& function);
 
+std::string demangled(std::string_view mangled);
 // "_ZN3lab5scaleIfEEvPT_" gives "scale".
 std::string plainName(std::string_view mangled);
 

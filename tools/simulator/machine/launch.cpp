@@ -40,7 +40,8 @@ Launch::Launch(Device& launchDevice, const LaunchRequest& launchRequest, std::ve
     : request(launchRequest),
       image(*request.kernel->image),
       device(launchDevice),
-      observers(std::move(launchObservers)) {}
+      observers(std::move(launchObservers)),
+      loops(request.kernel->mayExitInCalls) {}
 
 Launch::~Launch() {
     if (parameterRegion != nullptr && !isWorker) device.memory.release(*parameterRegion);
@@ -64,7 +65,7 @@ Outcome Launch::resume() {
 Outcome Launch::proceed() {
     Outcome outcome;
     try {
-        outcome.kind = scheduler_->runGrid();
+        outcome = scheduler_->runGrid();
     } catch (Outcome& early) {
         outcome = std::move(early);
     }

@@ -1,7 +1,7 @@
 // One run of a kernel over its grid.
 #pragma once
 
-#include "simulator/machine/events.h"
+#include "simulator/machine/cycles.h"
 #include "simulator/machine/image.h"
 
 namespace warpwise::machine {
@@ -16,9 +16,9 @@ struct LaunchRequest {
 };
 
 struct LaunchOptions {
-    uint64_t stepBudget = Watchdog::usualBudget;
-    uint64_t orderSeed = 0; // other than 0, shuffles the warps of each block
-    bool yields = false;    // when it waits for something outside itself
+    uint64_t stepBudget = UINT64_MAX; // for the watchdog
+    uint64_t orderSeed = 0;           // other than 0, shuffles the warps of each block
+    bool yields = false;              // when it waits for something outside itself
     // Called every few milliseconds with the number of finished blocks. False ends the launch as out of time.
     std::function<bool(uint64_t)> keepGoing;
     // Given the next block in order, chooses the one to start, and so skips those between. The grid's size skips all.
@@ -34,13 +34,15 @@ struct Outcome {
         failedAssertion,
         trapped,
         deadlock,
+        endlessLoop,
         outOfSteps,
-        waitedInVain, // out of steps in a loop that polls
+        tooDeep, // for the simulator, in calls
         outOfTime,
         tooMuchOutput,
         unsupported,
         abandoned, // by a worker, whose blocks must run in order after all
-        // After these two the launch can be resumed.
+        // After these the launch can be resumed.
+        stuck,   // it is proven to wait for good, unless something outside it acts
         stalled, // all its blocks wait, and nothing changes
         yielded  // it has polled for long, but not only that
     };
@@ -48,14 +50,22 @@ struct Outcome {
     Kind kind = Kind::finished;
     std::vector<LocationId> locations;
     ThreadId thread;
-    std::string detail; // the unsupported instruction, or the assertion's message
+    std::string detail;          // the unsupported instruction, or the assertion's message
+    uint64_t residentBlocks = 0; // of a stuck launch whose other blocks cannot start
 
-    bool canResume() const { return kind >= Kind::stalled; }
+    bool canResume() const { return kind >= Kind::stuck; }
 };
 
-struct PrintedText {
-    ThreadId thread;
+struct Printed {
+    struct Call {
+        ThreadId thread;
+        size_t start = 0;
+        size_t length = 0;
+    };
+    static constexpr size_t mostCalls = 1 << 14;
+
     std::string text;
+    std::vector<Call> calls; // the first ones
 };
 
 struct Block {
@@ -96,12 +106,13 @@ struct Launch {
     std::vector<Observer*> accessObservers; // those of them that watch accesses
     Origins origins;
     Context root;
-    std::vector<PrintedText> printed;
-    uint64_t printedBytes = 0;
+    Printed printed;
     uint64_t memoryChanges = 0;
+    uint64_t unrepeatableActs = 0; // readings of the clock, and uses of the heap
+    mutable Loops loops;
+    CycleDetector cycles{*this};
     bool dependsOnBlockOrder = false; // by a global atomic, a wait, the clock or the heap
     bool isWorker = false;            // it runs some of the blocks, beside other threads
-    Site widestLoop;                  // of those that ran lately: the one to blame for a hang
 
     Rows<uint8_t> parameterRows;
     Region* parameterRegion = nullptr; // made when the kernel takes a parameter's address

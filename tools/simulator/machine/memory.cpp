@@ -113,6 +113,15 @@ void AddressSpace::release(Region& region) {
     region.history = {};
 }
 
+void AddressSpace::allocateAgain(Region& released) {
+    released.storage = ZeroedArray<uint8_t>(released.size);
+    released.state = ZeroedArray<ByteState>(released.size);
+    released.data = released.storage.data();
+    released.writtenUpTo = 0;
+    released.released = false;
+    bytesInUse_ += released.size;
+}
+
 AddressSpace AddressSpace::viewOf(AddressSpace& original) {
     AddressSpace space;
     space.original_ = &original;

@@ -51,7 +51,12 @@ struct Description {
     std::vector<uint64_t> dimensions;
     ptx::Encoding encoding = ptx::Encoding::other;
     bool isPointer = false; // the rest is then about what it points to
+    std::vector<ptx::ArrayField> fields{};
 };
+
+inline Description descriptionOf(const ptx::SourceVariable& source) {
+    return {source.name, source.elementSize, source.dimensions, source.encoding, source.isPointer, source.fields};
+}
 
 // Finding a host line is slow, so it waits until a message needs it.
 using LazyLocation = std::function<LocationId()>;
@@ -74,10 +79,15 @@ struct Region {
     ZeroedArray<ByteState> state;
     uint64_t writtenUpTo = 0;
     bool released = false;
+    bool isOfGraph = false;
     bool isStale = false; // a mirror, until it is refreshed
     Description description;
     LazyLocation allocatedAt;
     LazyLocation releasedAt;
+    // The destructor that released it, if one did, and the line for which that ran.
+    std::function<std::pair<std::string, LocationId>()> releasedBy;
+    uint64_t pitch = 0; // from cudaMallocPitch, where that is more than the width of a row
+    uint64_t rowBytes = 0;
     std::shared_ptr<void> history; // an observer's record of it, dropped on release
     Region* original = nullptr;    // for a worker's view of a region
 
@@ -135,6 +145,8 @@ public:
     // A region outside the global space; its owner places and finds it.
     Region& createUnlisted(Region::Kind kind, uint64_t size);
     void release(Region& region);
+    // For a graph, whose allocations have the same addresses at each launch.
+    void allocateAgain(Region& released);
 
     // The region, perhaps released, that the address is in or strayed from. Null for the host's own memory.
     Region* nearest(uint64_t at);

@@ -71,6 +71,9 @@ struct Routine {
     std::vector<ParameterRow> parameterRows;
     std::vector<FlowNode> blocks;
     std::vector<std::string> messages;
+    std::vector<ir::Pointer> pointers;
+    LocationId declaredAt = noLocation;
+    uint32_t stackBytesOnGpu = 0; // of its optimised frame, and 0 if the optimiser leaves none
     Rows<uint32_t> constants;
     std::array<uint32_t, widthCount> frameBytes{};
     uint32_t localBytes = 0;

@@ -80,7 +80,16 @@ Scheduler::~Scheduler() {
     if (workspace_ != nullptr) launch_.device.memory.release(*workspace_);
 }
 
-Outcome::Kind Scheduler::runGrid() {
+std::optional<Outcome> Scheduler::proveStuck() const {
+    const CycleDetector& cycles = launch_.cycles;
+    if (!cycles.isOn() || !std::ranges::all_of(waiting_, [&](const Block* block) { return cycles.isStuck(*block); }))
+        return std::nullopt;
+    const auto [thread, loop] = cycles.witnessIn(**std::ranges::min_element(waiting_, {}, &Block::index));
+    const uint64_t resident = nextBlock_ < request_.grid.count() ? waiting_.size() : 0;
+    return Outcome{Outcome::Kind::stuck, {loop.location()}, thread, {}, resident};
+}
+
+Outcome Scheduler::runGrid() {
     const uint64_t blocks = request_.grid.count();
     const size_t room = size_t{gpu_[Attribute::multiprocessors]} *
                         std::max(request_.kernel->occupancy(gpu_, threads_, request_.dynamicSharedBytes), 1U);
@@ -91,21 +100,20 @@ Outcome::Kind Scheduler::runGrid() {
             startLull();
             continue;
         }
-        if (options_.yields) {
-            const uint64_t now = launch_.device.steps;
-            if (lull_.turnsWithoutChange > waiting_.size() && now - lull_.changedAt > stepsOfAStall) {
-                wasStalled_ = true;
-                return Outcome::Kind::stalled;
-            }
-            if (lull_.turnsWithoutChange == 0 && now - lull_.startedAt > stepsOfALongTurn)
-                return Outcome::Kind::yielded;
+        const uint64_t now = launch_.device.steps;
+        if (lull_.turnsWithoutChange > waiting_.size() && now - lull_.changedAt > stepsOfAStall) {
+            wasStalled_ = true;
+            if (std::optional<Outcome> stuck = proveStuck()) return *stuck;
+            if (options_.yields) return {Outcome::Kind::stalled, {}, {}, {}};
         }
+        if (options_.yields && lull_.turnsWithoutChange == 0 && now - lull_.startedAt > stepsOfALongTurn)
+            return {Outcome::Kind::yielded, {}, {}, {}};
         Block& block = *waiting_.front();
         waiting_.pop_front();
         launch_.notify(&Observer::onBlockResume, block);
         takeTurn(block);
     }
-    return Outcome::Kind::finished;
+    return {};
 }
 
 void Scheduler::startLull() {
@@ -158,6 +166,8 @@ Block& Scheduler::startBlock(uint64_t index) {
     idle_.pop_back();
     block.index = index;
     block.arrivals = {};
+    watchdog_.noteProgress();
+    launch_.cycles.noteProgress();
     fill(block.specials, Special::blockIndex, request_.grid.coordinatesOf(index));
     fill(block.specials, Special::multiprocessor, static_cast<uint32_t>(index % gpu_[Attribute::multiprocessors]));
     for (Warp& warp : block.warps) {
@@ -179,9 +189,8 @@ void Scheduler::finishBlock(Block& block) {
     }
     idle_.push_back(&block);
     finishedBlocks_++;
-    // The watchdog is asked only at heartbeats, whose timing depends on the blocks before.
-    if (watchdog_.hasExpired()) launch_.requireBlockOrder();
     watchdog_.noteProgress();
+    launch_.cycles.noteProgress();
     startLull();
 }
 
@@ -212,27 +221,28 @@ Warp::Stop Scheduler::runWarp(Warp& warp) {
     const uint64_t spent = warp.slice.spent() + stepsOfASwitch;
     launch_.device.work(spent);
     watchdog_.count(spent);
+    launch_.cycles.count(spent);
     stepsSinceHeartbeat_ += spent;
-    if (stepsSinceHeartbeat_ >= stepsPerHeartbeat) heartbeat(warp, stop == Warp::Stop::polling);
+    if (stepsSinceHeartbeat_ >= stepsPerHeartbeat) heartbeat(warp);
     return stop;
 }
 
-void Scheduler::heartbeat(const Warp& warp, bool polls) {
+void Scheduler::heartbeat(const Warp& warp) {
     stepsSinceHeartbeat_ = 0;
     const bool outOfSteps = watchdog_.hasExpired();
-    if (outOfSteps || (options_.keepGoing && !options_.keepGoing(finishedBlocks_))) {
-        Outcome outcome{outOfSteps ? Outcome::Kind::outOfSteps : Outcome::Kind::outOfTime, {}, {}, {}};
-        if (outOfSteps && polls) outcome.kind = Outcome::Kind::waitedInVain;
-        if (const Site loop = launch_.widestLoop; loop.op != nullptr) {
-            outcome.locations.push_back(Site{loop.op->target, loop.context}.location());
-        } else if (!warp.waiting.empty()) {
-            outcome.locations.push_back(warp.waiting[0].site.location());
+    if (!outOfSteps && (!options_.keepGoing || options_.keepGoing(finishedBlocks_))) return;
+    Outcome outcome{outOfSteps ? Outcome::Kind::outOfSteps : Outcome::Kind::outOfTime, {}, {warp.block->index, 0}, {}};
+    // A thread is named only with a loop that it is in.
+    for (const Warp& other : warp.block->warps) {
+        for (const Group& group : other.waiting) {
+            const std::optional<Site> loop = launch_.loops.outermostAround(group.site);
+            if (!loop || (!outcome.locations.empty() && group.state == Group::State::atBarrier)) continue;
+            outcome.locations = {loop->location()};
+            outcome.thread = other.threadOf(firstLane(group.lanes));
+            if (group.state != Group::State::atBarrier) throw Outcome(std::move(outcome));
         }
-        outcome.thread = warp.threadOf(warp.alive != 0 ? firstLane(warp.alive) : 0);
-        throw Outcome(std::move(outcome));
     }
-    constexpr unsigned heartbeatsThatALoopIsRemembered = 64;
-    if (++heartbeats_ % heartbeatsThatALoopIsRemembered == 0) launch_.widestLoop = {};
+    throw Outcome(std::move(outcome));
 }
 
 } // namespace warpwise::machine

@@ -16,7 +16,7 @@ public:
     Scheduler& operator=(const Scheduler&) = delete;
 
     // Goes on from where it last yielded. Throws the Outcome of a launch that ends early.
-    Outcome::Kind runGrid();
+    Outcome runGrid();
 
 private:
     // The turns since a block last started or ended.
@@ -35,7 +35,8 @@ private:
     // False when the block cannot go on until another has run.
     bool runBlock(Block& block);
     Warp::Stop runWarp(Warp& warp);
-    void heartbeat(const Warp& warp, bool polls);
+    std::optional<Outcome> proveStuck() const;
+    void heartbeat(const Warp& warp);
 
     Launch& launch_;
     const LaunchRequest& request_;
@@ -54,7 +55,6 @@ private:
     Lull lull_;
     bool wasStalled_ = false;
     uint64_t stepsSinceHeartbeat_ = 0;
-    uint64_t heartbeats_ = 0;
 };
 
 } // namespace warpwise::machine

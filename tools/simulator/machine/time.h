@@ -18,7 +18,7 @@ private:
     int64_t left_ = length;
 };
 
-// Ends a launch that goes on for too long without progress.
+// Ends a launch in an exercise that goes on for far longer than any solution does, while no block starts or ends.
 class Watchdog {
 public:
     static constexpr uint64_t usualBudget = 1'000'000'000;

@@ -18,6 +18,7 @@ struct Context {
     unsigned depth = 0;
     std::array<uint32_t, widthCount> registerBase{};
     uint32_t localBase = 0;
+    uint32_t recursionBytes = 0;      // of a GPU's stack
     LocationId location = noLocation; // the nearest call in the user's code
     bool trusted = false;
     mutable std::vector<std::unique_ptr<Context>> callees;

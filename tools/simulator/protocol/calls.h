@@ -80,6 +80,7 @@
     CALL(cudaEventElapsedTime, 3, fails) \
     CALL(cudaEventQuery, 1, fails) \
     CALL(cudaEventRecord, 2, fails) \
+    CALL(cudaEventRecordWithFlags, 3, fails) \
     CALL(cudaEventSynchronize, 1, works) \
     CALL(cudaLaunchHostFunc, 3, fails) \
     CALL(cudaStreamAddCallback, 4, fails) \
@@ -142,6 +143,7 @@
     CALL(openForSystemCall, void(const void* buffer, size_t bytes, bool writes), works) \
     CALL(closeGuard, void(), works) \
     CALL(reportHostFree, void(const void* pointer), works) \
+    CALL(noteClockReading, void(uint64_t number), works) \
     CALL(reportTimeUp, void(), works)
 
 // clang-format on

@@ -19,6 +19,7 @@ struct HostTrace {
 struct Caller {
     uint32_t thread = 0;
     HostTrace trace;
+    uint32_t hostMilliseconds = 0; // since the last call returned
 };
 
 // From the client. A call goes on with its CallId, its Caller and its arguments, and an answer with its bytes.
@@ -31,6 +32,11 @@ struct HostBlock {
     uint64_t heapBytes = unknown;        // for the start of a block from malloc or new
     uint64_t roomInFrame = unknown;      // for a local variable: from there to the end of its function's frame
     uint64_t pointeeHeapBytes = unknown; // for a local variable that itself points to such a block
+    uint64_t addressInFile = 0;          // for a global or static variable
+
+    // These differ once the block is freed, or the function has returned. 0 if the pointer is not of that kind.
+    uint64_t heapLife = 0;
+    uint64_t frameLife = 0;
 };
 
 namespace command {

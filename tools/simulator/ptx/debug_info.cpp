@@ -7,12 +7,12 @@ namespace {
 
 // Numbers from the DWARF standard.
 namespace tag {
-constexpr uint64_t array = 0x01, parameter = 0x05, pointer = 0x0f, reference = 0x10, subrange = 0x21, variable = 0x34;
-constexpr uint64_t pointerToMember = 0x1f, rvalueReference = 0x42;
+constexpr uint64_t parameter = 0x05, pointer = 0x0f, reference = 0x10, subrange = 0x21, variable = 0x34;
+constexpr uint64_t member = 0x0d, pointerToMember = 0x1f, rvalueReference = 0x42;
 } // namespace tag
 namespace attribute {
 constexpr uint64_t location = 0x02, name = 0x03, byteSize = 0x0b, upperBound = 0x2f, abstractOrigin = 0x31;
-constexpr uint64_t count = 0x37, encoding = 0x3e, type = 0x49;
+constexpr uint64_t count = 0x37, memberLocation = 0x38, encoding = 0x3e, type = 0x49;
 } // namespace attribute
 constexpr uint8_t pushAddress = 0x03, addConstant = 0x23;
 
@@ -83,6 +83,7 @@ private:
 
 struct Abbreviation {
     uint64_t tag = 0;
+    bool hasChildren = false;
     std::vector<std::pair<uint64_t, uint64_t>> attributesAndForms;
 };
 
@@ -92,6 +93,7 @@ struct Entry {
     std::string name;
     std::string_view symbol;
     std::vector<uint64_t> dimensions;
+    std::vector<const Entry*> members;
 };
 
 using Entries = std::map<uint64_t, Entry>;
@@ -101,7 +103,7 @@ std::map<uint64_t, Abbreviation> readAbbreviations(Section section) {
     while (const uint64_t code = section.variableLength()) {
         Abbreviation& abbreviation = table[code];
         abbreviation.tag = section.variableLength();
-        section.fixed(1);
+        abbreviation.hasChildren = section.fixed(1) != 0;
         while (true) {
             const uint64_t name = section.variableLength();
             const uint64_t form = section.variableLength();
@@ -114,7 +116,9 @@ std::map<uint64_t, Abbreviation> readAbbreviations(Section section) {
 
 void readExpression(Section& section, uint64_t length, Entry& entry) {
     const size_t end = section.cursor + length;
-    if (length >= 9 && section.fixed(1) == pushAddress) {
+    const uint64_t first = length > 1 ? section.fixed(1) : 0;
+    if (first == addConstant) entry.offset = section.variableLength();
+    if (length >= 9 && first == pushAddress) {
         entry.symbol = section.symbol();
         if (section.cursor < end && section.fixed(1) == addConstant) entry.offset = section.variableLength();
         if (section.cursor != end) entry.symbol = {}; // the variable is not simply at that address
@@ -141,7 +145,7 @@ void readAttribute(Section& section, uint64_t name, uint64_t form, Entry& entry)
         value = section.fixed(width->second);
     } else if (const auto block = blockLengthWidths.find(form); block != blockLengthWidths.end()) {
         const uint64_t length = section.fixed(block->second);
-        if (name == attribute::location) readExpression(section, length, entry);
+        if (name == attribute::location || name == attribute::memberLocation) readExpression(section, length, entry);
         else section.cursor += length;
     } else if (form == inlineString) {
         std::string text = section.string();
@@ -162,11 +166,12 @@ void readAttribute(Section& section, uint64_t name, uint64_t form, Entry& entry)
 Entries readEntries(Section section, const std::map<uint64_t, Abbreviation>& abbreviations) {
     constexpr size_t unitHeaderSize = 11;
     Entries entries;
-    Entry* latestArray = nullptr;
+    std::vector<Entry*> parents;
     section.cursor = unitHeaderSize;
     while (!section.atEnd()) {
         const size_t start = section.cursor;
         const uint64_t code = section.variableLength();
+        if (code == 0 && !parents.empty()) parents.pop_back();
         if (code == 0) continue;
         const auto abbreviation = abbreviations.find(code);
         if (abbreviation == abbreviations.end()) throw SyntaxError("unknown DWARF abbreviation");
@@ -175,14 +180,30 @@ Entries readEntries(Section section, const std::map<uint64_t, Abbreviation>& abb
         for (const auto& [name, form] : abbreviation->second.attributesAndForms) {
             readAttribute(section, name, form, entry);
         }
-        if (entry.tag == tag::array) latestArray = &entry;
-        if (entry.tag == tag::subrange && latestArray != nullptr) latestArray->dimensions.push_back(entry.count);
+        if (!parents.empty() && entry.tag == tag::subrange) parents.back()->dimensions.push_back(entry.count);
+        if (!parents.empty() && entry.tag == tag::member) parents.back()->members.push_back(&entry);
+        if (abbreviation->second.hasChildren) parents.push_back(&entry);
     }
     return entries;
 }
 
+void describeType(const Entries& entries, uint64_t type, SourceVariable& variable, int depth);
+
+void addFields(const Entries& entries, const Entry& structure, SourceVariable& variable, int depth) {
+    constexpr int deepest = 2;
+    constexpr size_t mostMembers = 32;
+    if (depth > deepest || structure.members.size() > mostMembers) return;
+    for (const Entry* member : structure.members) {
+        SourceVariable inner;
+        describeType(entries, member->type, inner, depth + 1);
+        if (inner.isPointer) continue;
+        if (!inner.dimensions.empty()) inner.fields = {{member->name, 0, inner.elementSize, inner.dimensions}};
+        for (ArrayField& field : inner.fields) variable.fields.emplace_back(std::move(field)).offset += member->offset;
+    }
+}
+
 // Follows a type through its qualifiers, aliases and array bounds to something with a size.
-void describeType(const Entries& entries, uint64_t type, SourceVariable& variable) {
+void describeType(const Entries& entries, uint64_t type, SourceVariable& variable, int depth) {
     constexpr int longestChain = 64;
     uint64_t elements = 1;
     for (int step = 0; step < longestChain && entries.contains(type); step++) {
@@ -197,6 +218,7 @@ void describeType(const Entries& entries, uint64_t type, SourceVariable& variabl
             variable.elementSize = points ? 8 : entry.byteSize;
             variable.encoding = entry.encoding;
             if (!variable.isPointer) variable.size = elements * variable.elementSize;
+            if (depth == 0 || !variable.isPointer) addFields(entries, entry, variable, depth);
             return;
         }
         for (const uint64_t count : entry.dimensions) {
@@ -225,7 +247,7 @@ DebugInfo readDebugInfo(const Module& module) {
         SourceVariable variable;
         variable.name = declared.name;
         variable.offset = entry.offset;
-        describeType(entries, declared.type, variable);
+        describeType(entries, declared.type, variable, 0);
         info[entry.symbol].push_back(std::move(variable));
     }
     return info;

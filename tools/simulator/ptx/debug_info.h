@@ -10,6 +10,14 @@ namespace warpwise::ptx {
 
 enum class Encoding : uint8_t { other, signedInteger, unsignedInteger, floatingPoint };
 
+// An array that is a member of a struct, or of a struct inside that.
+struct ArrayField {
+    std::string name;
+    uint64_t offset = 0;
+    uint64_t elementSize = 0;
+    std::vector<uint64_t> dimensions;
+};
+
 struct SourceVariable {
     std::string name;
     uint64_t offset = 0;              // from its symbol: a function's local arrays share one
@@ -18,6 +26,7 @@ struct SourceVariable {
     std::vector<uint64_t> dimensions; // an array's
     bool isPointer = false;
     Encoding encoding = Encoding::other; // of those elements
+    std::vector<ArrayField> fields;      // and in them
 };
 
 using DebugInfo = std::unordered_map<std::string_view, std::vector<SourceVariable>>;

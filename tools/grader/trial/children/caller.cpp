@@ -84,7 +84,7 @@ void measure(void** arguments, wire::Result& result) {
     result.peakBytesPerSecond = 2e3 * kilohertz * busBits / 8; // two transfers a cycle
 }
 
-void perform(wire::Call& call, wire::Result& result) {
+void callOnce(wire::Call& call, wire::Result& result, bool isLast) {
     const std::size_t count = call.arguments.size();
     std::vector<void*> pointers(count);
     std::vector<void*> parameters(count);
@@ -98,7 +98,7 @@ void perform(wire::Call& call, wire::Result& result) {
     check(cudaDeviceSynchronize());
 
     result.returned = callStudent(parameters.data());
-    if (warpwiseNoteReturn != nullptr) warpwiseNoteReturn();
+    if (isLast && warpwiseNoteReturn != nullptr) warpwiseNoteReturn();
     if (call.isTimed) measure(parameters.data(), result);
 
     // Memory that the host can read is read before any wait, so that a function which did not wait is found out.
@@ -119,6 +119,15 @@ void perform(wire::Call& call, wire::Result& result) {
         if (isOverrun(argument, pointers[i])) result.overrun = argument.name;
         note(release(argument, pointers[i]));
     }
+}
+
+void perform(wire::Call& call, wire::Result& result) {
+    if (!call.earlier.empty()) {
+        wire::Call first{.arguments = std::move(call.earlier)};
+        wire::Result dropped;
+        callOnce(first, dropped, false);
+    }
+    callOnce(call, result, true);
 }
 
 } // namespace

@@ -9,6 +9,12 @@ namespace warpwise::engine {
 void readFromHost(Runtime& runtime, uint64_t address, std::span<uint8_t> into);
 void writeToHost(Runtime& runtime, uint64_t address, std::span<const uint8_t> bytes);
 
+// For a value of an enumeration, which the program may have made from any number.
+template <class Enum>
+bool isAtMost(Enum value, Enum last) {
+    return static_cast<unsigned>(value) <= static_cast<unsigned>(last);
+}
+
 // What a pointer parameter becomes, unless it is only a handle or an untyped address. Using a null one is refused.
 template <class T>
 class HostPointer {

@@ -2,6 +2,8 @@
 #include "simulator/engine/api/api.h"
 #include "simulator/engine/api/properties.h"
 
+#include <bit>
+
 namespace warpwise::engine {
 namespace {
 
@@ -11,8 +13,10 @@ void requireOurs(int device) {
 
 size_t& limitOf(Runtime& runtime, cudaLimit limit) {
     if (limit == cudaLimitMallocHeapSize) return runtime.device.heapLimit;
-    require(limit == cudaLimitStackSize || limit == cudaLimitPrintfFifoSize, cudaErrorUnsupportedLimit);
-    return runtime.preferences.stackAndPrintfLimits[limit];
+    if (limit == cudaLimitStackSize) return runtime.device.stackLimit;
+    require(isAtMost(limit, cudaLimitPersistingL2CacheSize));
+    require(runtime.preferences.limits.contains(limit), cudaErrorUnsupportedLimit);
+    return runtime.preferences.limits[limit];
 }
 
 } // namespace
@@ -25,7 +29,8 @@ void api::cudaGetDevice(Runtime&, HostPointer<int> device) {
     device.set(0);
 }
 
-void api::cudaChooseDevice(Runtime&, HostPointer<int> device, HostPointer<const cudaDeviceProp>) {
+void api::cudaChooseDevice(Runtime&, HostPointer<int> device, HostPointer<const cudaDeviceProp> wanted) {
+    require(static_cast<bool>(wanted));
     device.set(0);
 }
 
@@ -61,6 +66,7 @@ void api::cudaDeviceCanAccessPeer(Runtime&, HostPointer<int> canAccess, int devi
 }
 
 void api::cudaSetDeviceFlags(Runtime& runtime, unsigned flags) {
+    require(flags <= cudaDeviceMask && std::popcount(flags & cudaDeviceScheduleMask) <= 1);
     runtime.preferences.deviceFlags = flags | cudaDeviceMapHost;
 }
 
@@ -69,6 +75,7 @@ void api::cudaGetDeviceFlags(Runtime& runtime, HostPointer<unsigned> flags) {
 }
 
 void api::cudaDeviceSetCacheConfig(Runtime& runtime, cudaFuncCache config) {
+    require(isAtMost(config, cudaFuncCachePreferEqual));
     runtime.preferences.cacheConfig = config;
 }
 
@@ -77,7 +84,18 @@ void api::cudaDeviceGetCacheConfig(Runtime& runtime, HostPointer<cudaFuncCache> 
 }
 
 void api::cudaDeviceSetLimit(Runtime& runtime, cudaLimit limit, size_t value) {
-    limitOf(runtime, limit) = value;
+    constexpr size_t largestFetch = 128;
+    constexpr size_t stackAlignment = 16;
+    refuseDuringCapture(runtime);
+    size_t& setting = limitOf(runtime, limit);
+    runtime.queue.runAll();
+    require(limit != cudaLimitMallocHeapSize || !runtime.device.hasUsedHeap, cudaErrorInvalidValue,
+            "The heap's size is fixed once a kernel has used it. Can this come before the first launch?");
+    require(limit != cudaLimitPrintfFifoSize || !runtime.hasPrinted, cudaErrorInvalidValue,
+            "The buffer's size is fixed once a kernel has printed. Can this come before the first launch?");
+    require(limit != cudaLimitStackSize || value <= machine::limits::localBytesPerThread);
+    require(limit != cudaLimitMaxL2FetchGranularity || value <= largestFetch);
+    setting = limit == cudaLimitStackSize ? machine::roundUp(value, stackAlignment) : value;
 }
 
 void api::cudaDeviceGetLimit(Runtime& runtime, HostPointer<size_t> value, cudaLimit limit) {
@@ -97,6 +115,8 @@ void api::cudaDeviceReset(Runtime& runtime) {
     runtime.allocations.releaseAll();
     runtime.modules.resetVariables();
     std::erase_if(runtime.queue.streams(), [](const auto& entry) { return entry.first != 0; });
+    runtime.queue.defaultStream().branches.clear();
+    runtime.hasPrinted = runtime.device.hasUsedHeap = false;
     runtime.events.clear();
     runtime.graphs.clear();
     runtime.stickyError = cudaSuccess;

@@ -23,32 +23,37 @@ void destroy(Runtime& runtime, const void* handle) {
 
 } // namespace
 
-void api::cudaStreamBeginCapture(Runtime& runtime, cudaStream_t stream, cudaStreamCaptureMode) {
+void api::cudaStreamBeginCapture(Runtime& runtime, cudaStream_t stream, cudaStreamCaptureMode mode) {
     Stream& capturing = runtime.stream(stream);
-    require(capturing.id != 0, cudaErrorStreamCaptureUnsupported);
+    require(isAtMost(mode, cudaStreamCaptureModeRelaxed));
+    require(capturing.id != 0, cudaErrorStreamCaptureUnsupported,
+            "The default stream cannot be captured. Would one from cudaStreamCreate do?");
     require(!capturing.capture, cudaErrorIllegalState);
-    capturing.capture = std::make_shared<Graph>();
-    capturing.beganCapture = true;
+    const auto graph = std::make_shared<Graph>();
+    graph->stream = capturing.id;
+    graph->hostThread = runtime.caller.thread;
+    graph->mode = mode;
+    capturing.capture = {graph};
 }
 
 void api::cudaStreamEndCapture(Runtime& runtime, cudaStream_t stream, HostPointer<cudaGraph_t> pGraph) {
-    Stream& capturing = runtime.stream(stream);
-    const std::shared_ptr<Graph> graph = capturing.capture;
+    const auto [graph, last] = runtime.stream(stream).capture;
     pGraph.set(nullptr);
     require(graph != nullptr, cudaErrorIllegalState);
-    require(capturing.beganCapture, cudaErrorStreamCaptureUnmatched);
-    capturing.beganCapture = false;
+    require(graph->stream == runtime.stream(stream).id, cudaErrorStreamCaptureUnmatched);
     graph->isFinished = true;
     for (auto& [id, joined] : runtime.queue.streams()) {
-        if (joined.capture == graph) joined.capture = nullptr;
+        if (joined.capture.graph == graph) joined.capture = {};
     }
     require(!graph->isInvalid, cudaErrorStreamCaptureInvalidated);
+    require(graph->endsIn(last), cudaErrorStreamCaptureUnjoined,
+            "Another stream has joined the capture. Does this one wait for an event at the end of that one's work?");
     pGraph.set(handleFor<cudaGraph_t>(runtime, graph));
 }
 
 void api::cudaStreamIsCapturing(Runtime& runtime, cudaStream_t stream,
                                 HostPointer<cudaStreamCaptureStatus> pCaptureStatus) {
-    const std::shared_ptr<Graph>& graph = runtime.stream(stream).capture;
+    const std::shared_ptr<Graph>& graph = runtime.stream(stream).capture.graph;
     pCaptureStatus.set(!graph             ? cudaStreamCaptureStatusNone
                        : graph->isInvalid ? cudaStreamCaptureStatusInvalidated
                                           : cudaStreamCaptureStatusActive);
@@ -66,21 +71,28 @@ void api::cudaGraphGetNodes(Runtime& runtime, cudaGraph_t graph, HostPointer<cud
 
 // A finished graph never changes, so its instances and clones can share it.
 void api::cudaGraphInstantiate(Runtime& runtime, HostPointer<cudaGraphExec_t> pGraphExec, cudaGraph_t graph,
-                               unsigned long long) {
+                               unsigned long long flags) {
+    graphOf(runtime, graph)->freesAtLaunch = (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;
     pGraphExec.set(handleFor<cudaGraphExec_t>(runtime, graphOf(runtime, graph)));
 }
 
 void api::cudaGraphClone(Runtime& runtime, HostPointer<cudaGraph_t> pGraphClone, cudaGraph_t originalGraph) {
+    require(!graphOf(runtime, originalGraph)->allocates, cudaErrorNotSupported);
     pGraphClone.set(handleFor<cudaGraph_t>(runtime, graphOf(runtime, originalGraph)));
 }
 
 void api::cudaGraphExecUpdate(Runtime& runtime, cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
                               HostPointer<cudaGraphExecUpdateResultInfo> resultInfo) {
     std::shared_ptr<Graph>& instance = graphOf(runtime, hGraphExec);
-    const bool sameShape = instance->nodes.size() == graphOf(runtime, hGraph)->nodes.size();
-    resultInfo.set(
-        {sameShape ? cudaGraphExecUpdateSuccess : cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr});
-    require(sameShape, cudaErrorGraphExecUpdateFailure);
+    const auto& nodes = graphOf(runtime, hGraph)->nodes;
+    const auto typeOf = [](const Graph::Node& node) { return node.work.isKernel ? "" : node.work.name; };
+    cudaGraphExecUpdateResult result = cudaGraphExecUpdateSuccess;
+    if (!std::ranges::equal(instance->nodes, nodes, {}, typeOf, typeOf))
+        result = cudaGraphExecUpdateErrorNodeTypeChanged;
+    if (!std::ranges::equal(instance->nodes, nodes, {}, &Graph::Node::after, &Graph::Node::after))
+        result = cudaGraphExecUpdateErrorTopologyChanged;
+    resultInfo.set({result, nullptr, nullptr});
+    require(result == cudaGraphExecUpdateSuccess, cudaErrorGraphExecUpdateFailure);
     instance = graphOf(runtime, hGraph);
 }
 
@@ -89,7 +101,10 @@ void api::cudaGraphUpload(Runtime& runtime, cudaGraphExec_t graphExec, cudaStrea
 }
 
 void api::cudaGraphLaunch(Runtime& runtime, cudaGraphExec_t graphExec, cudaStream_t stream) {
-    for (const Work& node : graphOf(runtime, graphExec)->nodes) runtime.submit(runtime.stream(stream), node);
+    const std::shared_ptr<Graph> graph = graphOf(runtime, graphExec);
+    Stream& target = runtime.stream(stream);
+    if (target.capture) invalidate(target.capture, cudaErrorStreamCaptureUnsupported);
+    launchGraph(runtime, *graph, target);
 }
 
 void api::cudaGraphDestroy(Runtime& runtime, cudaGraph_t graph) {

@@ -23,11 +23,14 @@ checkers::Finding wordTouch(Runtime& runtime, const machine::Region& region, uin
     }
     if (region.released) {
         const machine::LocationId freed = machine::resolve(region.releasedAt);
-        return {FindingKind::useAfterFree,
-                "use after free",
-                fmt::format("The host {} {}, which was released on {}.", verb, name, checkers::lineOf(sources, freed)),
-                "What is the last use of this memory?",
-                {runtime.here(), freed}};
+        checkers::Finding finding{
+            FindingKind::useAfterFree,
+            "use after free",
+            fmt::format("The host {} {}, which was released on {}.", verb, name, checkers::lineOf(sources, freed)),
+            "What is the last use of this memory?",
+            {runtime.here(), freed}};
+        checkers::blameDestructor(sources, region, finding);
+        return finding;
     }
     return {FindingKind::crash,
             "crash",
@@ -96,6 +99,10 @@ void api::closeGuard(Runtime& runtime) {
 
 void api::reportHostFree(Runtime& runtime, const void* pointer) {
     runtime.allocations.reportFreeByTheHost(pointer);
+}
+
+void api::noteClockReading(Runtime& runtime, uint64_t number) {
+    runtime.hostClock.onReading(number);
 }
 
 void api::reportTimeUp(Runtime& runtime) {

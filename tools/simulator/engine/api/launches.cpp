@@ -7,7 +7,7 @@ namespace {
 
 machine::Kernel& kernelOf(Runtime& runtime, const void* function) {
     machine::Kernel* kernel = runtime.modules.kernel(function);
-    require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
+    require(kernel != nullptr, function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
     return *kernel;
 }
 
@@ -46,20 +46,25 @@ void api::cudaFuncGetAttributes(Runtime& runtime, HostPointer<cudaFuncAttributes
 
 void api::cudaFuncSetAttribute(Runtime& runtime, const void* function, cudaFuncAttribute attribute, int value) {
     machine::Kernel& kernel = kernelOf(runtime, function);
+    require(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize && attribute < cudaFuncAttributeMax);
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
+        require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     require(value >= 0 && kernel.staticSharedBytes + value <=
-                              runtime.device.profile[device::Attribute::sharedBytesPerBlockOnRequest]);
+                              runtime.device.profile[device::Attribute::sharedBytesPerBlockOnRequest],
+            cudaErrorInvalidValue, "That is more shared memory than a block can have on this GPU.");
     kernel.maxDynamicSharedBytes = value;
 }
 
-void api::cudaFuncSetCacheConfig(Runtime& runtime, const void* function, cudaFuncCache) {
+void api::cudaFuncSetCacheConfig(Runtime& runtime, const void* function, cudaFuncCache config) {
+    require(isAtMost(config, cudaFuncCachePreferEqual));
     kernelOf(runtime, function);
 }
 
 void api::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(Runtime& runtime, HostPointer<int> blocks,
                                                                  const void* function, int threads, size_t sharedBytes,
-                                                                 unsigned) {
-    require(threads > 0);
+                                                                 unsigned flags) {
+    require(threads > 0 && flags <= cudaOccupancyDisableCachingOverride);
     blocks.set(static_cast<int>(kernelOf(runtime, function).occupancy(runtime.device.profile, threads, sharedBytes)));
 }
 

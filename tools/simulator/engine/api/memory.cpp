@@ -8,11 +8,28 @@ using RegionKind = machine::Region::Kind;
 
 void allocate(Runtime& runtime, HostPointer<void*> pointer, RegionKind kind, size_t size) {
     pointer.set(nullptr);
+    refuseDuringCapture(runtime);
     pointer.set(runtime.allocations.allocate(kind, size));
+}
+
+// The runtime's reference, under "Stream Ordered Memory Allocator", allows no access before the allocation's turn in
+// its stream, or after the free's. So each counts as a store to all of the memory.
+void queuePoolWork(Runtime& runtime, Stream& stream, machine::Region& region, bool frees) {
+    Work work;
+    work.name = frees ? "cudaFreeAsync" : "cudaMallocAsync";
+    work.verb = frees ? "frees" : "allocates";
+    work.trace = runtime.caller.trace;
+    work.run = [&runtime, &region, frees](const Work& self) {
+        if (frees) runtime.allocations.release(region, self.trace);
+        else if (self.graphLaunch != 0 && region.released) runtime.device.memory.allocateAgain(region);
+        return WorkResult{{{&region, machine::AccessKind::store, machine::noLocation, {{0, region.size}}}}, {}, {}};
+    };
+    runtime.submit(stream, std::move(work));
 }
 
 // Freeing waits for the whole device, since any queued work may still use the memory.
 void release(Runtime& runtime, void* pointer, std::string_view function) {
+    refuseDuringCapture(runtime);
     if (pointer == nullptr) return;
     runtime.queue.runAll();
     machine::Region& region = runtime.allocations.surrender(pointer, function);
@@ -36,13 +53,25 @@ machine::Region* liveRegionAt(Runtime& runtime, const void* pointer, size_t byte
                : nullptr;
 }
 
+void* allocateRows(Runtime& runtime, size_t width, size_t rows) {
+    refuseDuringCapture(runtime);
+    void* pointer = runtime.allocations.allocate(RegionKind::device, productOrHuge(pitchFor(width), rows));
+    machine::Region* region = liveRegionAt(runtime, pointer);
+    if (region != nullptr && pitchFor(width) != width && rows > 1) {
+        region->pitch = pitchFor(width);
+        region->rowBytes = width;
+    }
+    return pointer;
+}
+
 } // namespace
 
 void api::cudaMalloc(Runtime& runtime, HostPointer<void*> pointer, size_t size) {
     allocate(runtime, pointer, RegionKind::device, size);
 }
 
-void api::cudaMallocManaged(Runtime& runtime, HostPointer<void*> pointer, size_t size, unsigned) {
+void api::cudaMallocManaged(Runtime& runtime, HostPointer<void*> pointer, size_t size, unsigned flags) {
+    require(flags <= cudaMemAttachHost);
     allocate(runtime, pointer, RegionKind::managed, size);
 }
 
@@ -50,26 +79,36 @@ void api::cudaMallocHost(Runtime& runtime, HostPointer<void*> pointer, size_t si
     allocate(runtime, pointer, RegionKind::pinned, size);
 }
 
-void api::cudaHostAlloc(Runtime& runtime, HostPointer<void*> pointer, size_t size, unsigned) {
+void api::cudaHostAlloc(Runtime& runtime, HostPointer<void*> pointer, size_t size, unsigned flags) {
+    require(flags < 2 * cudaHostAllocWriteCombined);
     allocate(runtime, pointer, RegionKind::pinned, size);
 }
 
 void api::cudaMallocAsync(Runtime& runtime, HostPointer<void*> pointer, size_t size, cudaStream_t stream) {
-    runtime.stream(stream);
-    allocate(runtime, pointer, RegionKind::device, size);
+    Stream& ordered = runtime.stream(stream);
+    pointer.set(nullptr);
+    if (!ordered.capture) refuseDuringCapture(runtime);
+    void* address = runtime.allocations.allocate(RegionKind::device, size);
+    pointer.set(address);
+    machine::Region* region = liveRegionAt(runtime, address);
+    if (region == nullptr) return;
+    queuePoolWork(runtime, ordered, *region, false);
+    if (!ordered.capture) return;
+    region->isOfGraph = ordered.capture.graph->allocates = true;
+    ordered.capture.graph->unfreed.insert(region);
 }
 
 void api::cudaMallocPitch(Runtime& runtime, HostPointer<void*> pointer, HostPointer<size_t> pitch, size_t width,
                           size_t height) {
     pitch.set(pitchFor(width));
-    allocate(runtime, pointer, RegionKind::device, productOrHuge(pitchFor(width), height));
+    pointer.set(nullptr);
+    pointer.set(allocateRows(runtime, width, height));
 }
 
 void api::cudaMalloc3D(Runtime& runtime, HostPointer<cudaPitchedPtr> result, cudaExtent extent) {
     cudaPitchedPtr array{nullptr, pitchFor(extent.width), extent.width, extent.height};
     result.set(array);
-    array.ptr = runtime.allocations.allocate(RegionKind::device,
-                                             productOrHuge(array.pitch, productOrHuge(extent.height, extent.depth)));
+    array.ptr = allocateRows(runtime, extent.width, productOrHuge(extent.height, extent.depth));
     result.set(array);
 }
 
@@ -84,23 +123,19 @@ void api::cudaFreeHost(Runtime& runtime, void* pointer) {
 void api::cudaFreeAsync(Runtime& runtime, void* pointer, cudaStream_t handle) {
     Stream& stream = runtime.stream(handle);
     if (pointer == nullptr) return;
+    const machine::Region* known = liveRegionAt(runtime, pointer);
+    require(!stream.capture || known == nullptr || known->isOfGraph, cudaErrorInvalidValue,
+            "A graph can free only what a graph has allocated.");
     machine::Region& region = runtime.allocations.surrender(pointer, "cudaFree");
-    Work work;
-    work.name = "cudaFreeAsync";
-    work.trace = runtime.caller.trace;
-    work.run = [&runtime, &region, isInGraph = stream.capture != nullptr](const Work& self) {
-        // A graph gets the same address at each launch, with nothing in it.
-        if (!isInGraph) runtime.allocations.release(region, self.trace);
-        else if (!region.released) region.forgetWrites();
-        return WorkResult{{{&region, machine::AccessKind::store, machine::noLocation, {{0, region.size}}}}, {}, {}};
-    };
-    runtime.submit(stream, std::move(work));
+    if (stream.capture) stream.capture.graph->unfreed.erase(&region);
+    queuePoolWork(runtime, stream, region, true);
 }
 
-void api::cudaHostRegister(Runtime& runtime, void* pointer, size_t size, unsigned) {
+void api::cudaHostRegister(Runtime& runtime, void* pointer, size_t size, unsigned flags) {
     const auto address = reinterpret_cast<uint64_t>(pointer);
+    refuseDuringCapture(runtime);
     require(pointer != nullptr && size != 0 && size < machine::limits::memoryBytes &&
-            !machine::address::isGlobal(address));
+            !machine::address::isGlobal(address) && flags < 2 * cudaHostRegisterReadOnly);
     require(liveRegionAt(runtime, pointer) == nullptr &&
                 liveRegionAt(runtime, static_cast<char*>(pointer) + size - 1) == nullptr,
             cudaErrorHostMemoryAlreadyRegistered);
@@ -108,16 +143,19 @@ void api::cudaHostRegister(Runtime& runtime, void* pointer, size_t size, unsigne
 }
 
 void api::cudaHostUnregister(Runtime& runtime, void* pointer) {
+    refuseDuringCapture(runtime);
     machine::Region* region = liveRegionAt(runtime, pointer);
-    require(region != nullptr && region->isMirror() && region->base == reinterpret_cast<uint64_t>(pointer),
-            cudaErrorHostMemoryNotRegistered);
+    require(pointer != nullptr && (region == nullptr || region->isMirror()));
+    require(region != nullptr && region->base == reinterpret_cast<uint64_t>(pointer), cudaErrorHostMemoryNotRegistered);
     runtime.wait(runtime.queue.everything());
     runtime.allocations.release(*region, runtime.caller.trace);
 }
 
-void api::cudaHostGetDevicePointer(Runtime& runtime, HostPointer<void*> onDevice, void* onHost, unsigned) {
+void api::cudaHostGetDevicePointer(Runtime& runtime, HostPointer<void*> onDevice, void* onHost, unsigned flags) {
     const machine::Region* region = liveRegionAt(runtime, onHost);
-    require(region != nullptr && region->isOnHost());
+    require(flags == 0);
+    require(region != nullptr && region->isOnHost(), cudaErrorInvalidValue,
+            "Only pinned memory has an address on the device. Did this come from cudaHostAlloc?");
     onDevice.set(onHost);
 }
 
@@ -137,14 +175,15 @@ void api::cudaPointerGetAttributes(Runtime& runtime, HostPointer<cudaPointerAttr
 
 void api::cudaMemGetInfo(Runtime& runtime, HostPointer<size_t> free, HostPointer<size_t> total) {
     const uint64_t all = runtime.device.memoryBytes();
-    total.set(all);
-    free.set(all - std::min(all, runtime.device.memory.bytesInUse()));
+    if (total) total.set(all);
+    if (free) free.set(all - std::min(all, runtime.device.memory.bytesInUse()));
 }
 
 // Advice and prefetching only move pages, which changes no value.
 void api::cudaMemAdvise(Runtime& runtime, const void* pointer, size_t bytes) {
     const machine::Region* region = liveRegionAt(runtime, pointer, bytes);
-    require(region != nullptr && region->kind == RegionKind::managed);
+    require(region != nullptr && region->kind == RegionKind::managed, cudaErrorInvalidValue,
+            "It takes memory from cudaMallocManaged, and no more bytes than that has.");
 }
 
 void api::cudaMemPrefetchAsync(Runtime& runtime, const void* pointer, size_t bytes, bool isKnownDevice) {
@@ -163,7 +202,14 @@ void api::cudaDeviceGetDefaultMemPool(Runtime&, HostPointer<cudaMemPool_t> pool,
     pool.set(reinterpret_cast<cudaMemPool_t>(only));
 }
 
-void api::cudaMemPoolSetAttribute(Runtime&, cudaMemPool_t, cudaMemPoolAttr, void*) {}
-void api::cudaMemPoolTrimTo(Runtime&, cudaMemPool_t, size_t) {}
+void api::cudaMemPoolSetAttribute(Runtime&, cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+    const bool isReadOnly =
+        attribute == cudaMemPoolAttrUsedMemCurrent || attribute == cudaMemPoolAttrReservedMemCurrent;
+    require(pool != nullptr && value != nullptr && !isReadOnly);
+}
+
+void api::cudaMemPoolTrimTo(Runtime&, cudaMemPool_t pool, size_t) {
+    require(pool != nullptr);
+}
 
 } // namespace warpwise::engine

@@ -10,8 +10,25 @@ constexpr int highestPriority = -5;
 
 Event& eventOf(Runtime& runtime, cudaEvent_t handle) {
     const auto found = runtime.events.find(reinterpret_cast<uintptr_t>(handle));
-    require(found != runtime.events.end(), cudaErrorInvalidResourceHandle);
+    require(found != runtime.events.end(), cudaErrorInvalidResourceHandle,
+            "Has the event been created, and not yet destroyed?");
     return found->second;
+}
+
+// A captured event stands for a place in a graph, and for no moment.
+const Event& recordedEventOf(Runtime& runtime, cudaEvent_t handle, bool spoilsCapture) {
+    const Event& event = eventOf(runtime, handle);
+    if (!event.capture) return event;
+    const char* reason = "The event was recorded during a capture, where it only orders the graph's nodes.";
+    require(!event.capture.graph->isFinished, cudaErrorInvalidValue, reason);
+    event.capture.graph->isInvalid |= spoilsCapture;
+    throw Refusal{cudaErrorCapturedEvent, reason};
+}
+
+const Clock& momentToAwait(Runtime& runtime, cudaEvent_t handle) {
+    const Event& event = recordedEventOf(runtime, handle, true);
+    refuseDuringCapture(runtime);
+    return event.clock;
 }
 
 void query(Runtime& runtime, const Clock& moment) {
@@ -28,6 +45,8 @@ void createStream(Runtime& runtime, HostPointer<cudaStream_t> handle, unsigned f
 }
 
 void createEvent(Runtime& runtime, HostPointer<cudaEvent_t> handle, unsigned flags) {
+    require(flags < 2 * cudaEventInterprocess &&
+            ((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0));
     const uintptr_t id = runtime.newHandle();
     handle.set(reinterpret_cast<cudaEvent_t>(id));
     runtime.events[id].isTimed = (flags & cudaEventDisableTiming) == 0;
@@ -38,6 +57,7 @@ void queueHostFunction(Runtime& runtime, cudaStream_t stream, const protocol::co
     work.name = "the host function";
     work.run = [&runtime, function](const Work& self) {
         runtime.queue.showResultsBefore(self.clock);
+        runtime.queue.noteHostChange();
         runtime.host.callBack(function);
         return WorkResult();
     };
@@ -78,25 +98,38 @@ void api::cudaStreamGetId(Runtime& runtime, cudaStream_t hStream, HostPointer<un
 }
 
 void api::cudaStreamDestroy(Runtime& runtime, cudaStream_t stream) {
-    require(runtime.stream(stream).id != 0, cudaErrorInvalidResourceHandle);
+    require(stream != cudaStreamPerThread && runtime.stream(stream).id != 0, cudaErrorInvalidResourceHandle);
     runtime.queue.destroyStream(runtime.stream(stream));
 }
 
 void api::cudaStreamSynchronize(Runtime& runtime, cudaStream_t stream) {
-    runtime.wait(runtime.stream(stream));
+    const Stream& awaited = runtime.stream(stream);
+    if (!awaited.capture) refuseDuringCapture(runtime);
+    runtime.wait(awaited);
 }
 
 void api::cudaStreamQuery(Runtime& runtime, cudaStream_t stream) {
     const Stream& queried = runtime.stream(stream);
     if (queried.capture) runtime.wait(queried); // which refuses
+    refuseDuringCapture(runtime);
     query(runtime, runtime.queue.tailOf(queried));
 }
 
-void api::cudaStreamWaitEvent(Runtime& runtime, cudaStream_t stream, cudaEvent_t event, unsigned) {
+void api::cudaStreamWaitEvent(Runtime& runtime, cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     Stream& waiting = runtime.stream(stream);
     const Event& awaited = eventOf(runtime, event);
-    if (awaited.capture && !awaited.capture->isFinished) waiting.capture = awaited.capture;
-    else waiting.clock.join(awaited.clock);
+    require(flags <= cudaEventWaitExternal);
+    if (flags == cudaEventWaitExternal && waiting.capture) reportUnsupported(runtime, "a wait for an external event");
+    if (awaited.capture && !awaited.capture.graph->isFinished) {
+        if (waiting.id == 0) invalidate(awaited.capture, cudaErrorStreamCaptureImplicit);
+        if (!waiting.capture) waiting.capture = awaited.capture;
+        if (waiting.capture.graph != awaited.capture.graph) invalidate(waiting.capture, cudaErrorStreamCaptureMerge);
+        waiting.capture.after.insert(awaited.capture.after.begin(), awaited.capture.after.end());
+    } else if (recordedEventOf(runtime, event, false).time && waiting.capture) {
+        invalidate(waiting.capture, cudaErrorStreamCaptureIsolation);
+    } else {
+        waiting.clock.join(awaited.clock);
+    }
 }
 
 void api::cudaLaunchHostFunc(Runtime& runtime, cudaStream_t stream, cudaHostFn_t fn, void* userData) {
@@ -105,8 +138,10 @@ void api::cudaLaunchHostFunc(Runtime& runtime, cudaStream_t stream, cudaHostFn_t
 }
 
 void api::cudaStreamAddCallback(Runtime& runtime, cudaStream_t stream, cudaStreamCallback_t callback, void* userData,
-                                unsigned) {
-    require(callback != nullptr);
+                                unsigned flags) {
+    require(callback != nullptr && flags == 0);
+    if (const Capture& capture = runtime.stream(stream).capture)
+        invalidate(capture, cudaErrorStreamCaptureUnsupported, "cudaLaunchHostFunc can be captured, but this cannot.");
     queueHostFunction(runtime, stream, {nullptr, callback, stream, userData});
 }
 
@@ -131,7 +166,8 @@ void api::cudaEventRecord(Runtime& runtime, cudaEvent_t event, cudaStream_t stre
     recorded.time = std::make_shared<uint64_t>();
     Work work;
     work.run = [&runtime, time = recorded.time](const Work&) {
-        *time = runtime.device.clock.advance(1);
+        runtime.device.clock.advance(1);
+        *time = runtime.queue.now();
         return WorkResult();
     };
     runtime.submit(marked, std::move(work));
@@ -139,19 +175,29 @@ void api::cudaEventRecord(Runtime& runtime, cudaEvent_t event, cudaStream_t stre
     if (isIdle) runtime.queue.runAll();
 }
 
+void api::cudaEventRecordWithFlags(Runtime& runtime, cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    if (flags == cudaEventRecordDefault) return cudaEventRecord(runtime, event, stream);
+    require(flags == cudaEventRecordExternal);
+    require(static_cast<bool>(runtime.stream(stream).capture), cudaErrorIllegalState);
+    reportUnsupported(runtime, "cudaEventRecordWithFlags for an external event");
+}
+
 void api::cudaEventSynchronize(Runtime& runtime, cudaEvent_t event) {
-    runtime.wait(eventOf(runtime, event).clock);
+    runtime.wait(momentToAwait(runtime, event));
 }
 
 void api::cudaEventQuery(Runtime& runtime, cudaEvent_t event) {
-    query(runtime, eventOf(runtime, event).clock);
+    query(runtime, momentToAwait(runtime, event));
 }
 
 void api::cudaEventElapsedTime(Runtime& runtime, HostPointer<float> ms, cudaEvent_t start, cudaEvent_t end) {
     require(static_cast<bool>(ms));
-    const Event& first = eventOf(runtime, start);
-    const Event& last = eventOf(runtime, end);
-    require(first.time && last.time && first.isTimed && last.isTimed, cudaErrorInvalidResourceHandle);
+    const Event& first = recordedEventOf(runtime, start, false);
+    const Event& last = recordedEventOf(runtime, end, false);
+    require(first.time && last.time, cudaErrorInvalidResourceHandle,
+            "One of the events was never recorded. Is a cudaEventRecord missing?");
+    require(first.isTimed && last.isTimed, cudaErrorInvalidResourceHandle,
+            "One of the events was created with cudaEventDisableTiming.");
     Clock both = first.clock;
     both.join(last.clock);
     if (!runtime.queue.hasRun(both)) {

@@ -60,11 +60,13 @@ void api::cudaMemcpyPeer(Runtime& runtime, void* dst, int dstDevice, const void*
 
 void api::cudaMemcpy2D(Runtime& runtime, void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
                        size_t height, cudaMemcpyKind kind) {
+    require(height != 1 || width <= std::min(dpitch, spitch));
     queueCopy(runtime, {dst, dpitch}, {src, spitch}, {width, height}, kind);
 }
 
 void api::cudaMemcpy2DAsync(Runtime& runtime, void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
                             size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+    require(height != 1 || width <= std::min(dpitch, spitch));
     queueCopy(runtime, {dst, dpitch}, {src, spitch}, {width, height}, kind, stream);
 }
 

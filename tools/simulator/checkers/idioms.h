@@ -1,0 +1,44 @@
+// What a launch uses its volatile accesses, fences and barriers for. That tells a flag from a misuse of one, and gives
+// a race its cause. Sections are those of the PTX ISA's "Memory Consistency Model".
+#pragma once
+
+#include "simulator/checkers/finding.h"
+
+namespace warpwise::checkers {
+
+class Idioms {
+public:
+    void start(const machine::Launch& launch) { launch_ = &launch; }
+    void noteFence(const machine::MemoryOrder& order);
+    void notePartialBarrier() { hasPartialBarrier_ = true; }
+
+    // For each volatile or atomic load and store: what it may be taken for, if that is more than it is.
+    Race::Cause doubtAbout(const machine::Access& access);
+    bool isStrongStore(machine::LocationId location) const { return strongStores_.contains(location); }
+
+    Race::Cause causeOf(const Race& race, const machine::Access& later);
+    // Once both threads are known.
+    Race::Cause hintFor(const Race& race) const;
+
+private:
+    struct Load {
+        machine::Site site;
+        const machine::Region* region = nullptr;
+        machine::LaneMask lanes = 0;
+        machine::Lanes<uint32_t> offsets{};
+        uint64_t block = 0;
+    };
+
+    bool updates(const Load& load, const machine::Access& store) const;
+    bool pollsPlainly(machine::LocationId location);
+
+    const machine::Launch* launch_ = nullptr;
+    std::map<unsigned, Load> latestLoads_; // by warp slot
+    std::set<machine::LocationId> strongStores_;
+    std::map<machine::LocationId, bool> plainPolls_;
+    bool hasBlockFence_ = false;
+    bool hasWiderFence_ = false;
+    bool hasPartialBarrier_ = false;
+};
+
+} // namespace warpwise::checkers
