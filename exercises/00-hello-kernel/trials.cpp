@@ -15,7 +15,7 @@ static std::string describe(const std::string &text) {
 }
 
 TEST_CASE("any number") {
-    const int n = GENERATE(randomInt(8, 30), 0, -randomInt(100, 1000));
+    const int n = GENERATE(randomInt(8, 30), 0, -randomInt(100, 999), 1000, -1000);
 
     const Run run = call("printSquare", n);
     require(run.count("unfinished_launches") == 0, "printSquare returned without waiting for the device.",

@@ -52,7 +52,7 @@ TEST_CASE("a theatre of any shape") {
 }
 
 TEST_CASE("more seats than one block holds") {
-    tryTheatre(randomInt(1025, 1200), 1);
+    tryTheatre(2000, 1);
     tryTheatre(2, 1024);
 }
 

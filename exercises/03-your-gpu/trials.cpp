@@ -55,7 +55,7 @@ static void tryLaunch(int sms, int blocksPerSm, int threads) {
 TEST_CASE("any number of blocks for each SM, of any size") {
     tryLaunch(40, 2, 32);
     tryLaunch(40, 1, 1);
-    tryLaunch(40, 1, 1024);
+    tryLaunch(40, 8, 1024);
 }
 
 TEST_CASE("any device") {

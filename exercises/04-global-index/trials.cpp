@@ -50,6 +50,8 @@ TEST_CASE("any launch shape") {
     tryQueue(1, 1);
     tryQueue(randomInt(5, 9), 1);
     tryQueue(randomInt(4, 9), randomInt(33, 70));
+    tryQueue(2, 1024);
+    tryQueue(randomInt(1025, 1100), 2);
 }
 
 TEST_CASE("the method", "[method]") {

@@ -54,6 +54,8 @@ TEST_CASE("a rectangle and a line") {
 
 TEST_CASE("boxes") {
     tryBox({2, 3, 4}, {4, 2, 3});
+    tryBox(1, 1);
+    tryBox({1, 1, 2}, {2, 8, 64});
     tryBox(Dim(3, 2, randomInt(2, 3)), Dim(2, randomInt(3, 5), 4));
 }
 

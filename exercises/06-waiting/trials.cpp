@@ -75,6 +75,8 @@ TEST_CASE("a short countdown") {
 
 TEST_CASE("any countdown") {
     tryCountdown(randomInt(7, 12), randomInt(4, 6));
+    tryCountdown(2, randomInt(1025, 1100));
+    tryCountdown(randomInt(300, 400), 1);
 }
 
 TEST_CASE("the method", "[method]") {

@@ -3,9 +3,9 @@
 using namespace trial;
 
 // One block throughout: a kernel that reads only threadIdx.x is right in this lesson.
-static void tryScaleAdd(unsigned threads, int n) {
-    const auto a = input<int>(n);
-    const auto b = input<int>(n);
+static void tryScaleAdd(unsigned threads, int n, int largest = 100) {
+    const auto a = input<int>(n, -largest, largest);
+    const auto b = input<int>(n, -largest, largest);
     const auto c = output<int>(n);
 
     const Run run = launch("scaleAdd", {1, threads}, a, b, c, n);
@@ -16,11 +16,13 @@ static void tryScaleAdd(unsigned threads, int n) {
             "The results are right, but " + std::to_string(workers) + " of the " + std::to_string(threads) +
                 " threads wrote all " + std::to_string(n) + " of them.",
             "Every thread runs the whole kernel. Which one element should this thread compute?");
+    require(run.count("most_stores_by_a_thread") <= 4, "The results are right, but a thread stores many of them.",
+            "Every thread runs the whole kernel. Which one element should this thread compute?");
 }
 
 TEST_CASE("a thread for each element") {
-    const int n = GENERATE(8, 256);
-    tryScaleAdd(n, n);
+    tryScaleAdd(8, 8);
+    tryScaleAdd(1024, 1024, 700'000'000); // The largest block, and numbers that a float cannot hold.
 }
 
 TEST_CASE("more threads than elements") {

@@ -2,12 +2,12 @@
 
 using namespace trial;
 
-static Run tryAddVectors(int n) {
+static Run tryAddVectors(int n, How how = {}) {
     const auto a = input<float>(n);
     const auto b = input<float>(n);
     const auto c = output<float>(n);
 
-    const Run run = call("addVectors", a, b, c, n);
+    const Run run = callAs(how, "addVectors", a, b, c, n);
 
     expect(c, [&](int i) { return a[i] + b[i]; }, {.absolute = 1e-5, .relative = 1e-5});
     for (const Launch& launch : run.launches()) {
@@ -30,8 +30,17 @@ TEST_CASE("whole blocks") {
 }
 
 TEST_CASE("a last block with spare threads") {
-    const int n = GENERATE(1000, 129, 127, 1, 128 * randomInt(1100, 1200) + randomInt(1, 127));
+    const int n = GENERATE(1000, 129, 127, 1, 128 * randomInt(100, 120) + randomInt(1, 127));
     tryAddVectors(n);
+}
+
+TEST_CASE("a second call, with other data") {
+    tryAddVectors(300);
+    tryAddVectors(900, secondCall);
+}
+
+TEST_CASE("a long vector") {
+    tryAddVectors(largeSize, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

@@ -33,11 +33,11 @@ static void expectOwners(const Buffer<int> &blockOf, const Buffer<int> &threadOf
     }
 }
 
-static Run tryRecordMap(int n, int threadsPerBlock) {
+static Run tryRecordMap(int n, int threadsPerBlock, How how = {}) {
     const auto blockOf = output<int>(n).in(Memory::host);
     const auto threadOf = output<int>(n).in(Memory::host);
 
-    const Run run = call("recordMap", blockOf, threadOf, n, threadsPerBlock);
+    const Run run = callAs(how, "recordMap", blockOf, threadOf, n, threadsPerBlock);
 
     expectOwners(blockOf, threadOf, threadsPerBlock);
     expect(blockOf, [&](int i) { return i / threadsPerBlock; });
@@ -45,6 +45,7 @@ static Run tryRecordMap(int n, int threadsPerBlock) {
 
     // The right numbers can be worked out anywhere. They are a record only if such a grid really ran.
     const std::vector<Launch> launches = run.launches();
+    if (how.followsLatest) return run;
     require(!launches.empty(), "The numbers are right, but recordMap launched no kernel.",
             "That is a prediction, and the exercise asks for a record. What does each thread know about itself?");
     for (const Launch &launch : launches) {
@@ -82,7 +83,16 @@ TEST_CASE("the smallest and the largest block") {
 
 TEST_CASE("any size") {
     const int threadsPerBlock = randomInt(33, 99);
-    requireResultsFromKernel(tryRecordMap(randomInt(110'000, 120'000), threadsPerBlock));
+    requireResultsFromKernel(tryRecordMap(randomInt(11'000, 12'000), threadsPerBlock));
+}
+
+TEST_CASE("a second call, with other data") {
+    tryRecordMap(50, 8);
+    tryRecordMap(300, 7, secondCall);
+}
+
+TEST_CASE("a long map") {
+    tryRecordMap(largeSize, 16, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

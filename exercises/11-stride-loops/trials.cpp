@@ -59,6 +59,7 @@ TEST_CASE("one thread") {
 
 TEST_CASE("more blocks than a block has threads") {
     trySaxpy(randomInt(1100, 1200), 3, 5000);
+    trySaxpy(manyRows, 1, manyRows + 7);
 }
 
 TEST_CASE("the largest block") {
@@ -69,7 +70,7 @@ TEST_CASE("the largest block") {
 TEST_CASE("the whole grid shares the work") {
     const int blocks = randomInt(8, 12);
     const int threads = blocks * 32;
-    const int n = randomInt(150'000, 160'000);
+    const int n = 1'000'000;
 
     const Run run = trySaxpy(blocks, 32, n);
 

@@ -3,11 +3,11 @@
 using namespace trial;
 
 // Managed buffers are read the moment the function returns, so one that does not wait is found out.
-static Run tryToFahrenheit(int n) {
+static Run tryToFahrenheit(int n, How how = {}) {
     const auto celsius = input<float>(n).in(Memory::managed);
     const auto fahrenheit = output<float>(n).in(Memory::managed);
 
-    const Run run = call("toFahrenheit", celsius, fahrenheit, n);
+    const Run run = callAs(how, "toFahrenheit", celsius, fahrenheit, n);
 
     // Near 0 F the two terms cancel, and what is left of their rounding depends on how the formula is written.
     expect(fahrenheit, [&](int i) { return 1.8 * celsius[i] + 32; }, {.absolute = 1e-4, .relative = 1e-5});
@@ -17,6 +17,7 @@ static Run tryToFahrenheit(int n) {
             "The results are right, but toFahrenheit copied " + std::to_string(copied) +
                 " bytes, although both of its arrays are in managed memory.",
             "A kernel can follow a managed pointer. Which pointers could the launch be given?");
+    if (how.followsLatest) return run;
     const long long allocations =
         run.count("allocations.managed") + run.count("allocations.device") + run.count("allocations.pinned");
     require(allocations <= 2, // The trial's own two buffers count.
@@ -30,8 +31,17 @@ TEST_CASE("a few temperatures") {
 }
 
 TEST_CASE("any n") {
-    const int n = GENERATE(1, 256, 257, 256 * randomInt(300, 400) + randomInt(1, 255));
+    const int n = GENERATE(1, 256, 257, 256 * randomInt(30, 40) + randomInt(1, 255));
     tryToFahrenheit(n);
+}
+
+TEST_CASE("a second call, with other data") {
+    tryToFahrenheit(100);
+    tryToFahrenheit(700, secondCall);
+}
+
+TEST_CASE("many temperatures") {
+    tryToFahrenheit(largeSize, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

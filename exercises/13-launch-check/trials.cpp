@@ -41,6 +41,13 @@ TEST_CASE("a block that is too large") {
             "Which call reads the last error and also clears it?");
 }
 
+TEST_CASE("a block that fits, after one that did not") {
+    call("tryFill", output<int>(limit + 1), limit + 1);
+    const auto data = output<int>(64);
+    expectReturned(callAs(secondCall, "tryFill", data, 64), true, {}, "Is the earlier refusal still the last error?");
+    expect(data, [](int) { return 7; });
+}
+
 // Catches an answer that launches, but then compares with a limit of its own.
 TEST_CASE("a block with no threads") {
     expectReturned(call("tryFill", output<int>(1), 0), false);

@@ -6,11 +6,11 @@ using namespace trial;
 
 constexpr int longestSide = 4096;
 
-static Run tryMirrorImage(int width, int height) {
+static Run tryMirrorImage(int width, int height, How how = {}) {
     const auto in = input<int>({width, height}, 0, 255);
     const auto out = output<int>({width, height});
 
-    const Run run = call("mirrorImage", in, out, width, height);
+    const Run run = callAs(how, "mirrorImage", in, out, width, height);
 
     expect(out, [&](int x, int y) { return in(width - 1 - x, y); });
     const long long workers = run.count("storing_threads");
@@ -33,11 +33,20 @@ TEST_CASE("wide, tall and awkward images") {
 
 // Only here is the launch's shape judged: a small image may need no second dimension.
 TEST_CASE("many blocks each way") {
-    const Run run = tryMirrorImage(2 * randomInt(150, 200) + 1, 2 * randomInt(100, 140) + 1);
+    const Run run = tryMirrorImage(2 * randomInt(50, 70) + 1, 2 * randomInt(30, 45) + 1);
     const auto hasRows = [](const Launch& launch) { return launch.grid.y * launch.block.y > 1; };
     require(std::ranges::any_of(run.launches(), hasRows),
             "The picture is right, but this exercise asks for a two-dimensional launch, and every thread had y = 0.",
             "Which type gives a block and a grid a height as well as a width?");
+}
+
+TEST_CASE("a second call, with other data") {
+    tryMirrorImage(9, 5);
+    tryMirrorImage(40, 21, secondCall);
+}
+
+TEST_CASE("a million pixels") {
+    tryMirrorImage(1101, 1030, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

@@ -5,12 +5,12 @@
 using namespace trial;
 
 // The end mark starts frame `good`, if there is such a frame.
-static Run tryVideo(int frames, int good, int n) {
+static Run tryVideo(int frames, int good, int n, How how = {}) {
     std::vector<int> pixels = randomValues<int>(frames * n, 0, 255);
     if (good < frames) pixels[good * n] = -1;
     const auto video = inout(frames * n, pixels).in(Memory::host);
 
-    const Run run = call("brightenFrames", video, frames, n);
+    const Run run = callAs(how, "brightenFrames", video, frames, n);
 
     expect(video, [&](int i) { return i < good * n ? std::min(2 * video[i], 255) : video[i]; });
     expectReturned(run, good, {}, "How many frames come before the end mark?");
@@ -26,6 +26,10 @@ TEST_CASE("an end mark") {
     tryVideo(4, good, 3);
 }
 
+TEST_CASE("the smallest video") {
+    tryVideo(1, 1, 1);
+}
+
 TEST_CASE("a longer video takes no more allocations") {
     const int n = randomInt(257, 511);
     const Run few = tryVideo(3, 3, n);
@@ -37,6 +41,15 @@ TEST_CASE("a longer video takes no more allocations") {
     require(few.count("calls.cudaDeviceReset") == 0, "brightenFrames reset the device.",
             "A reset destroys the caller's arrays too. Can you free just your own?");
     requireResultsFromKernel(few);
+}
+
+TEST_CASE("a second call, with other data") {
+    tryVideo(2, 2, 10);
+    tryVideo(3, 2, 600, secondCall);
+}
+
+TEST_CASE("a large frame") {
+    tryVideo(1, 1, largeSize, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

@@ -2,15 +2,29 @@
 
 using namespace trial;
 
-TEST_CASE("any n") {
-    const int n = GENERATE(5, 1, 256, 257, 256 * randomInt(10, 20) + randomInt(1, 255));
+static Run tryNeighbourSums(int n, How how = {}) {
     const auto in = input<int>(n);
     const auto out = output<int>(n);
 
-    const Run run = call("neighbourSums", in, out, n);
+    const Run run = callAs(how, "neighbourSums", in, out, n);
 
     expect(out, [&](int i) { return (i > 0 ? in[i - 1] : 0) + in[i] + (i + 1 < n ? in[i + 1] : 0); });
+    return run;
+}
+
+TEST_CASE("any n") {
+    const int n = GENERATE(5, 1, 256, 257, 256 * randomInt(10, 20) + randomInt(1, 255));
+    const Run run = tryNeighbourSums(n);
     if (n == 257) requireResultsFromKernel(run);
+}
+
+TEST_CASE("a second call, with other data") {
+    tryNeighbourSums(40);
+    tryNeighbourSums(700, secondCall);
+}
+
+TEST_CASE("a long array") {
+    tryNeighbourSums(largeSize, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

@@ -6,13 +6,13 @@ using namespace trial;
 
 // Returns the time of one launch. Only the simulator's times repeat, so only they are compared:
 // on a GPU, run.count ends the case before this returns.
-static double timeOf(int n, int repeats) {
+static double timeOf(int n, int repeats, How how = {}) {
     const auto in = input<float>(n);
     const auto out = output<float>(n);
     const auto ms = output<float>(1).in(Memory::host);
     const auto bandwidth = output<float>(1).in(Memory::host);
 
-    const Run run = call("timeScale", in, out, n, repeats, ms, bandwidth);
+    const Run run = callAs(how, "timeScale", in, out, n, repeats, ms, bandwidth);
 
     expect(out, [&](int i) { return 2 * in[i]; });
     // First, since the host's clock would make the rest a matter of luck.
@@ -27,10 +27,17 @@ static double timeOf(int n, int repeats) {
                    std::to_string(wanted) + " GB/s, but timeScale gave " + std::to_string(rate) + ".",
                "How many bytes does one launch read, and how many does it write? A GB is 10^9 bytes.");
     const long long launches = run.count("launches");
+    if (how.followsLatest) return time;
     require(
         launches > repeats,
         "With repeats = " + std::to_string(repeats) + ", the number of launches was " + std::to_string(launches) + ".",
         "Is there a warm-up launch, besides those that you time?");
+    // The warm-up may be smaller than the other launches.
+    const double all = 1e-6 * static_cast<double>(run.count("kernel_nanoseconds"));
+    expectThat(time >= 0.95 * all / static_cast<double>(launches) && time <= 1.05 * all / repeats,
+               "The " + std::to_string(launches) + " launches took " + std::to_string(all) +
+                   " ms of the simulator's time, but timeScale gave " + std::to_string(time) + " ms for one.",
+               "Is the time in milliseconds? Is the warm-up between your events, and what do you divide by?");
     return time;
 }
 
@@ -44,6 +51,12 @@ TEST_CASE("the mean time of one launch") {
                "Is the warm-up between your events? How many launches are, and what do you divide by?");
     expectThat(timeOf(4 * n, 3) > 2 * often, "The time did not grow with the number of elements.",
                "Do the launches lie between the two events?");
+}
+
+TEST_CASE("one element, and then a second call") {
+    const double small = timeOf(1, 20);
+    expectThat(timeOf(5000, 2, secondCall) > 2 * small, "The time did not grow with the number of elements.",
+               "Does each call take a time of its own?");
 }
 
 TEST_CASE("the method", "[method]") {

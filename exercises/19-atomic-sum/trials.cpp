@@ -1,13 +1,15 @@
+#include <climits>
+
 #include <trial/trial.h>
 
 using namespace trial;
 
-static Run trySumDeposits(const std::vector<int>& values) {
+static Run trySumDeposits(const std::vector<int>& values, How how = {}) {
     const int n = static_cast<int>(values.size());
     const auto count = output<int>(1);
     const auto total = output<int>(1);
 
-    const Run run = call("sumDeposits", input(n, values), count, total, n);
+    const Run run = callAs(how, "sumDeposits", input(n, values), count, total, n);
 
     int deposits = 0;
     int sum = 0;
@@ -22,7 +24,7 @@ static Run trySumDeposits(const std::vector<int>& values) {
 }
 
 TEST_CASE("a short list") {
-    trySumDeposits({20, -5, 0, 7, -30, 3});
+    trySumDeposits({20, -5, 0, 7, -30, 1});
 }
 
 TEST_CASE("only deposits") {
@@ -34,12 +36,27 @@ TEST_CASE("no deposit at all") {
 }
 
 TEST_CASE("many blocks") {
-    const Run run = trySumDeposits(randomValues<int>(randomInt(70001, 70099), -1000, 3000));
+    const Run run = trySumDeposits(randomValues<int>(randomInt(20001, 20099), -1000, 3000));
     requireResultsFromKernel(run);
     require(run.count("global_atomics") > 0, "sumDeposits used no atomic operation on global memory.",
             "How can threads of different blocks all add to one total?");
     require(run.count("threads") >= 32, "Fewer than 32 threads did all the work.",
             "How many threads does it take to give each amount its own?");
+}
+
+TEST_CASE("the largest total") {
+    trySumDeposits({INT_MIN, INT_MAX - 4, 1, INT_MIN, 3});
+}
+
+TEST_CASE("a second call, with other data") {
+    trySumDeposits(randomValues<int>(40, 1, 100));
+    trySumDeposits(randomValues<int>(700, -100, 100), secondCall);
+}
+
+TEST_CASE("a long list") {
+    auto values = randomValues<int>(largeSize, -1000, 100);
+    values.back() = 5;
+    trySumDeposits(values, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

@@ -1,12 +1,14 @@
+#include <cfloat>
+
 #include <trial/trial.h>
 
 using namespace trial;
 
-static Run tryFindPeak(const std::vector<float>& samples, float wanted) {
+static Run tryFindPeak(const std::vector<float>& samples, float wanted, How how = {}) {
     const int n = static_cast<int>(samples.size());
     const auto peak = output<float>(1);
 
-    const Run run = call("findPeak", input(n, samples), peak, n);
+    const Run run = callAs(how, "findPeak", input(n, samples), peak, n);
 
     expect(peak, std::vector{wanted}, {.absolute = 0, .relative = 0});
     return run;
@@ -43,6 +45,28 @@ TEST_CASE("many blocks") {
     require(run.count("global_atomics") + run.count("compare_and_swaps") > 0,
             "findPeak used no atomic operation on global memory.",
             "How can threads of different blocks all compete for one result?");
+}
+
+TEST_CASE("every sample is louder than the one before") {
+    std::vector<float> samples(1024);
+    for (int i = 0; i < 1024; ++i) samples[i] = static_cast<float>(i % 2 == 0 ? i + 1 : -i - 1);
+    tryFindPeak(samples, samples.back());
+}
+
+TEST_CASE("the loudest and the quietest peak") {
+    tryFindPeak({1e30f, -FLT_MAX, 3e38f}, -FLT_MAX);
+    tryFindPeak({FLT_MIN, 0.0f, -2 * FLT_MIN}, -2 * FLT_MIN);
+}
+
+TEST_CASE("a quieter second call") {
+    tryFindPeak({9.0f, -3.0f}, 9.0f);
+    tryFindPeak({0.5f, -2.0f, 1.0f}, -2.0f, secondCall);
+}
+
+TEST_CASE("a long sound") {
+    std::vector<float> samples(largeSize, 0.0f);
+    samples[randomInt(largeSize - 1000, largeSize - 1)] = -1.5f;
+    tryFindPeak(samples, -1.5f, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

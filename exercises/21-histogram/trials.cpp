@@ -4,11 +4,11 @@ using namespace trial;
 
 constexpr int letters = 26;
 
-static Run tryCountLetters(const std::vector<unsigned char>& text) {
+static Run tryCountLetters(const std::vector<unsigned char>& text, How how = {}) {
     const int n = static_cast<int>(text.size());
     const auto counts = output<int>(letters);
 
-    const Run run = call("countLetters", input(n, text), counts, n);
+    const Run run = callAs(how, "countLetters", input(n, text), counts, n);
 
     std::vector<int> wanted(letters);
     for (const unsigned char byte : text) {
@@ -41,6 +41,15 @@ TEST_CASE("a long text, within the budget") {
             "How can many blocks share the text, and still make few global atomics?");
     budget(run, "global_atomics", 100000,
            "Where could a block collect its own 26 counts, so that it adds to each global count only once?");
+}
+
+TEST_CASE("a second call, with other data") {
+    tryCountLetters(randomValues<unsigned char>(40, 'a', 'z'));
+    tryCountLetters(randomValues<unsigned char>(700, 'a' - 1, 'z' + 1), secondCall);
+}
+
+TEST_CASE("a very long text, of few letters") {
+    tryCountLetters(randomValues<unsigned char>(largeSize, 'y', 'z' + 6), atScale);
 }
 
 TEST_CASE("speed") {

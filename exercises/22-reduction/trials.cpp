@@ -5,11 +5,11 @@
 
 using namespace trial;
 
-static Run tryFindMin(const std::vector<int>& values) {
+static Run tryFindMin(const std::vector<int>& values, How how = {}) {
     const int n = static_cast<int>(values.size());
     const auto smallest = inout<int>(1, std::vector<int>{INT_MAX});
 
-    const Run run = call("findMin", input(n, values), smallest, n);
+    const Run run = callAs(how, "findMin", input(n, values), smallest, n);
 
     expect(smallest, std::vector<int>{*std::min_element(values.begin(), values.end())});
     return run;
@@ -42,6 +42,25 @@ TEST_CASE("the budget") {
     budget(run, "global_load_requests", n / 8, "Do all 32 lanes of a warp load, and is each element loaded only once?");
     require(run.count("blocks") > 1, "One block handled all " + std::to_string(n) + " elements.",
             "A block runs on one multiprocessor. How can the others help?");
+}
+
+TEST_CASE("rising, equal and extreme elements") {
+    auto values = randomValues<int>(3000, INT_MIN + 1, INT_MAX);
+    values[0] = INT_MIN;
+    std::sort(values.begin(), values.end());
+    tryFindMin(values);
+    tryFindMin(std::vector<int>(300, INT_MAX));
+}
+
+TEST_CASE("a second call, with other data") {
+    tryFindMin(randomValues<int>(40, -900, -800));
+    tryFindMin(randomValues<int>(700, 1, 1000), secondCall);
+}
+
+TEST_CASE("a long array") {
+    std::vector<int> values(largeSize, 5);
+    values[randomInt(largeSize - 1000, largeSize - 1)] = 4;
+    tryFindMin(values, atScale);
 }
 
 TEST_CASE("speed") {

@@ -2,12 +2,12 @@
 
 using namespace trial;
 
-static Run tryMatrixTimesVector(int rows, int cols) {
+static Run tryMatrixTimesVector(int rows, int cols, How how = {}) {
     const auto m = input<float>({cols, rows}, -1, 1);
     const auto x = input<float>(cols, -1, 1);
     const auto y = output<float>(rows);
 
-    const Run run = call("matrixTimesVector", m, x, y, rows, cols);
+    const Run run = callAs(how, "matrixTimesVector", m, x, y, rows, cols);
 
     const auto dotOfRow = [&](int row) {
         double sum = 0;
@@ -40,6 +40,16 @@ TEST_CASE("the budget") {
     budget(run, "global_atomics", elements / 16, "Can a warp add up its values before it touches y?");
     require(run.count("shuffles") > 0, "The results are right, but no warp used a shuffle.",
             "How can lane 0 get the other lanes' sums without going through memory?");
+}
+
+TEST_CASE("a second call, with other data") {
+    tryMatrixTimesVector(2, 9);
+    tryMatrixTimesVector(11, 70, secondCall);
+}
+
+TEST_CASE("very many rows, and a very long one") {
+    tryMatrixTimesVector(manyRows, 1, atScale);
+    tryMatrixTimesVector(1, 9000, atScale);
 }
 
 TEST_CASE("speed") {

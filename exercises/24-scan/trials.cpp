@@ -4,11 +4,11 @@
 
 using namespace trial;
 
-static Run tryExclusiveScan(int n) {
-    const auto in = input<int>(n, -20, 100);
+static Run tryExclusiveScan(int n, How how = {}) {
+    const auto in = n < 10 ? input<int>(n, -20, 100) : input<int>(n, -2e8 / n, 2e9 / n); // More than a float holds.
     const auto out = output<int>(n);
 
-    const Run run = call("exclusiveScan", in, out, n);
+    const Run run = callAs(how, "exclusiveScan", in, out, n);
 
     std::vector<int> wanted = in.values();
     std::exclusive_scan(wanted.begin(), wanted.end(), wanted.begin(), 0);
@@ -31,6 +31,15 @@ TEST_CASE("more than 256 blocks of 256, within the budget") {
     budget(run, "global_atomics", n / 16, "Can a block work out its running totals before it touches global memory?");
     require(run.count("blocks") > 1, "One block scanned all " + std::to_string(n) + " elements.",
             "What can the other blocks do before they know the sum of the earlier ones?");
+}
+
+TEST_CASE("a second call, with other data") {
+    tryExclusiveScan(300);
+    tryExclusiveScan(1500, secondCall);
+}
+
+TEST_CASE("more than 1024 blocks of 1024") {
+    tryExclusiveScan(largeSize, atScale);
 }
 
 TEST_CASE("speed") {

@@ -2,11 +2,12 @@
 
 using namespace trial;
 
-static Run trySumRows(int width, int height) {
-    const auto matrix = input<int>({width, height});
+static Run trySumRows(int width, int height, How how = {}) {
+    const auto matrix = width < 10 ? input<int>({width, height}) // Sums in wider rows need all of an int.
+                                   : input<int>({width, height}, -2e9 / width, 2e9 / width);
     const auto sums = output<int>(height);
 
-    const Run run = call("sumRows", matrix, sums, width, height);
+    const Run run = callAs(how, "sumRows", matrix, sums, width, height);
 
     expect(sums, [&](int y) {
         int sum = 0;
@@ -32,6 +33,16 @@ TEST_CASE("the budget") {
     budget(run, "global_load_sectors", n / 3, "In one turn of the loop, how far apart do lane 0 and lane 1 read?");
     budget(run, "global_store_sectors", n / 3, "Could a sum stay in a local variable until it is complete?");
     budget(run, "global_atomics", n / 3, "Could each thread add up many elements before it uses an atomic?");
+}
+
+TEST_CASE("a second call, with other data") {
+    trySumRows(9, 2);
+    trySumRows(70, 11, secondCall);
+}
+
+TEST_CASE("very many rows, and a very long one") {
+    trySumRows(1, manyRows, atScale);
+    trySumRows(manyRows, 1, atScale);
 }
 
 TEST_CASE("speed") {

@@ -2,11 +2,11 @@
 
 using namespace trial;
 
-static Run tryTranspose(int width, int height) {
+static Run tryTranspose(int width, int height, How how = {}) {
     const auto in = input<float>({width, height});
     const auto out = output<float>({height, width});
 
-    const Run run = call("transpose", in, out, width, height);
+    const Run run = callAs(how, "transpose", in, out, width, height);
 
     expect(out, [&](int x, int y) { return in(y, x); });
     return run;
@@ -30,6 +30,16 @@ TEST_CASE("the budget") {
     budget(run, "global_store_sectors", n / 4, "Do the lanes of a warp write along a row of out, or down a column?");
     budget(run, "shared_load_wavefronts", n / 8, "In which banks do the elements of one column of your tile lie?");
     budget(run, "shared_store_wavefronts", n / 8, "In which banks do the elements of one column of your tile lie?");
+}
+
+TEST_CASE("a second call, with other data") {
+    tryTranspose(9, 2);
+    tryTranspose(40, 70, secondCall);
+}
+
+TEST_CASE("the longest sides") {
+    tryTranspose(1, manyRows, atScale);
+    tryTranspose(manyRows, 1, atScale);
 }
 
 TEST_CASE("speed") {

@@ -2,12 +2,12 @@
 
 using namespace trial;
 
-static Run tryFilterImage(int width, int height) {
+static Run tryFilterImage(int width, int height, How how = {}) {
     const auto in = input<float>({width, height}, -10, 10);
     const auto filter = input<float>({5, 5}, -1, 1);
     const auto out = output<float>({width, height});
 
-    const Run run = call("filterImage", in, filter, out, width, height);
+    const Run run = callAs(how, "filterImage", in, filter, out, width, height);
 
     const auto pixelAt = [&](int x, int y) { return x >= 0 && x < width && y >= 0 && y < height ? in(x, y) : 0.0; };
     const auto filtered = [&](int x, int y) {
@@ -36,6 +36,16 @@ TEST_CASE("the budget") {
     const Run run = tryFilterImage(width, height);
     budget(run, "global_load_sectors", 5 * n / 2,
            "How many threads of a block need the same pixel? Could the block load it once for all of them?");
+}
+
+TEST_CASE("a second call, with other data") {
+    tryFilterImage(9, 2);
+    tryFilterImage(20, 18, secondCall);
+}
+
+TEST_CASE("the longest sides") {
+    tryFilterImage(1, manyRows, atScale);
+    tryFilterImage(manyRows, 1, atScale);
 }
 
 TEST_CASE("speed") {

@@ -2,12 +2,12 @@
 
 using namespace trial;
 
-static Run tryMultiply(int rows, int inner, int cols) {
+static Run tryMultiply(int rows, int inner, int cols, How how = {}) {
     const auto a = input<float>({inner, rows}, -2, 2);
     const auto b = input<float>({cols, inner}, -2, 2);
     const auto c = output<float>({cols, rows});
 
-    const Run run = call("multiply", a, b, c, rows, inner, cols);
+    const Run run = callAs(how, "multiply", a, b, c, rows, inner, cols);
 
     const auto product = [&](int col, int row) {
         double sum = 0;
@@ -40,6 +40,17 @@ TEST_CASE("the budget") {
     // Without reuse it takes a sector for every 8 products. Tiles of 8 make that 32, and tiles of 16 make it 64.
     budget(run, "global_load_sectors", rows * inner * cols / 16,
            "How many threads of a block need the same element of a, or of b? Could one load serve them all?");
+}
+
+TEST_CASE("a second call, with other data") {
+    tryMultiply(2, 3, 4);
+    tryMultiply(18, 20, 17, secondCall);
+}
+
+TEST_CASE("the largest sizes") {
+    tryMultiply(manyRows, 1, 1, atScale);
+    tryMultiply(1, 1, manyRows, atScale);
+    tryMultiply(1, 2048, 2, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

@@ -2,11 +2,11 @@
 
 using namespace trial;
 
-static Run tryAddInChunks(int n) {
+static Run tryAddInChunks(int n, How how = {}) {
     const auto a = input<float>(n).in(Memory::pinned);
     const auto b = inout<float>(n).in(Memory::pinned);
 
-    const Run run = call("addInChunks", a, b, output<float>(n), output<float>(n), n);
+    const Run run = callAs(how, "addInChunks", a, b, output<float>(n), output<float>(n), n);
 
     expect(b, [&](int i) { return a[i] + b[i]; });
     return run;
@@ -38,13 +38,27 @@ TEST_CASE("work that can overlap") {
     require(run.count("streams") >= 2 || run.count("calls.cudaStreamWaitEvent") > 0,
             "All the kernels ran in the same stream.",
             "Do neighbouring chunks get different streams, and does the launch name its stream as its fourth value?");
-    // The simulator runs a graph's branches in turn, and takes one host thread's wait for every thread's.
-    const bool overlapIsKnown = run.count("calls.cudaGraphLaunch") == 0 && run.count("host_threads") == 1;
-    require(run.count("overlaps") > 0 || !overlapIsKnown,
-            "No kernel could run during a copy: each time, one had to finish before the other could start.",
-            "While the host waits, it queues nothing. Does it wait before all the chunks are on their way?");
+    // The simulator takes one host thread's wait for every thread's.
+    if (run.count("host_threads") == 1) {
+        require(run.count("overlaps") > 0,
+                "No kernel could run during a copy: each time, one had to finish before the other could start.",
+                "While the host waits, it queues nothing. Does it wait before all the chunks are on their way?");
+        const long long share = 100 * run.count("overlapped_bytes") / (8LL * n);
+        require(share >= 40,
+                "Only " + std::to_string(share) + "% of the kernels' work could run during a copy of its size.",
+                "Are the chunks about equal, and are all on their way before the host waits?");
+    }
     // Twice the least, since chunks need not start on a sector.
     budget(run, "global_load_sectors", n / 2, "Does each launch read only its own chunk, neighbour beside neighbour?");
+}
+
+TEST_CASE("a second call, with other data") {
+    tryAddInChunks(40);
+    tryAddInChunks(900, secondCall);
+}
+
+TEST_CASE("long arrays") {
+    tryAddInChunks(largeSize, atScale);
 }
 
 TEST_CASE("the method", "[method]") {

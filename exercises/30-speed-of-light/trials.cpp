@@ -2,12 +2,12 @@
 
 using namespace trial;
 
-static Run tryAddScaled(int n) {
+static Run tryAddScaled(int n, How how = {}) {
     const auto a = static_cast<float>(randomReal(1.5, 3));
     const auto x = input<float>(n);
     const auto y = inout<float>(n);
 
-    const Run run = call("addScaled", a, x, y, n);
+    const Run run = callAs(how, "addScaled", a, x, y, n);
 
     expect(y, [&](int i) { return double{a} * x[i] + y[i]; }, {.absolute = 1e-4});
     return run;
@@ -18,7 +18,7 @@ TEST_CASE("whole groups") {
 }
 
 TEST_CASE("a tail") {
-    tryAddScaled(GENERATE(7, 1, 3, 4098));
+    tryAddScaled(GENERATE(7, 1, 3, 1025, 4098));
 }
 
 TEST_CASE("the budget") {
@@ -26,6 +26,15 @@ TEST_CASE("the budget") {
     // Loads of 4 bytes make n / 16 requests, loads of 8 make n / 32, and loads of 16 make n / 64.
     budget(tryAddScaled(n), "global_load_requests", n / 40,
            "How many bytes does each load fetch? Is a whole float4 copied into a variable before its parts are used?");
+}
+
+TEST_CASE("a second call, with other data") {
+    tryAddScaled(10);
+    tryAddScaled(2051, secondCall);
+}
+
+TEST_CASE("a long array") {
+    tryAddScaled(largeSize, atScale);
 }
 
 TEST_CASE("speed") {

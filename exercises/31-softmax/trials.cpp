@@ -5,25 +5,31 @@
 
 using namespace trial;
 
-// Scores lie within `spread` of 0, 1000 and -1000, row by row in turn, so no one shift suits all rows.
-static Run trySoftmaxRows(int rows, int cols, double spread) {
-    const double centres[] = {0, 1000, -1000};
-    std::vector<float> scores;
+static Run tryScores(int rows, int cols, const std::vector<float>& scores, How how = {}) {
     std::vector<double> wanted;
-    for (int row = 0; row < rows; ++row) {
-        const auto x = randomValues<float>(cols, centres[row % 3] - spread, centres[row % 3] + spread);
-        const double largest = *std::max_element(x.begin(), x.end());
+    for (auto first = scores.begin(); first != scores.end(); first += cols) {
+        const double largest = *std::max_element(first, first + cols);
         double sum = 0;
-        for (const float score : x) sum += std::exp(score - largest);
-        for (const float score : x) wanted.push_back(std::exp(score - largest) / sum);
-        scores.insert(scores.end(), x.begin(), x.end());
+        for (int col = 0; col < cols; ++col) sum += std::exp(first[col] - largest);
+        for (int col = 0; col < cols; ++col) wanted.push_back(std::exp(first[col] - largest) / sum);
     }
     const auto out = output<float>({cols, rows});
 
-    const Run run = call("softmaxRows", input({cols, rows}, scores), out, rows, cols);
+    const Run run = callAs(how, "softmaxRows", input({cols, rows}, scores), out, rows, cols);
 
     expect(out, wanted, {.absolute = 1e-8, .relative = 1e-3});
     return run;
+}
+
+// Scores lie within `spread` of 0, 1000 and -1000, row by row in turn, so no one shift suits all rows.
+static Run trySoftmaxRows(int rows, int cols, double spread, How how = {}) {
+    const double centres[] = {0, 1000, -1000};
+    std::vector<float> scores;
+    for (int row = 0; row < rows; ++row) {
+        const auto x = randomValues<float>(cols, centres[row % 3] - spread, centres[row % 3] + spread);
+        scores.insert(scores.end(), x.begin(), x.end());
+    }
+    return tryScores(rows, cols, scores, how);
 }
 
 TEST_CASE("short rows of scores near 0, 1000 and -1000") {
@@ -50,6 +56,26 @@ TEST_CASE("the budget") {
     budget(run, "global_load_sectors", sectorsInOnePass * 11 / 4,
            "Do neighbouring lanes read neighbouring scores? If so, which pass over the row can you do without?");
     budget(run, "global_atomics", rows * cols / 8, "Can the threads of a row combine their values within the block?");
+}
+
+TEST_CASE("rows that are the lowest, the highest, rising and falling") {
+    const int cols = 600;
+    std::vector<float> scores(cols, -1500.0f);
+    for (const float score : randomValues<float>(cols, 1495, 1500)) scores.push_back(score);
+    for (int col = 0; col < cols; ++col) scores.push_back(-1500.0f + 5.0f * static_cast<float>(col + 1));
+    for (int col = 0; col < cols; ++col) scores.push_back(1500.0f - 5.0f * static_cast<float>(col));
+    tryScores(4, cols, scores);
+}
+
+TEST_CASE("a second call, with other data") {
+    trySoftmaxRows(2, 9, 2);
+    trySoftmaxRows(5, 300, 2, secondCall);
+}
+
+// A launch that cannot have so many rows fails at once. Running them all would take the simulator too long.
+TEST_CASE("very many rows") {
+    trySoftmaxRows(1100, 2, 2, atScale);
+    trySoftmaxRows(manyRows, 1, 2, {.mostSteps = 2'000'000});
 }
 
 TEST_CASE("speed") {

@@ -38,7 +38,9 @@ std::vector<fs::path> rightAnswersOf(const Unit& unit) {
     std::vector<fs::path> answers = filesIn(unit.solutionFolder(), ".cu");
     for (const fs::path& folder : filesIn(unit.solutionFolder(), "")) {
         if (folder.filename() == "wrong" || folder.filename() == "ladder") continue;
-        for (const fs::path& answer : filesIn(folder, ".cu")) answers.push_back(answer);
+        for (const char* extension : {".cu", ".patch"}) {
+            for (const fs::path& answer : filesIn(folder, extension)) answers.push_back(answer);
+        }
     }
     return answers;
 }
@@ -68,8 +70,9 @@ void checkFolders(const Unit& unit) {
         CHECK(fs::exists(unit.solutionFolder() / "README.md"));
     }
     {
-        INFO("It also needs a second right answer in other-style/, and three wrong ones in wrong/.");
-        CHECK(rightAnswersOf(unit).size() >= 2);
+        INFO("It also needs a second right answer in other-style/, and three wrong ones in wrong/. Our own need a "
+             "third.");
+        CHECK(rightAnswersOf(unit).size() >= (unit.root == installation().root ? 3 : 2));
         CHECK(wrongAnswersOf(unit).size() >= 3);
     }
     INFO("The skeleton tells the student what to do, in comments that start with // TODO:");
