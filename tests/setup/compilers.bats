@@ -49,6 +49,31 @@ END
     expect_contains "$(< build/toolchain.json)" .deps/cuda/bin/nvcc
 }
 
+# expect_toolkit PROCESSOR GLIBC DEPENDENCY FOLDER
+expect_toolkit() {
+    create_checkout
+    fake_nvcc installed 11.5.119 true
+    write installed/bin/uname <<< $'#!/bin/sh\necho '"$1"
+    write installed/bin/getconf <<< $'#!/bin/sh\necho glibc '"$2"
+    chmod +x installed/bin/*
+    rm -f ".deps/$3"
+    fake_nvcc ".deps/$3$4" 13.2.51 true
+    awk -v name="$3" '$1 == name { print $2, $3 }' tools/setup/pins.txt > ".deps/$3/.pins"
+    [[ -s .deps/$3/.pins ]]
+    # shellcheck disable=SC2016 # The inner shell expands these.
+    succeeds env -u NVCC "PATH=$PWD/installed/bin:$PATH" "CUDA_HOME=$PWD/installed" "scratch=$PWD" bash -c \
+        'for part in messages fetch compilers; do source "tools/setup/$part.sh"; done; choose_compilers; echo "$nvcc"'
+    expect_contains "$output" ".deps/$3$4/bin/nvcc"
+}
+
+@test "a new C library gets the newer toolkit" {
+    expect_toolkit x86_64 2.42 cuda-13.2 ''
+}
+
+@test "an Arm processor gets its own toolkit" {
+    expect_toolkit aarch64 2.39 cuda-aarch64 /nvidia/cu13
+}
+
 @test "a named nvcc that cannot work is explained" {
     create_checkout
     fails make setup NVCC=absent/nvcc

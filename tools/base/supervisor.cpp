@@ -17,6 +17,8 @@
 #include <fstream>
 #include <system_error>
 
+#include "base/system_calls.h"
+
 namespace warpwise {
 namespace {
 
@@ -58,7 +60,7 @@ void keepOnly(std::array<int, 5> descriptors) {
     for (int& descriptor : descriptors) descriptor = fcntl(descriptor, F_DUPFD, logDescriptor + 1);
     for (int target = 0; target <= logDescriptor; ++target) dup2(descriptors[target], target);
     fcntl(newsDescriptor, F_SETFD, FD_CLOEXEC);
-    if (syscall(SYS_close_range, logDescriptor + 1, ~0U, 0) != 0) {
+    if (syscall(system_call::closeRange, logDescriptor + 1, ~0U, 0) != 0) {
         for (int descriptor = logDescriptor + 1; descriptor < 4096; ++descriptor) close(descriptor);
     }
 }

@@ -4,6 +4,7 @@
 # Each is judged by compiling with it, since version numbers miss such things as a C library too new for the toolkit.
 
 readonly oldest_gcc=11 oldest_nvcc=12
+readonly cuda_licence=https://docs.nvidia.com/cuda/eula/
 
 is_modern_cxx() {
     "$1" -std=c++20 -fsyntax-only -x c++ - &> /dev/null <<END
@@ -63,6 +64,17 @@ resolve_program() {
     realpath "$(command -v "$1")"
 }
 
+# Prints a dependency, and where its nvcc lies. The headers of 13.0 clash with those of glibc 2.42 and later.
+pinned_toolkit() {
+    local glibc
+    glibc=$(getconf GNU_LIBC_VERSION | cut -d . -f 2)
+    case $(uname -m)-$((glibc >= 42)) in
+        x86_64-0) echo cuda bin/nvcc ;;
+        x86_64-1) echo cuda-13.2 bin/nvcc ;;
+        aarch64-*) echo cuda-aarch64 nvidia/cu13/bin/nvcc ;;
+    esac
+}
+
 choose_nvcc() {
     local name
     local -r advice="If g++ is too new for it, install an older one beside it (sudo apt install g++-13)."
@@ -79,8 +91,11 @@ choose_nvcc() {
     # nvcc pastes its own path into shell commands, between double quotes.
     [[ $PWD != *[\$\`\"\\]* ]] || die "nvcc cannot run from $PWD." \
         "Rename the folder, so that its path has no dollar sign, backtick, double quote or backslash."
-    fetch_x86_64 cuda "Install the CUDA toolkit (no GPU is needed), then run make again."
-    try_nvcc "$PWD/.deps/cuda/bin/nvcc" || die "Cannot use the downloaded nvcc: $nvcc_problem" "$advice"
+    local toolkit program
+    read -r toolkit program < <(pinned_toolkit) || die "Set-up has no nvcc for $(uname -m) processors."
+    is_fetched "$toolkit" || say "NVIDIA's licence covers the CUDA Toolkit, which comes next: $cuda_licence"
+    fetch "$toolkit"
+    try_nvcc "$PWD/.deps/$toolkit/$program" || die "Cannot use the downloaded nvcc: $nvcc_problem" "$advice"
 }
 
 # Toolkits are laid out in several ways, so nvcc is asked. Debian's has its files in the system's own folders.
@@ -92,6 +107,8 @@ locate_toolkit() {
     [[ -f $cuda_include/cuda_runtime_api.h ]] || die "The headers of $nvcc are not in $cuda_include."
     folder=$(sed -n 's/^#\$ LIBRARIES=.*"-L\([^"]*\)".*/\1/p' <<< "$plan")
     cuda_lib=$(realpath --canonicalize-missing "${folder:-/usr/lib/$("$cxx" -dumpmachine)}")
+    # NVIDIA's wheels have lib where their nvcc names lib64.
+    [[ -d $cuda_lib ]] || cuda_lib=${cuda_lib%64}
 }
 
 choose_compilers() {

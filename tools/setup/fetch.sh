@@ -101,7 +101,7 @@ unpack_wheel() {
         unzip -q "$file" -d "$folder"
     elif have python3; then
         python3 -m zipfile --extract "$file" "$folder" &&
-            find "$folder" -type f \( -path '*/data/bin/*' -o -name node \) -exec chmod +x '{}' +
+            find "$folder" -type f \( -path '*/bin/*' -o -name node \) -exec chmod +x '{}' +
     else
         die "Set-up needs unzip or python3 to unpack ${file##*/}." "Install either one, then run make again."
     fi

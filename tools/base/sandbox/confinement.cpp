@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "base/system_calls.h"
+
 namespace warpwise {
 namespace {
 
@@ -42,7 +44,7 @@ std::filesystem::path findBubblewrap(const std::filesystem::path& checkout) {
 
 int landlockVersion() {
     constexpr unsigned askForVersion = 1;
-    return std::max(0, static_cast<int>(syscall(SYS_landlock_create_ruleset, nullptr, 0, askForVersion)));
+    return std::max(0, static_cast<int>(syscall(system_call::landlockCreateRuleset, nullptr, 0, askForVersion)));
 }
 
 } // namespace warpwise

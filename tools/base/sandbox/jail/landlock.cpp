@@ -7,6 +7,7 @@
 #include "base/descriptor.h"
 #include "base/sandbox/confinement.h"
 #include "base/sandbox/jail/restrictions.h"
+#include "base/system_calls.h"
 
 namespace warpwise::jail {
 namespace {
@@ -42,18 +43,20 @@ void allow(const Descriptor& ruleset, const std::string& path, std::uint64_t rig
     struct stat facts {};
     insist(fstat(place.get(), &facts) == 0, "Could not reach " + path);
     const PathRule rule{S_ISDIR(facts.st_mode) ? rights : rights & ofAFile, place.get()};
-    insist(syscall(SYS_landlock_add_rule, ruleset.get(), pathBeneath, &rule, 0) == 0, "Landlock refused " + path);
+    insist(syscall(system_call::landlockAddRule, ruleset.get(), pathBeneath, &rule, 0) == 0,
+           "Landlock refused " + path);
 }
 
 } // namespace
 
 void restrictFiles(const std::vector<std::string>& readable, const std::vector<std::string>& writable) {
     const Ruleset handled = rulesetFor(landlockVersion());
-    const Descriptor ruleset(static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)));
+    const Descriptor ruleset(
+        static_cast<int>(syscall(system_call::landlockCreateRuleset, &handled, sizeof handled, 0)));
     insist(ruleset.isOpen(), "This kernel has no Landlock");
     for (const std::string& path : readable) allow(ruleset, path, execute | readFile | readFolder);
     for (const std::string& path : writable) allow(ruleset, path, handled.files);
-    insist(syscall(SYS_landlock_restrict_self, ruleset.get(), 0) == 0, "Landlock could not be enforced");
+    insist(syscall(system_call::landlockRestrictSelf, ruleset.get(), 0) == 0, "Landlock could not be enforced");
 }
 
 } // namespace warpwise::jail
