@@ -1,4 +1,4 @@
-# The pinned nvcc is for x86-64, which a Mac with Apple silicon emulates. Set-up fetches it on the first make.
+# The pinned libraries are for x86-64, which a Mac with Apple silicon emulates. Set-up fetches them on the first make.
 FROM --platform=linux/amd64 ubuntu:24.04
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates clangd curl g++ git make unzip zstd \

@@ -1,4 +1,4 @@
-// The three jobs, each with the scalar host loop that is its yardstick and its reference.
+// The jobs, each with the scalar host loop that is its yardstick and its reference.
 #pragma once
 
 #include <cstddef>
@@ -46,19 +46,20 @@ inline Job vectorAddJob(int elements) {
 }
 
 /// A matrix of `rows` rows times a square one, so that the work is in proportion to `rows`.
-inline Job matmulJob(int rows) {
+template <int Width = kMatrixWidth>
+Job matmulJob(int rows) {
     const auto loop = [](const float* a, const float* b, float* out, int height) {
         for (int y = 0; y < height; ++y) {
-            for (int x = 0; x < kMatrixWidth; ++x) {
+            for (int x = 0; x < Width; ++x) {
                 float total = 0;
-                for (int k = 0; k < kMatrixWidth; ++k) total += a[y * kMatrixWidth + k] * b[k * kMatrixWidth + x];
-                out[y * kMatrixWidth + x] = total;
+                for (int k = 0; k < Width; ++k) total += a[y * Width + k] * b[k * Width + x];
+                out[y * Width + x] = total;
                 stayScalar();
             }
         }
     };
-    const std::size_t cells = static_cast<std::size_t>(rows) * kMatrixWidth;
-    return {randomDigits(cells), randomDigits(std::size_t{kMatrixWidth} * kMatrixWidth), cells, rows, loop};
+    const std::size_t cells = static_cast<std::size_t>(rows) * Width;
+    return {randomDigits(cells), randomDigits(std::size_t{Width} * Width), cells, rows, loop};
 }
 
 /// One sum for each block of elements.

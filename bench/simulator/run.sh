@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# run.sh [BUILD]: the simulator's time and memory on three kernels, as `make run` has it, and Oclgrind's time.
+# run.sh [BUILD]: the simulator's time and memory on four kernels, as `make run` has it, and Oclgrind's time.
 set -euo pipefail
 source bench/common.sh
 
-readonly jobs=(vector_add matmul reduction)
-readonly sizes=(1048576 256 1048576)
-readonly limits=(25 25 100)
+readonly jobs=(vector_add matmul reduction tensor_cores)
+readonly sizes=(1048576 256 1048576 512)
+readonly limits=(25 25 100 10)
 readonly growth_limit=12
 readonly peer_fraction=16
 
@@ -57,6 +57,10 @@ measure_peer() {
     local job
     must "$(toolchain cxx)" -std=c++20 -O2 bench/simulator/peer.cpp -o "$work/peer" -lOpenCL
     for job in "${!jobs[@]}"; do
+        if [[ ${jobs[job]} == tensor_cores ]]; then
+            peer_ratios+=("It has none")
+            continue
+        fi
         say "Running ${jobs[job]} on Oclgrind..."
         must oclgrind --data-races --uninitialized "$work/peer" bench/simulator/peer.cl "${jobs[job]}" \
             $((sizes[job] / peer_fraction))
@@ -72,7 +76,7 @@ measure_simulator
 measure_image
 if has_peer; then measure_peer; fi
 
-heading_row "" "Vector add, 2^20" "Tiled matmul, 256" "Tree reduction, 2^20"
+heading_row "" "Vector add, 2^20" "Tiled matmul, 256" "Tree reduction, 2^20" "Tensor cores, 512"
 row "**Kernel's time, as a multiple of the scalar loop's**" "${ratios[@]}"
 row "The first launch alone" "${first_ratios[@]}"
 if has_peer; then

@@ -57,7 +57,7 @@ void EngineFixture::launch(const std::string& body, void* a, void* b, cudaStream
         body + " ret; }");
     api::addSymbol(runtime, module, &symbols_.emplace_back(), "k", 0);
     const std::string arguments = wire::encode(std::array{a, b});
-    api::cudaLaunchKernel(runtime, {&symbols_.back(), 1, threads, 0, stream, false, true, arguments});
+    api::cudaLaunchKernel(runtime, {&symbols_.back(), 1, threads, 0, stream, {0, 0, 0}, false, true, arguments});
     runtime.guard.raise();
 }
 

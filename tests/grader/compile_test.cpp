@@ -52,21 +52,20 @@ TEST_CASE("What only ptxas refuses does not compile") {
     CHECK_THAT(report.findings[0].advice, ContainsSubstring("48 KB"));
 }
 
-TEST_CASE("Code for a newer GPU is told so") {
-    const Report report =
-        runText("__global__ void k(int *p) { *p = __reduce_add_sync(~0u, 1); }\nint main() {}\n", {"-arch=sm_80"});
+TEST_CASE("Code for a newer GPU is told which one it needs") {
+    const auto [code, flag, gpu] = GENERATE(table<std::string, std::string, std::string>({
+        {"*p = __reduce_add_sync(~0u, 1);", "-arch=sm_75", "GPU=a100"},
+        {R"(asm volatile("fence.proxy.async;");)", "-arch=sm_75", "GPU=h100"},
+        {R"(asm volatile("wgmma.fence.sync.aligned;");)", "-arch=sm_80", "GPU=h100"},
+    }));
+    const std::string program = "__global__ void k(int *p) { " + code + " }\nint main() {}\n";
+    CHECK(runText(program).verdict() == Verdict::pass);
+
+    const Report report = runText(program, {flag});
     INFO(describe(report));
     REQUIRE(firstError(report) == "unsupported");
     CHECK(report.findings[0].title == "needs a newer GPU");
-}
-
-TEST_CASE("Dynamic parallelism is unsupported") {
-    const Report report =
-        runText("__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() { b<<<1, 1>>>(); }\n",
-                {"-rdc=true"});
-    INFO(describe(report));
-    CHECK(report.verdict() == Verdict::error);
-    CHECK(firstError(report) == "unsupported");
+    CHECK_THAT(report.findings[0].advice, ContainsSubstring(gpu));
 }
 
 TEST_CASE("A vendor's function is unsupported where it is reached, and harmless where it is not") {

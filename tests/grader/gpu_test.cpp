@@ -89,6 +89,21 @@ TEST_CASE("run compiles for the architecture that the driver reports") {
                ContainsSubstring("arch 800") && ContainsSubstring("(simulator and Mock GPU)"));
 }
 
+TEST_CASE("What is too new for the real GPU gets the simulator's verdict") {
+    const MockDriver driver("99000", "0", "8");
+    const std::string fence = R"(asm volatile("fence.proxy.async;");)";
+    const auto [status, shown] = driver.run(
+        {"run"}, {{"FILE", driver.write("a.cu", edited(greeter, "ARCH);", "__CUDA_ARCH_LIST__); " + fence))}});
+    CHECK(status == 0);
+    CHECK_THAT(shown, ContainsSubstring("arch 900") && ContainsSubstring("needs a newer GPU than the Mock GPU"));
+
+    const std::string solution = readFile(findUnit(installation().root, "08").solutionFolder() / "scale_add.cu");
+    const auto [verdict, words] = driver.run(
+        {"check", "08"}, {{"FILE", driver.write("b.cu", solution + "__global__ void spare() { " + fence + " }\n")}});
+    CHECK(verdict == 0);
+    CHECK_THAT(words, ContainsSubstring("needs a newer GPU than the Mock GPU"));
+}
+
 TEST_CASE("What fails on the simulator never reaches the GPU") {
     const MockDriver driver("99000", "0", "8");
     const auto [status, shown] =
@@ -138,7 +153,7 @@ TEST_CASE("The real GPU is found, and runs code for its own architecture", "[gpu
         runFile(installation(), folder.write("a.cu", edited(greeter, "ARCH", "__CUDA_ARCH_LIST__")), {});
     INFO(describe(report));
     CHECK(report.backend == Backend::both);
-    CHECK(report.out == "arch " + split(search.gpu->architectureFlag, '_').at(1) + "0\n");
+    CHECK(report.out == "arch " + std::to_string(std::stoi(split(search.gpu->architectureFlag, '_').at(1))) + "0\n");
 
     const Outcome doctor = runProcess(warpwiseCommand({"doctor"}));
     INFO(doctor.out << doctor.err);

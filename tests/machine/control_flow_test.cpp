@@ -91,13 +91,13 @@ TEST_CASE("Each thread of a tangled kernel computes what it would alone") {
 }
 
 TEST_CASE("What is not simulated is named, but only once a thread reaches it") {
-    for (const std::string opcode : {"tex.1d.v4.s32.s32", "add.novel.u32", "add.bf16"}) {
+    for (const std::string opcode : {"tcgen05.ld.b32", "add.novel.u32", "add.f32x2"}) {
         const Outcome reached = outcomeOf(opcode + " r, 1, 2;");
         CHECK(reached.kind == Outcome::Kind::unsupported);
         CHECK(reached.detail == opcode);
         CHECK(outcomeOf("@p " + opcode + " r, 1, 2;").kind == Outcome::Kind::finished);
     }
-    CHECK(outcomeOf("mov.u32 r, %clusterid.x;").detail == "%clusterid.x");
+    CHECK(outcomeOf("mov.u32 r, %pm0;").detail == "%pm0");
 }
 
 TEST_CASE("An empty endless loop spends the budget") {

@@ -1,4 +1,4 @@
-// The forms of the instructions that sm_75 has.
+// The forms of the instructions that work on one value in each lane.
 #include "machine/instruction_cases.h"
 
 #include <fmt/format.h>
@@ -8,22 +8,6 @@ namespace {
 
 using ptx::Type;
 using Words = std::vector<std::string>;
-
-// "add{,.sat}.s32" gives "add.s32" and "add.sat.s32".
-Words expand(const std::string& pattern) {
-    const size_t open = pattern.find('{');
-    if (open == std::string::npos) return {pattern};
-    const size_t close = pattern.find('}', open);
-    Words all;
-    for (size_t start = open + 1; start <= close;) {
-        const size_t end = std::min(pattern.find(',', start), close);
-        const Words more =
-            expand(pattern.substr(0, open) + pattern.substr(start, end - start) + pattern.substr(close + 1));
-        all.insert(all.end(), more.begin(), more.end());
-        start = end + 1;
-    }
-    return all;
-}
 
 Type typeOf(const std::string& kind) {
     return ptx::typeNamed(kind).value_or(kind == "mild" ? Type::f32 : Type::b32);
@@ -173,6 +157,9 @@ void addWarpOperations(Catalogue& c) {
     c.addText("match.any.sync.b32 d32, a32, -1", Type::b32, {"count"});
     c.addText("match.any.sync.b64 d32, a64, -1", Type::b32, {"b64"});
     c.addText("shr.u32 a32, a32, 6; match.all.sync.b32 d32|dp, a32, -1; @dp xor.b32 d32, d32, 1", Type::b32, {"count"});
+    c.addText("redux.sync.{add.u32,add.s32,min.u32,min.s32,max.u32,max.s32,and.b32,or.b32,xor.b32} d32, a32, -1",
+              Type::b32, {"s32"});
+    c.addText("elect.sync d32|dp, -1; @dp add.u32 d32, d32, 100", Type::b32, {"b32"});
     c.addText("bar.red.popc.u32 d32, 0, ap", Type::b32, {"pred"});
     c.addText("bar.red.{and,or}.pred dp, 0, ap", Type::pred, {"pred"});
 }
@@ -180,7 +167,8 @@ void addWarpOperations(Catalogue& c) {
 // Each thread has a place of its own in global memory, and another in shared memory.
 void addAtomics(Catalogue& c) {
     for (const std::string& operation :
-         expand("{add.u32,add.u64,add.f32,add.f64,add.noftz.f16,add.noftz.f16x2,inc.u32,dec.u32,"
+         expand("{add.u32,add.u64,add.f32,add.f64,add.noftz.f16,add.noftz.f16x2,add.noftz.bf16,add.noftz.bf16x2,inc."
+                "u32,dec.u32,"
                 "min.s32,max.u32,min.u64,max.s64,and.b32,or.b64,xor.b32,exch.b64,cas.b16,cas.b32,cas.b64}")) {
         const std::string kind = operation.substr(operation.rfind('.') + 1);
         const unsigned bits = ptx::bitsOf(typeOf(kind));
@@ -189,21 +177,66 @@ void addAtomics(Catalogue& c) {
             fmt::format("st.b{0} [at], a{0}; atom.{1} e{0}, [at], b{0}{2}; ld.b{0} d{0}, [at]", bits, operation, third);
         c.cases.push_back({".reg .b64 at; mov.b64 at, to; " + steps, typeOf(kind), {kind, kind, kind}, 0});
         // Through a generic pointer into shared memory, Hopper's result for a pair of halves is not their sum.
-        if (kind == "f16x2") continue;
+        if (ptx::isPair(typeOf(kind))) continue;
         c.cases.push_back(
             {".reg .b64 at; .shared .b64 places[1024]; cvta.shared.u64 at, places; mad.wide.u32 at, i, 8, at; " + steps,
              typeOf(kind),
              {kind, kind, kind},
              0});
     }
+    for (const std::string kind : {"f32", "f16x2", "bf16x2"}) {
+        const std::string operation = kind == "f32" ? "add" : "{add,min,max}.noftz";
+        c.addText(fmt::format(
+                      "st.v2.b32 [to], <a32, c32>; atom.global.{}.v2.{} <a32, c32>, [to], <b32, e32>; ld.b64 d64, [to]",
+                      operation, kind),
+                  Type::b64, Words(4, kind));
+    }
+}
+
+void addNarrowTypes(Catalogue& c) {
+    c.add("{add,sub,mul}.{bf16,bf16x2}", {"T", "T", "T"});
+    c.add("fma.rn{.bf16,.bf16x2,.relu.bf16,.relu.bf16x2,.relu.f16,.ftz.relu.f16x2}", {"T", "T", "T", "T"});
+    c.add("{abs,neg}.{bf16,bf16x2}", {"T", "T"});
+    c.add("{min,max}{,.NaN}{,.xorsign.abs}.{f16,f16x2,ftz.f16,bf16,bf16x2}", {"T", "T", "T"});
+    c.add("{min,max}{.NaN,.xorsign.abs,.NaN.xorsign.abs}.f32", {"T", "T", "T"});
+    c.add("{ex2.approx.ftz,tanh.approx}.bf16", {"T", "T"}, 1e-2);
+    c.add("setp.{eq,lt,geu,nan}.bf16", {"pred", "T", "T"});
+    c.add("set.{lt,neu}.{bf16.f32,u16.bf16,u32.bf16,bf16x2.bf16x2,u32.bf16x2}", {"U", "T", "T"});
+    c.add("cvt.{rn,rz,rm,rp}.{bf16.f32,bf16.f64,bf16.f16,f16.bf16,bf16.s32,bf16.u64,bf16.s16}", {"U", "T"});
+    c.add("cvt.{rni,rzi,rmi,rpi}.{s32,u16,s64,bf16}.bf16", {"U", "T"});
+    c.add("cvt.{f32,f64}.bf16", {"U", "T"});
+    c.add("cvt.{rn,rz}{.relu,.satfinite,.relu.satfinite}.{f16,bf16}.f32", {"U", "T"});
+    c.add("cvt.{rn,rz}{,.relu}{,.satfinite}.{f16x2,bf16x2}.f32", {"U", "T", "T"});
+    c.add("cvt.{rna,rna.satfinite,rn,rz,rn.relu,rz.relu}.tf32.f32", {"U", "T"});
+    c.add("cvt.rn.satfinite{,.relu}.{e4m3x2,e5m2x2}.f32", {"U", "T", "T"});
+    c.add("cvt.rn.satfinite{,.relu}.{e4m3x2,e5m2x2}.f16x2", {"U", "T"});
+    c.add("cvt.rn{,.relu}.f16x2.{e4m3x2,e5m2x2}", {"U", "b16"});
+    c.add("cvt.pack.sat.{u4,s4}.s32.b32", {"b32", "s32", "s32", "b32"});
+    c.add("{add,min,max}.{u16x2,s16x2}", {"T", "T", "T"});
+    c.add("{min,max}.relu.{s16x2,s32}", {"T", "T", "T"});
 }
 
 } // namespace
 
+Words expand(const std::string& pattern) {
+    const size_t open = pattern.find('{');
+    if (open == std::string::npos) return {pattern};
+    const size_t close = pattern.find('}', open);
+    Words all;
+    for (size_t start = open + 1; start <= close;) {
+        const size_t end = std::min(pattern.find(',', start), close);
+        const Words more =
+            expand(pattern.substr(0, open) + pattern.substr(start, end - start) + pattern.substr(close + 1));
+        all.insert(all.end(), more.begin(), more.end());
+        start = end + 1;
+    }
+    return all;
+}
+
 std::vector<InstructionCase> instructionCases() {
     Catalogue catalogue;
-    for (const auto add :
-         {addIntegers, addBits, addFloats, addComparisons, addConversions, addWarpOperations, addAtomics})
+    for (const auto add : {addIntegers, addBits, addFloats, addComparisons, addConversions, addNarrowTypes,
+                           addWarpOperations, addAtomics})
         add(catalogue);
     return catalogue.cases;
 }

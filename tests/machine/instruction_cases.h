@@ -28,4 +28,7 @@ struct InstructionCase {
 
 std::vector<InstructionCase> instructionCases();
 
+// "add{,.sat}.s32" gives "add.s32" and "add.sat.s32".
+std::vector<std::string> expand(const std::string& pattern);
+
 } // namespace warpwise::testing

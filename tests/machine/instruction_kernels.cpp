@@ -16,7 +16,7 @@ using ptx::Type;
 std::vector<uint64_t> floatEdges(Type type) {
     const unsigned bits = ptx::bitsOf(type);
     const uint64_t sign = uint64_t{1} << (bits - 1);
-    const uint64_t smallestNormal = uint64_t{1} << (bits == 16 ? 10 : bits == 32 ? 23 : 52);
+    const uint64_t smallestNormal = uint64_t{1} << isa::formatOf(type).fractionBits;
     const uint64_t infinity = sign - smallestNormal;
     std::vector<uint64_t> edges = {0,
                                    sign,
@@ -60,9 +60,10 @@ public:
         if (kind == "mild") return std::bit_cast<uint32_t>(static_cast<float>(random_() % 3000 + 1) / 1000);
         const Type type = ptx::typeNamed(kind).value_or(Type::b32);
         if (type == Type::pred) return random_() % 2;
-        if (type == Type::f16x2) {
-            const uint64_t low = next("f16", edge);
-            return low | next("f16", random_() % 48) << 16;
+        if (ptx::isPair(type)) {
+            const std::string half = kind.substr(0, kind.find('x'));
+            const uint64_t low = next(half, edge);
+            return low | next(half, random_() % 48) << 16;
         }
         const unsigned bits = ptx::bitsOf(type);
         const std::vector<uint64_t> edges = ptx::isFloat(type) ? floatEdges(type) : integerEdges(bits);

@@ -1,9 +1,5 @@
-// Every instruction gives what an H100 gave. To record anew on a GPU:
-//   WARPWISE_RECORD=tests/machine/instructions.tsv make test-gpu ONLY=machine
-#include <dlfcn.h>
-
+// Every instruction gives what an H100 gave. real_gpu.h says how to record anew.
 #include <cmath>
-#include <fstream>
 #include <random>
 #include <sstream>
 
@@ -11,9 +7,9 @@
 
 #include "machine/instruction_cases.h"
 #include "machine/machine_fixture.h"
+#include "machine/real_gpu.h"
 #include "simulator/isa/arithmetic.h"
 #include "simulator/isa/vectorised.h"
-#include "support/workbench.h"
 
 namespace warpwise::testing {
 namespace {
@@ -23,14 +19,6 @@ using Values = std::vector<uint64_t>;
 // An instruction may be listed twice, with different inputs.
 std::string keyOf(const InstructionCase& instruction) {
     return instruction.text + " (" + instruction.inputs.at(0) + ")";
-}
-
-std::map<std::string, std::string> recorded() {
-    std::map<std::string, std::string> summaries;
-    std::ifstream file(installation().root / "tests/machine/instructions.tsv");
-    for (std::string key, summary; std::getline(file, key, '\t') && std::getline(file, summary);)
-        summaries[key] = summary;
-    return summaries;
 }
 
 bool agree(const InstructionCase& instruction, const std::string& ours, const std::string& theirs) {
@@ -57,49 +45,10 @@ Values simulate(const InstructionCase& instruction) {
     return MachineFixture::contents<uint64_t>(results);
 }
 
-// The driver, loaded by name so that this suite links where there is none.
-class Gpu {
-public:
-    Gpu() : driver_(dlopen("libcuda.so.1", RTLD_NOW)) {
-        REQUIRE(driver_ != nullptr);
-        void* context = nullptr;
-        call("cuInit", 0U);
-        call("cuDevicePrimaryCtxRetain", &context, 0);
-        call("cuCtxSetCurrent", context);
-        for (uint64_t& buffer : buffers_) call("cuMemAlloc_v2", &buffer, size_t{1} << 16);
-    }
-
-    Values run(const InstructionCase& instruction) {
-        void* module = nullptr;
-        void* kernel = nullptr;
-        call("cuModuleLoadData", &module, wholeModule(instruction.kernel("k")).c_str());
-        call("cuModuleGetFunction", &kernel, module, "k");
-        const Values inputs = instruction.inputValues();
-        Values results(instruction.threads());
-        std::array<void*, 2> arguments = {buffers_.data(), &buffers_[1]};
-        call("cuMemcpyHtoD_v2", buffers_[0], inputs.data(), inputs.size() * 8);
-        call("cuLaunchKernel", kernel, 1U, 1U, 1U, instruction.threads(), 1U, 1U, 0U, nullptr, arguments.data(),
-             nullptr);
-        call("cuMemcpyDtoH_v2", results.data(), buffers_[1], results.size() * 8);
-        call("cuModuleUnload", module);
-        return results;
-    }
-
-private:
-    template <class... Arguments>
-    void call(const char* name, Arguments... arguments) {
-        INFO(name);
-        REQUIRE(reinterpret_cast<int (*)(Arguments...)>(dlsym(driver_, name))(arguments...) == 0);
-    }
-
-    void* driver_;
-    std::array<uint64_t, 2> buffers_{};
-};
-
 } // namespace
 
 TEST_CASE("Each instruction gives the results recorded on an H100") {
-    std::map<std::string, std::string> summaries = recorded();
+    std::map<std::string, std::string> summaries = recordedIn("instructions.tsv");
     for (const InstructionCase& instruction : instructionCases()) {
         const std::string ours = instruction.summary(simulate(instruction));
         const std::string& theirs = summaries[keyOf(instruction)];
@@ -109,12 +58,12 @@ TEST_CASE("Each instruction gives the results recorded on an H100") {
 }
 
 TEST_CASE("Each instruction gives this GPU's results", "[gpu]") {
-    const char* path = std::getenv("WARPWISE_RECORD");
-    std::ofstream record(path != nullptr ? path : "/dev/null");
-    Gpu gpu;
+    std::ofstream record = recordingOf("instructions.tsv");
+    RealGpu gpu;
     for (const InstructionCase& instruction : instructionCases()) {
         INFO(keyOf(instruction));
-        const Values theirs = gpu.run(instruction);
+        const Values theirs = gpu.run<uint64_t>(instruction.kernel("k"), 1, instruction.threads(),
+                                                instruction.inputValues(), instruction.threads());
         const Values ours = simulate(instruction);
         record << keyOf(instruction) << '\t' << instruction.summary(theirs) << '\n';
 

@@ -5,7 +5,7 @@
 namespace warpwise::testing {
 
 std::string wholeModule(const std::string& body) {
-    return ".version 8.4\n.target sm_75\n.address_size 64\n" + body;
+    return ".version 8.7\n.target sm_90a\n.address_size 64\n" + body;
 }
 
 MachineFixture::MachineFixture(const std::string& body, const device::Profile& gpu)

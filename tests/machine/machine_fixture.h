@@ -8,7 +8,7 @@ namespace warpwise::testing {
 class MachineFixture {
 public:
     // `body` is a module without its first three lines.
-    explicit MachineFixture(const std::string& body, const device::Profile& gpu = device::profiles().front());
+    explicit MachineFixture(const std::string& body, const device::Profile& gpu = device::defaultProfile());
 
     template <class T>
     machine::Region& buffer(const std::vector<T>& values) {

@@ -19,7 +19,7 @@ TEST_CASE("Every row of the table can be reached, and has what its kind needs") 
 }
 
 TEST_CASE("The IR says what each instruction is") {
-    machine::Device device(device::profiles().front(), machine::AddressSpace());
+    machine::Device device(device::defaultProfile(), machine::AddressSpace());
     machine::Image image(device, wholeModule(R"(.entry k(.param .u64 p) { .reg .b64 a; .reg .f32 x, y;
         ld.param.u64 a, [p]; ld.acquire.cta.f32 x, [a+8]; fma.rz.f32 y, x, x, x; st.f32 [a], y; ret; })"),
                          isa::translate);
@@ -36,7 +36,7 @@ TEST_CASE("The IR says what each instruction is") {
 }
 
 TEST_CASE("An instruction is unsupported on a GPU older than its least architecture") {
-    device::Profile volta = device::profiles().front();
+    device::Profile volta = *device::profileNamed("t4");
     volta.set(device::Attribute::minor, 0);
     const std::string kernel = ".entry k() { .reg .f32 x; tanh.approx.f32 x, 0f3F800000; ret; }";
     CHECK(MachineFixture(kernel).launch("k", 1, 1, {}).outcome.kind == machine::Outcome::Kind::finished);

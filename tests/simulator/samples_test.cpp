@@ -10,7 +10,12 @@
 namespace warpwise::testing {
 namespace {
 
-Report run(const fs::path& file, const Settings& settings = {.backend = Backend::sim}) {
+Report run(const fs::path& file, Settings settings = {.backend = Backend::sim}) {
+    constexpr std::string_view flags = "// FLAGS ";
+    for (const std::string& line : linesOf(readFile(file))) {
+        if (line.starts_with(flags))
+            std::ranges::copy(split(line.substr(flags.size()), ' '), std::back_inserter(settings.nvccFlags));
+    }
     return runFile(installation(), file, settings);
 }
 

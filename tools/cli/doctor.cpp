@@ -58,7 +58,7 @@ int doctorCommand(const Installation& installation, const Options& /*options*/) 
         fmt::format("nvcc {} ({}), with {}", installation.nvccVersion, installation.nvcc, installation.cxx));
     const std::string simulatorTrouble = troubleWith(Backend::sim, installation);
     if (simulatorTrouble.empty()) {
-        row(ok, "simulator", "ran a test kernel, as a device of compute capability 7.5");
+        row(ok, "simulator", fmt::format("ran a test kernel, as the GPU {}", device::defaultProfile().name));
     } else {
         row(style.bad("FAIL"), "simulator",
             "A test kernel failed. Try make clean, then make doctor.\n" + simulatorTrouble);

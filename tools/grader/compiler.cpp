@@ -13,9 +13,6 @@
 namespace warpwise {
 namespace {
 
-/// An answer that needs more than the simulated GPU has is told so, if it compiles for this one.
-constexpr unsigned newestArchitecture = 90;
-
 /// CUDA 12's ptxas lets more static shared memory pass than 13's does. Grading must not depend on the toolkit.
 Outcome holdToSharedLimit(Outcome ptxas, const device::Profile& gpu) {
     const unsigned limit = gpu[device::Attribute::sharedBytesPerBlock];
@@ -37,11 +34,6 @@ bool mayRunShortOfResources(const std::string& unoptimised, const device::Profil
            });
 }
 
-const device::Profile& profileOf(const Settings& settings) {
-    const device::Profile* named = device::profileNamed(settings.gpu);
-    return named != nullptr ? *named : device::profiles().front();
-}
-
 /// The host's code finds kernels and variables by name, and names that are local to the file hold the module's id.
 bool namesAgree(const Build& device, const Build& host) {
     const std::string ptx = readFile(device.intermediate(".ptx"));
@@ -49,10 +41,15 @@ bool namesAgree(const Build& device, const Build& host) {
     return !hasLocalNames || contains(ptx, trim(readFile(host.intermediate(".module_id"))));
 }
 
+constexpr std::string_view registersLinkedFile = "__cudaRegisterLinkedBinary";
+
 std::string stubsFor(const std::vector<std::string>& names) {
-    std::string text = "extern \"C\" void warpwiseUnsupported(const char* name);\n";
+    std::string text =
+        "extern \"C\" void warpwiseUnsupported(const char* name), warpwiseRegisterLinked(void*, void*);\n";
     for (const std::string& name : names) {
-        text += fmt::format("extern \"C\" void {0}() {{ warpwiseUnsupported(\"{0}\"); }}\n", name);
+        text += name.starts_with(registersLinkedFile)
+                    ? fmt::format("extern \"C\" void {}(void* a, void* b) {{ warpwiseRegisterLinked(a, b); }}\n", name)
+                    : fmt::format("extern \"C\" void {0}() {{ warpwiseUnsupported(\"{0}\"); }}\n", name);
     }
     return text;
 }
@@ -76,7 +73,7 @@ Compiler::Compiler(const Installation& installation, const Submission& submissio
       tools_(installation, submission, limitsForCompilers(settings)),
       userFlags_(settings.nvccFlags),
       simulatorFlags_(sortForSimulator(userFlags_)),
-      simulated_(profileOf(settings)) {
+      simulated_(simulatedGpu(settings)) {
     // A run path, like a path for nvcc, cannot hold every character that a checkout's can.
     fs::create_directory_symlink(installation.build / "lib", submission.scratch() / "lib");
     fs::create_directory_symlink(installation.cudaLib, submission.scratch() / "cuda-lib");
@@ -99,7 +96,7 @@ const Build& Compiler::build(Target target) {
 
 Arguments Compiler::flagsFor(Target target) const {
     if (target == Target::gpu) return {"-lineinfo"};
-    const std::string virtualGpu = fmt::format("compute_{}", simulated_.architecture());
+    const std::string virtualGpu = fmt::format("compute_{}", simulated_.target);
     return {"-arch=" + virtualGpu, "-code=" + virtualGpu, "-no-compress",
             target == Target::findings ? "-G" : "-lineinfo", "-g"};
 }
@@ -128,21 +125,37 @@ Build Compiler::make(Target target) const {
         if (stage->succeeded()) continue;
         build.problems = explainFailure(*stage, submission_);
         const bool refused = stage != &linked && stage->exceeded == Exceeded::nothing;
-        build.needsNewerGpu = target == Target::findings && refused && assembleFor(newestArchitecture).succeeded() &&
-                              !assembleFor(simulated_.architecture()).succeeded();
+        if (const auto advice = target == Target::findings && refused ? newerGpuFor(*stage) : std::nullopt) {
+            build.needsNewerGpu = true;
+            build.problems.resize(1);
+            build.problems[0].title = "needs a newer GPU";
+            build.problems[0].advice = *advice;
+        }
         break;
-    }
-    if (build.needsNewerGpu) {
-        build.problems.resize(1);
-        build.problems[0].title = "needs a newer GPU";
-        build.problems[0].advice =
-            fmt::format("This compiles for newer GPUs, but the simulated one has compute capability {0}.{1}. Can you "
-                        "do it with what {0}.{1} has?",
-                        simulated_[device::Attribute::major], simulated_[device::Attribute::minor]);
     }
     if (build.problems.empty()) build.cautions = explainWarnings(compiled, submission_);
     if (build.cautions.empty()) build.warnings = submission_.inOwnTerms(compiled.err);
     return build;
+}
+
+/// Which GPU the source needs, in words, if that is why it was refused.
+std::optional<std::string> Compiler::newerGpuFor(const Outcome& refusal) const {
+    const device::Profile& newest = device::profiles().back();
+    if (simulated_.architecture() == newest.architecture()) {
+        if (!contains(refusal.err, "not supported on .target") && !contains(refusal.err, "requires .target"))
+            return std::nullopt;
+        return fmt::format("The newest GPU that the simulator has is the {}, and this is not for that one.",
+                           newest.name);
+    }
+    if (!assembleFor(newest).succeeded()) return std::nullopt;
+    for (const device::Profile& gpu : device::profiles()) {
+        if (gpu.architecture() < simulated_.architecture() || (&gpu != &newest && !assembleFor(gpu).succeeded()))
+            continue;
+        if (&gpu == &simulated_) break;
+        return fmt::format("The simulated GPU is the {}. This needs compute capability {}.{}, which GPU={} has.",
+                           simulated_.name, gpu[device::Attribute::major], gpu[device::Attribute::minor], gpu.name);
+    }
+    return std::nullopt;
 }
 
 Build Compiler::makeCosts(const std::shared_future<Build>& findings) const {
@@ -178,7 +191,7 @@ Outcome Compiler::assembleUnoptimised(const Build& build) const {
     const fs::path ptxas = fs::path(installation_.nvcc).replace_filename("ptxas");
     if (!fs::exists(ptxas)) return assembleOptimised();
     const Arguments command = {ptxas,
-                               fmt::format("-arch=sm_{}", simulated_.architecture()),
+                               fmt::format("-arch=sm_{}", simulated_.target),
                                "-O0",
                                "-v",
                                build.intermediate(".ptx"),
@@ -189,13 +202,13 @@ Outcome Compiler::assembleUnoptimised(const Build& build) const {
 }
 
 Outcome Compiler::assembleOptimised() const {
-    Outcome outcome = assembleFor(simulated_.architecture());
+    Outcome outcome = assembleFor(simulated_);
     if (outcome.succeeded()) writeFile(resourcesFileOf(submission_), outcome.err);
     return outcome;
 }
 
-Outcome Compiler::assembleFor(unsigned architecture) const {
-    const std::string name = fmt::format("sm_{}", architecture);
+Outcome Compiler::assembleFor(const device::Profile& gpu) const {
+    const std::string name = fmt::format("sm_{}", gpu.target);
     const fs::path folder = submission_.scratch() / name;
     fs::create_directory(folder);
     return holdToSharedLimit(
@@ -253,7 +266,9 @@ Outcome Compiler::linkForSimulator(Arguments inputs, const fs::path& program) co
 
     // A function that the simulator lacks matters only if the program reaches it.
     std::vector<std::string> missing = undefinedNames(outcome.err);
-    std::erase_if(missing, [](const std::string& name) { return !isVendorFunction(name); });
+    std::erase_if(missing, [](const std::string& name) {
+        return !isVendorFunction(name) && !name.starts_with(registersLinkedFile);
+    });
     if (missing.empty()) return outcome;
     inputs.push_back(compileGlue(program.string() + "-stubs.cpp", stubsFor(missing)));
     return attempt();

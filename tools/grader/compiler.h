@@ -70,7 +70,8 @@ private:
     bool mayDifferWhenOptimised() const;
     Arguments nvccCommand(Arguments arguments, Target target) const;
     Outcome compile(const Arguments& flags, const fs::path& output, Target target) const;
-    Outcome assembleFor(unsigned architecture) const;
+    Outcome assembleFor(const device::Profile& gpu) const;
+    std::optional<std::string> newerGpuFor(const Outcome& refusal) const;
     Outcome assembleOptimised() const;
     Arguments flagsFor(Target target) const;
     Build emptyBuild(Target target, const char* folder) const;

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include <fmt/format.h>
+#include <utility>
 
 #include "base/process.h"
 
@@ -80,6 +81,8 @@ GpuSearch findGpu(const Installation& installation) {
     } else {
         const char* form = known.contains(gpu.capability) ? "sm" : "compute";
         gpu.architectureFlag = fmt::format("-arch={}_{}", form, *std::prev(newer));
+        // Only this spelling gives Hopper's own instructions, and no PTX beside them that must do without.
+        if (gpu.capability == 90) gpu.architectureFlag = "-gencode=arch=compute_90a,code=sm_90a";
         search.gpu = gpu;
     }
     return search;
@@ -101,6 +104,14 @@ std::optional<Gpu> chooseGpu(const Installation& installation, std::optional<Bac
         report.notes.push_back(search.problem + " The simulator took over.");
     }
     return search.gpu;
+}
+
+bool isOlderThanSimulated(const Gpu& gpu, const Settings& settings) {
+    return std::cmp_less(gpu.capability, simulatedGpu(settings).architecture());
+}
+
+std::string noteOnOlderGpu(const Gpu& gpu) {
+    return fmt::format("This needs a newer GPU than the {}, so it ran only on the simulator.", gpu.name);
 }
 
 } // namespace warpwise

@@ -6,6 +6,7 @@
 
 #include "grader/installation.h"
 #include "grader/report.h"
+#include "grader/settings.h"
 
 namespace warpwise {
 
@@ -27,5 +28,9 @@ GpuSearch findGpu(const Installation& installation);
 /// The GPU to use, given what the user asked for. Notes why one is passed over, and throws if it was demanded.
 std::optional<Gpu> chooseGpu(const Installation& installation, std::optional<Backend> wanted, bool needsManagedMemory,
                              Report& report);
+
+/// Then code that it cannot compile may still be right, and the simulator's verdict stands.
+bool isOlderThanSimulated(const Gpu& gpu, const Settings& settings);
+std::string noteOnOlderGpu(const Gpu& gpu);
 
 } // namespace warpwise

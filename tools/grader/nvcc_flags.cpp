@@ -1,6 +1,7 @@
 #include "grader/nvcc_flags.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 #include "base/shell_words.h"
@@ -12,7 +13,7 @@ namespace {
 using Names = std::set<std::string>;
 
 const Names architectureOptions = {"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code"};
-const Names droppedOptions = {"-rdc", "--relocatable-device-code", "-cudart", "--cudart", "-o", "-dopt", "--dopt"};
+const Names droppedOptions = {"-cudart", "--cudart", "-o", "-dopt", "--dopt"};
 const Names droppedSwitches = {"-G", "--device-debug", "-lineinfo", "--generate-line-info", "-dc", "-dlto"};
 const Names hostOptions = {"-Xcompiler", "--compiler-options"};
 const Names linkerOptions = {"-Xlinker", "--linker-options"};
@@ -64,6 +65,17 @@ bool namesNoFile(const std::string& flag) {
 bool namesArchitecture(const std::vector<std::string>& flags) {
     return std::ranges::any_of(flags,
                                [](const std::string& flag) { return architectureOptions.contains(nameOf(flag)); });
+}
+
+std::optional<unsigned> architectureIn(const std::vector<std::string>& flags) {
+    std::optional<unsigned> newest;
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+        if (!architectureOptions.contains(nameOf(flags[i]))) continue;
+        const std::string& value = nameOf(flags[i]) == flags[i] && i + 1 < flags.size() ? flags[i + 1] : flags[i];
+        for (std::size_t at = value.find('_'); at != std::string::npos; at = value.find('_', at + 1))
+            newest = std::max<unsigned>(newest.value_or(0), std::strtoul(&value[at + 1], nullptr, 10));
+    }
+    return newest;
 }
 
 } // namespace warpwise

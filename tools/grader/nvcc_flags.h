@@ -1,6 +1,7 @@
 // Sorts a user's NVCCFLAGS, which were written for a GPU, for a build that runs on the simulator.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,10 +12,13 @@ struct SimulatorFlags {
     std::vector<std::string> link; ///< For the host's compiler, which does the linking.
 };
 
-/// Drops what the simulator decides itself: the architecture, debug code, separate compilation and CUDA's libraries.
+/// Drops what the simulator decides itself: the architecture, debug code and CUDA's libraries.
 SimulatorFlags sortForSimulator(const std::vector<std::string>& flags);
 
 bool namesArchitecture(const std::vector<std::string>& flags);
+
+/// The newest that they give by number: 90 for -arch=sm_90a.
+std::optional<unsigned> architectureIn(const std::vector<std::string>& flags);
 
 /// True only of the common flags that certainly make nvcc read and write nothing more.
 bool namesNoFile(const std::string& flag);

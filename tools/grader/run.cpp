@@ -21,16 +21,6 @@ bool isStoppedByALimit(const Finding& finding) {
     return finding.kind == FindingKind::limit || (finding.kind == FindingKind::hang && finding.stop != Stop::none);
 }
 
-std::string profileNearestTo(const Gpu& gpu) {
-    const device::Profile* nearest = &device::profiles().front();
-    for (const device::Profile& profile : device::profiles()) {
-        if (std::cmp_less_equal(profile.architecture(), gpu.capability) &&
-            profile.architecture() > nearest->architecture())
-            nearest = &profile;
-    }
-    return std::string(nearest->name);
-}
-
 class Run {
 public:
     Run(const Installation& installation, const Submission& submission, const Settings& settings, Report& report)
@@ -190,8 +180,19 @@ void run(const Installation& installation, const fs::path& file, const Settings&
         chooseGpu(installation, settings.countsCosts ? Backend::sim : settings.backend, needsManagedMemory, report);
     if (gpu) report.backend = Backend::gpu;
     Settings adjusted = settings;
-    if (gpu && settings.gpu.empty()) adjusted.gpu = profileNearestTo(*gpu);
+    if (gpu && settings.gpu.empty() && !architectureIn(settings.nvccFlags))
+        adjusted.gpu = device::profileFor(gpu->capability).name;
+    const Report before = report;
     Run(installation, submission, adjusted, report).on(gpu);
+    if (!gpu || settings.backend || !isOlderThanSimulated(*gpu, settings) ||
+        !hasKind(report.findings, FindingKind::compileError))
+        return;
+
+    adjusted = settings;
+    adjusted.backend = Backend::sim;
+    report = before;
+    run(installation, file, adjusted, needsManagedMemory, report);
+    if (!hasKind(report.findings, FindingKind::compileError)) report.notes.push_back(noteOnOlderGpu(*gpu));
 }
 
 } // namespace

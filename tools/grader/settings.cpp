@@ -1,4 +1,5 @@
 #include "grader/settings.h"
+#include "grader/nvcc_flags.h"
 
 #include <unistd.h>
 
@@ -19,7 +20,7 @@ Allowance withTime(Limits limits, const Settings& settings) {
     limits.seconds = settings.seconds.value_or(usual);
     const double stepScale = std::max(1.0, limits.seconds / usual);
     limits.seconds = std::max(limits.seconds, settings.leastSeconds);
-    return {limits, stepScale, settings.gpu};
+    return {limits, stepScale, std::string(simulatedGpu(settings).name)};
 }
 
 } // namespace
@@ -51,6 +52,12 @@ Limits limitsForCompilers(const Settings& settings) {
             .memoryBytes = memoryUpTo(4 * gibibyte, settings),
             .fileBytes = isOneOfMany ? 256 * mebibyte : gibibyte,
             .diskBytes = gibibyte};
+}
+
+const device::Profile& simulatedGpu(const Settings& settings) {
+    if (const device::Profile* named = device::profileNamed(settings.gpu)) return *named;
+    const std::optional<unsigned> architecture = architectureIn(settings.nvccFlags);
+    return architecture ? device::profileFor(*architecture) : device::defaultProfile();
 }
 
 } // namespace warpwise

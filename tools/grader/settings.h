@@ -9,6 +9,7 @@
 
 #include "base/process.h"
 #include "grader/report.h"
+#include "simulator/device/profile.h"
 
 namespace warpwise {
 
@@ -49,5 +50,8 @@ Allowance allowanceForCheck(const Settings& settings);
 Limits limitsForCompilers(const Settings& settings);
 
 constexpr std::size_t sourceLimit = mebibyte;
+
+/// The one that GPU= names, or else that suits an architecture in NVCCFLAGS, or else the default.
+const device::Profile& simulatedGpu(const Settings& settings);
 
 } // namespace warpwise

@@ -77,13 +77,18 @@ struct Column {
     const char* cost;
 };
 
-constexpr std::array<Column, 10> columns{{
+constexpr std::array<Column, 15> columns{{
     {"load", "requests", "global_load_requests"},
     {"load", "sectors", "global_load_sectors"},
     {"store", "requests", "global_store_requests"},
     {"store", "sectors", "global_store_sectors"},
     {"shared load", "wavefronts", "shared_load_wavefronts"},
     {"shared store", "wavefronts", "shared_store_wavefronts"},
+    {"cp.async", "wavefronts", "async_copy_wavefronts"},
+    {"wgmma", "wavefronts", "product_wavefronts"},
+    {"bulk load", "bytes", "bulk_load_bytes"},
+    {"bulk store", "bytes", "bulk_store_bytes"},
+    {"tensor", "operations", "tensor_operations"},
     {"global", "atomics", "global_atomics"},
     {"shared", "atomics", "shared_atomics"},
     {"", "barriers", "barriers"},

@@ -20,8 +20,10 @@ endef
 
 # $(call simulator_batch,NAME,PATTERNS[,EXCEPT]): the same under tools/simulator/.
 simulator_batch = $(call batch,$1,$(2:%=simulator/%),$(3:%=simulator/%))
-RARELY_RUN := checkers/bounds checkers/finding checkers/layout checkers/wording checkers/race_wording machine/image machine/loops \
-    $(addprefix isa/,addresses assemble builder frame lower mnemonic synchronisation table translate value_flow)
+RARELY_RUN := checkers/bounds checkers/finding checkers/layout checkers/wording checkers/race_wording \
+    checkers/misuse checkers/transfer_wording machine/image machine/loops \
+    $(addprefix isa/,addresses assemble builder cluster device_runtime fragments frame lower mnemonic synchronisation \
+    table translate value_flow)
 
 ifneq ($(UNITY),0)
 # The linker keeps the first copy of an inline function, so the fully optimised batches come first.

@@ -45,13 +45,19 @@ enum class Cost : std::uint8_t {
     globalAtomics,
     sharedAtomics,
     barriers,
-    divergentBranches
+    divergentBranches,
+    asyncCopyWavefronts,
+    bulkLoadBytes,
+    bulkStoreBytes,
+    productWavefronts,
+    tensorOperations
 };
 
 constexpr std::array costNames = {"global_load_requests", "global_load_sectors",    "global_store_requests",
                                   "global_store_sectors", "shared_load_wavefronts", "shared_store_wavefronts",
                                   "global_atomics",       "shared_atomics",         "barriers",
-                                  "divergent_branches"};
+                                  "divergent_branches",   "async_copy_wavefronts",  "bulk_load_bytes",
+                                  "bulk_store_bytes",     "product_wavefronts",     "tensor_operations"};
 
 using Costs = std::array<std::uint64_t, costNames.size()>;
 

@@ -42,6 +42,7 @@ void ActivityCounter::add(const Activity& other) {
 }
 
 void ActivityCounter::onAccess(const Access& access) {
+    if (access.pipe() == ir::Pipe::barrier) return;
     const LaneMask lanes = access.lanes;
     const unsigned threads = countLanes(lanes);
     const auto kind = static_cast<size_t>(access.kind());

@@ -42,7 +42,7 @@ private:
         return {FindingKind::outOfBounds, std::move(title), std::move(message), std::move(advice), std::move(more)};
     }
 
-    static bool reads(const Fault& fault) { return fault.site.op->order.kind == AccessKind::load; }
+    static bool reads(const Fault& fault) { return fault.how == AccessKind::load; }
 
     ArrayName arrayOf(const Fault& fault) const {
         return {launch(), fault.region, *fault.description, fault.region->kind, fault.size};
@@ -68,8 +68,6 @@ private:
 
     std::string adviceOnBounds(const Fault& fault, uint64_t elementSize) const {
         const Region& region = *fault.region;
-        const uint64_t dynamicBase =
-            machine::address::sharedWindow + machine::address::ofSharedArray(machine::Image::dynamicSharedArray);
         if (region.size / elementSize > INT32_MAX || fault.offset / static_cast<int64_t>(elementSize) < -(1 << 28)) {
             return "An int overflows at 2147483647, and then turns negative. Should the index be computed as a size_t, "
                    "from its first product on?";
@@ -79,6 +77,10 @@ private:
                                "char pointer, and is the row below the height?",
                                region.pitch);
         }
+        if (fault.site.op->isCollective) {
+            return "A fragment is loaded and stored whole, with no guard for its edges. Is the matrix padded to whole "
+                   "tiles, and does the stride count its elements?";
+        }
         if (fault.offset < 0) return "Which threads compute an index below 0?";
         constexpr uint64_t wrap = uint64_t{1} << 32;
         if (const uint64_t below = wrap - fault.offset / elementSize; below <= wrap >> 8) {
@@ -86,7 +88,8 @@ private:
                                "compute an index below 0?",
                                below);
         }
-        if (region.kind == Region::Kind::shared && region.base == dynamicBase) {
+        if (region.kind == Region::Kind::shared &&
+            launch().sharedLayout.arrayAt(region.base) == machine::Image::dynamicSharedArray) {
             return fmt::format(
                 "Its size is the third number in <<<...>>>, here {}, and that counts bytes. Is it enough?",
                 region.size);

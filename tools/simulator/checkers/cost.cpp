@@ -1,4 +1,5 @@
 #include "simulator/checkers/cost.h"
+#include "simulator/machine/lane_vectors.h"
 
 #include <algorithm>
 
@@ -57,7 +58,15 @@ void CostCounter::onAccess(const Access& access) {
     const bool isGlobal = access.region->isGlobal();
     const bool loads = access.kind() == AccessKind::load;
     if (!isGlobal && access.region->kind != Region::Kind::shared) return;
-    if (access.kind() == AccessKind::atomic) {
+    if (access.pipe() == ir::Pipe::bulkCopy && isGlobal)
+        add(access.site, loads ? Cost::bulkLoadBytes : Cost::bulkStoreBytes,
+            uint64_t{access.size} * countLanes(access.lanes));
+    if (access.pipe() != ir::Pipe::memory && access.pipe() != ir::Pipe::copy) return;
+    for (const unsigned lane : EachLane(access.pipe() == ir::Pipe::copy && isGlobal ? access.lanes : 0))
+        sourceLines_[lane] = access.offsets[lane] / (banks * bankBytes);
+    if (access.transfer != nullptr) {
+        countCopyIntoShared(access);
+    } else if (access.kind() == AccessKind::atomic) {
         add(access.site, isGlobal ? Cost::globalAtomics : Cost::sharedAtomics, countLanes(access.lanes));
     } else if (isGlobal) {
         add(access.site, loads ? Cost::globalLoadRequests : Cost::globalStoreRequests, access.continuesRequest ? 0 : 1);
@@ -65,6 +74,20 @@ void CostCounter::onAccess(const Access& access) {
     } else {
         add(access.site, loads ? Cost::sharedLoadWavefronts : Cost::sharedStoreWavefronts, wavefrontsOf(access));
     }
+}
+
+// The data comes from the cache a line at a time, so only lanes that read the same line can share a wavefront.
+void CostCounter::countCopyIntoShared(const Access& access) {
+    Access part = access;
+    for (LaneMask left = access.lanes; left != 0; left &= ~part.lanes) {
+        part.lanes = left & lanesWhere([&](unsigned i) { return sourceLines_[i] == sourceLines_[firstLane(left)]; });
+        add(access.site, Cost::asyncCopyWavefronts, wavefrontsOf(part));
+    }
+}
+
+void CostCounter::onProduct(const Warp&, Site site, const MatrixProduct& product) {
+    add(site, Cost::tensorOperations, product.operations);
+    add(site, Cost::productWavefronts, product.sharedBytes / (uint64_t{banks} * bankBytes));
 }
 
 void CostCounter::onBarrier(const Block&, const Barrier& barrier) {

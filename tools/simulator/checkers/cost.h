@@ -13,6 +13,7 @@ class CostCounter : public machine::Observer {
 public:
     void onAccess(const machine::Access& access) override;
     void onBarrier(const machine::Block& block, const machine::Barrier& barrier) override;
+    void onProduct(const machine::Warp&, machine::Site site, const machine::MatrixProduct& product) override;
     void onDivergence(machine::Site site) override { add(site, Cost::divergentBranches, 1); }
 
     const std::map<machine::LocationId, Costs>& byLine() const { return byLine_; }
@@ -23,7 +24,10 @@ private:
         byLine_[site.location()][static_cast<size_t>(cost)] += amount;
     }
 
+    void countCopyIntoShared(const machine::Access& access);
+
     std::map<machine::LocationId, Costs> byLine_;
+    machine::Lanes<uint32_t> sourceLines_{}; // of the latest cp.async
 };
 
 } // namespace warpwise::checkers

@@ -12,6 +12,12 @@ constexpr long mostFindingsOfAKind = 3;
 
 // A read that comes before the write it races with also finds nothing written, but the race is the cause.
 bool followsFrom(const Finding& effect, const Finding& cause) {
+    // So does one that comes before its copy has landed.
+    if (cause.kind == FindingKind::missingSync && !cause.isWarning()) {
+        return effect.kind == FindingKind::uninitializedRead ||
+               (effect.kind == FindingKind::race &&
+                std::ranges::find_first_of(effect.locations, cause.locations) != effect.locations.end());
+    }
     if (effect.kind == FindingKind::race && effect.isWarning())
         return cause.kind == FindingKind::race && cause.locations == effect.locations;
     if (effect.kind != FindingKind::uninitializedRead || cause.isWarning()) return false;
@@ -44,8 +50,11 @@ std::vector<Finding> LaunchFindings::finish() const {
     std::vector<const Entry*> sorted;
     sorted.reserve(entries_.size());
     for (const Entry& entry : entries_) sorted.push_back(&entry);
-    std::ranges::stable_sort(
-        sorted, {}, [](const Entry* entry) { return std::pair(entry->finding.isWarning(), entry->finding.kind); });
+    std::ranges::stable_sort(sorted, {}, [](const Entry* entry) {
+        // Inside a kernel, a missing wait comes before the races that it leads to.
+        const FindingKind kind = entry->finding.kind;
+        return std::pair(entry->finding.isWarning(), kind == FindingKind::missingSync ? FindingKind::warpMask : kind);
+    });
 
     if (!sorted.empty()) {
         const auto cause = std::ranges::find_if(sorted, [&](const Entry* entry) {

@@ -28,6 +28,10 @@ struct Race {
         lacksAcquire,   // a fence in the later thread would have ordered them
         narrowFence,    // the only fences have the scope of a block
         partialBarrier, // the threads may have met, but not each other
+        earlyBarrier,   // an mbarrier is used, and may not have been set up
+        earlyRefill,    // a transfer overwrites what may still be read
+        othersCopy,     // a thread has waited only for its own
+        otherBlock,     // of a cluster
         // These are errors, whatever else holds.
         plainPoll,
         lostUpdate,

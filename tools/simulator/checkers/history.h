@@ -45,6 +45,8 @@ public:
     // For a warp that only barriers have ordered.
     void enterPlainRead(const machine::Access& access, const Ordering::View& view, Stamp first);
 
+    void bringUpToDate() { giveUp(); }
+
     Stamp horizon() const { return horizon_; }
     // Since the horizon.
     bool hasReads() const { return hasReads_; }

@@ -52,8 +52,13 @@ Race::Cause Idioms::causeOf(const Race& race, const Access& later) {
     return polls ? Race::Cause::plainPoll : Race::Cause::unknown;
 }
 
-Race::Cause Idioms::hintFor(const Race& race) const {
+Race::Cause Idioms::hintFor(const Race& race, const Access& later) const {
+    if (later.usesMbarrier()) return Race::Cause::earlyBarrier;
+    if (later.transfer != nullptr && race.later.writes && !race.earlier.writes) return Race::Cause::earlyRefill;
+    if (race.earlier.writes && landings_.contains(race.earlier.location)) return Race::Cause::othersCopy;
     if (!race.earlier.thread || !race.later.thread) return Race::Cause::unknown;
+    if (race.earlier.thread->block != race.later.thread->block && !race.region->isGlobal())
+        return Race::Cause::otherBlock;
     if (race.earlier.thread->block != race.later.thread->block)
         return hasBlockFence_ && !hasWiderFence_ ? Race::Cause::narrowFence : Race::Cause::unknown;
     const bool areWarpsApart = race.earlier.thread->thread / warpSize != race.later.thread->thread / warpSize;

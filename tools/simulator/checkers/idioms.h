@@ -11,6 +11,9 @@ public:
     void start(const machine::Launch& launch) { launch_ = &launch; }
     void noteFence(const machine::MemoryOrder& order);
     void notePartialBarrier() { hasPartialBarrier_ = true; }
+    void noteLanding(machine::LocationId location) { landings_.insert(location); }
+    void noteCollective(machine::LocationId location) { collectives_.insert(location); }
+    bool isCollective(machine::LocationId location) const { return collectives_.contains(location); }
 
     // For each volatile or atomic load and store: what it may be taken for, if that is more than it is.
     Race::Cause doubtAbout(const machine::Access& access);
@@ -18,7 +21,7 @@ public:
 
     Race::Cause causeOf(const Race& race, const machine::Access& later);
     // Once both threads are known.
-    Race::Cause hintFor(const Race& race) const;
+    Race::Cause hintFor(const Race& race, const machine::Access& later) const;
 
 private:
     struct Load {
@@ -35,6 +38,7 @@ private:
     const machine::Launch* launch_ = nullptr;
     std::map<unsigned, Load> latestLoads_; // by warp slot
     std::set<machine::LocationId> strongStores_;
+    std::set<machine::LocationId> landings_, collectives_;
     std::map<machine::LocationId, bool> plainPolls_;
     bool hasBlockFence_ = false;
     bool hasWiderFence_ = false;

@@ -12,11 +12,16 @@ using machine::Origin;
 using machine::Region;
 using machine::Use;
 
+constexpr const char* adviceOnFragments =
+    "A fragment starts as junk, and a product adds to the sums that it is given. Is a fill_fragment or a load missing, "
+    "or should the sums start at 0?";
+
 class InitialisationChecker : public Checker {
 public:
     bool watchesAccesses() const override { return false; }
 
     void onUndefinedUse(machine::Site site, machine::ThreadId thread, const Origin& origin, Use use) override {
+        if (origin.cause == Origin::Cause::runningProduct) return reportEarlySums(site, thread, origin);
         const FindingKind kind =
             origin.cause == Origin::Cause::absentLane ? FindingKind::warpMask : FindingKind::uninitializedRead;
         findings().note({kind, origin.location}, thread, [&] {
@@ -37,12 +42,28 @@ public:
                 "uninitialized variable",
                 fmt::format("{} used a variable that has no value yet, and {}.{{others}}",
                             capitalised(threadName(request(), thread)), effect),
-                "A variable in a kernel does not start at 0. Which one can reach this line without being set?",
+                origin.wasMultiplied
+                    ? adviceOnFragments
+                    : "A variable in a kernel does not start at 0. Which one can reach this line without being set?",
                 {origin.location, site.location()}};
         });
     }
 
 private:
+    void reportEarlySums(machine::Site site, machine::ThreadId thread, const Origin& origin) {
+        findings().note({FindingKind::missingSync, origin.location}, thread, [&] {
+            return Finding{
+                FindingKind::missingSync,
+                "sums used too early",
+                fmt::format("{} used a sum on {}, while the wgmma on {} may still be working on it.",
+                            capitalised(threadName(request(), thread)), lineOf(sources(), site.location()),
+                            lineOf(sources(), origin.location)),
+                "wgmma only starts a product. Is there a wgmma.commit_group after it, and then a wgmma.wait_group that "
+                "does not leave its group in flight?",
+                {site.location(), origin.location}};
+        });
+    }
+
     std::string consequence(Use use, LocationId usedAt, LocationId readAt) const {
         static constexpr std::string_view effects[] = {
             "the value decided a branch", "the value became an index or an address", "the value went into a result",
@@ -58,7 +79,9 @@ private:
         if (origin.memory == Region::Kind::shared)
             advice = "Shared memory starts as junk in every block. Which thread should have written this element?";
         if (origin.memory == Region::Kind::local)
-            advice = "A local variable does not start at 0. Where should it get its first value?";
+            advice = origin.wasMultiplied
+                         ? adviceOnFragments
+                         : "A local variable does not start at 0. Where should it get its first value?";
         if (origin.region != nullptr && origin.region->pitch != 0) {
             advice =
                 "Its rows are a pitch apart, which is more than their width. Was it filled by cudaMemcpy2D, and do "

@@ -10,10 +10,10 @@ namespace {
 
 using namespace machine;
 
-// block: 52 bits | a thread, a warp or all of it: 11. The top bit is for the atomic writes to one word, which are
+// block: 51 bits | a thread, a warp or all of it: 11. The top bit is for the atomic writes to one word, which are
 // ordered before whatever follows a read that saw them.
 constexpr Agent threadAgent(uint64_t block, unsigned thread) {
-    return (block << 11 | thread) & lowBits(63);
+    return (block << 11 | thread) & lowBits(62);
 }
 constexpr Agent warpAgent(uint64_t block, unsigned warp) {
     return threadAgent(block, limits::threadsPerBlock + warp);
@@ -30,12 +30,18 @@ constexpr Agent blockScoped(Agent word) {
     return word | uint64_t{1} << 62;
 }
 
+// The ends of an asynchronous unit's operations, or of a barrier's phases.
+constexpr Agent milestoneAgent(Milestone milestone) {
+    return uint64_t{1} << 62 | milestone.id;
+}
+
 // How many entries of a ByScope a scope reaches.
 size_t reachOf(Scope scope) {
     return scope == Scope::block ? 1 : 2;
 }
 size_t reachOf(const Access& access) {
-    return access.region->isGlobal() ? reachOf(access.site.op->order.scope) : 1;
+    const bool isForOneBlock = !access.region->isGlobal() && access.warp->block->cluster->blocks.size() == 1;
+    return isForOneBlock ? 1 : reachOf(access.site.op->order.scope);
 }
 
 void addLanes(VectorClock& clock, const Warp& warp, LaneMask lanes, Time time) {
@@ -89,6 +95,8 @@ void Ordering::startBlock(const Block& block) {
     BlockState& state = blocks_[block.slot] = {};
     resumeBlock(block);
     state.started = state.phase = state.resumed;
+    if (block.cluster->blocks.size() > 1) state.clusterStart = blocks_[block.cluster->blocks[0]->slot].started;
+    std::erase_if(phases_, [&](const auto& entry) { return entry.second.ownerSlot == block.slot; });
 }
 
 void Ordering::resumeBlock(const Block& block) {
@@ -148,8 +156,51 @@ void Ordering::share(const Warp& warp, LaneMask lanes, const Pooled& pooled) {
 void Ordering::arrive(const Warp& warp, LaneMask lanes, unsigned barrier) {
     Pooled& arrived = blocks_[warp.block->slot].arrivals[barrier];
     pool(warp, lanes, arrived);
-    arrived.known.join(knownTo(warp, lanes));
-    addLanes(arrived.known, warp, lanes, ++clock_);
+    arrived.known.join(pastOf(warp, lanes));
+}
+
+VectorClock Ordering::pastOf(const Warp& warp, LaneMask lanes) {
+    VectorClock past = knownTo(warp, lanes);
+    addLanes(past, warp, lanes, ++clock_);
+    return past;
+}
+
+// The PTX manual, "mbarrier.test_wait/mbarrier.try_wait" and "barrier.cluster": what comes before an arrival is
+// visible after a wait that sees the phase end.
+void Ordering::arrive(const Warp& warp, LaneMask lanes, const PhasedBarrier& barrier, Milestone carried) {
+    Phases& phases = phases_[barrier.phases.id];
+    phases.ownerSlot = barrier.owner->slot;
+    pool(warp, lanes, phases.arrived);
+    phases.arrived.known.join(pastOf(warp, lanes));
+    phases.arrived.known.advance(milestoneAgent(carried), carried.count);
+}
+
+void Ordering::endPhase(const PhasedBarrier& barrier) {
+    Phases& phases = phases_[barrier.phases.id];
+    phases.ownerSlot = barrier.owner->slot;
+    phases.arrived.known.advance(milestoneAgent(barrier.phases), barrier.phases.count);
+    phases.ended = phases.arrived;
+}
+
+void Ordering::await(const Warp& warp, LaneMask lanes, Milestone milestone) {
+    if (const auto phases = phases_.find(milestone.id); phases != phases_.end())
+        return share(warp, lanes, phases->second.ended);
+    Pooled news;
+    news.known.advance(milestoneAgent(milestone), milestone.count);
+    share(warp, lanes, news);
+}
+
+LaneMask Ordering::lanesAfter(const Warp& warp, Milestone milestone) const {
+    if (milestone.id == 0) return 0;
+    const auto isAfter = [&](const VectorClock& clock) { return clock[milestoneAgent(milestone)] >= milestone.count; };
+    if (isAfter(blocks_[warp.block->slot].pooled.known)) return allLanes;
+    const std::vector<ThreadState>& threads = warps_[warp.slot].threads;
+    LaneMask lanes = 0;
+    for (unsigned lane = 0; lane < threads.size(); lane++) {
+        const bool isLikeLast = lane > 0 && threads[lane].known.isSameAs(threads[lane - 1].known);
+        if (isLikeLast ? hasLane(lanes, lane - 1) : isAfter(threads[lane].known)) lanes |= laneBit(lane);
+    }
+    return lanes;
 }
 
 void Ordering::barrier(const Block& block, const Barrier& barrier) {
@@ -290,16 +341,20 @@ uint64_t Ordering::blockOf(Stamp earlier) const {
     return std::prev(std::ranges::upper_bound(turns_, time, {}, &std::pair<Time, uint64_t>::first))->second;
 }
 
-bool Ordering::covers(const VectorClock& clock, Stamp earlier, const Access& access, unsigned lane) const {
-    if (clock.empty()) return false;
+bool Ordering::covers(const VectorClock& clock, Stamp earlier) const {
     const Time time = stamp::timeOf(earlier);
     const uint64_t block = blockOf(earlier);
     const unsigned thread = stamp::threadOf(earlier);
-    const Agent word = wordAgent(access, lane);
     return time < clock[blockAgent(block)] || time < clock[warpAgent(block, thread / warpSize)] ||
-           time < clock[threadAgent(block, thread)] ||
+           time < clock[threadAgent(block, thread)];
+}
+
+bool Ordering::covers(const VectorClock& clock, Stamp earlier, const Access& access, unsigned lane) const {
+    if (clock.empty()) return false;
+    const Agent word = wordAgent(access, lane);
+    return covers(clock, earlier) ||
            ((earlier & stamp::atomic) != 0 &&
-            time < clock[(earlier & stamp::blockScope) != 0 ? blockScoped(word) : word]);
+            stamp::timeOf(earlier) < clock[(earlier & stamp::blockScope) != 0 ? blockScoped(word) : word]);
 }
 
 bool Ordering::orders(Stamp earlier, const Access& access, unsigned lane) const {

@@ -47,6 +47,11 @@ public:
     void barrier(const machine::Block& block, const machine::Barrier& barrier);
     void warpSync(const machine::Warp& warp, machine::LaneMask lanes);
     void fence(const machine::Warp& warp, const machine::MemoryOrder& order);
+    void arrive(const machine::Warp& warp, machine::LaneMask lanes, const machine::PhasedBarrier& barrier,
+                machine::Milestone carried);
+    void endPhase(const machine::PhasedBarrier& barrier);
+    void await(const machine::Warp& warp, machine::LaneMask lanes, machine::Milestone milestone);
+
     // The two halves of an atomic or volatile access.
     void observe(const machine::Access& access);
     void publish(const machine::Access& access);
@@ -67,8 +72,9 @@ public:
     View viewOf(const machine::Warp& warp, bool ofSharedMemory) const {
         const BlockState& block = blocks_[warp.block->slot];
         const WarpState& state = warps_[warp.slot];
-        return {stamp::at(ofSharedMemory ? block.phase : launchStart_), stamp::at(block.resumed),
-                stamp::at(block.phase), stamp::at(clock_) | Stamp{warp.index} * machine::warpSize << stamp::threadShift,
+        return {stamp::at(ofSharedMemory ? std::min(block.phase, block.clusterStart) : launchStart_),
+                stamp::at(block.resumed), stamp::at(block.phase),
+                stamp::at(clock_) | Stamp{warp.index} * machine::warpSize << stamp::threadShift,
                 block.resumed == block.started && state.lastSync < block.phase && block.acquired == 0 &&
                     state.acquired == 0};
     }
@@ -80,6 +86,12 @@ public:
     bool hidesUnorderedReaders(Stamp read, const machine::Warp& warp) const;
     // Whether the warp may be ordered after some of a place's readers and not others, which one stamp cannot tell.
     bool tellsReadersApart(const machine::Warp& warp) const;
+    // Those lanes of the warp that come after the milestone.
+    machine::LaneMask lanesAfter(const machine::Warp& warp, machine::Milestone milestone) const;
+    // All that the lanes have done, and all that comes before that.
+    VectorClock pastOf(const machine::Warp& warp, machine::LaneMask lanes);
+    bool covers(const VectorClock& clock, Stamp earlier) const;
+
     bool hasSeenAtomics() const { return hasSeenAtomics_; }
     uint64_t blockOf(Stamp earlier) const;
     bool hasFenced(const machine::Warp& warp) const { return warps_[warp.slot].hasFenced; }
@@ -108,7 +120,8 @@ private:
     };
     struct BlockState {
         Time started = 0, resumed = 0, phase = 0;
-        Time acquired = 0; // when `pooled.known` last grew
+        Time clusterStart = UINT64_MAX; // for a block whose shared memory others can reach, past its own barriers
+        Time acquired = 0;              // when `pooled.known` last grew
         Pooled pooled;
         std::map<unsigned, Pooled> arrivals; // at each barrier with a thread count
     };
@@ -119,6 +132,12 @@ private:
         std::vector<machine::Lanes<Time>> pairsSynced; // only after a __syncwarp of some lanes
         std::vector<ThreadState> threads;              // only once a lane has anything of its own
     };
+    struct Phases {
+        unsigned ownerSlot = 0;
+        Pooled arrived;
+        Pooled ended; // by the latest phase that has
+    };
+
     // What the writes to one word have released.
     struct Flag {
         VectorClock forDevice;
@@ -141,6 +160,7 @@ private:
     std::vector<WarpState> warps_;
     std::vector<std::pair<Time, uint64_t>> turns_; // when each block began to run
     std::unordered_map<Agent, Flag> flags_;
+    std::map<uint64_t, Phases> phases_; // by milestone
 };
 
 } // namespace warpwise::checkers

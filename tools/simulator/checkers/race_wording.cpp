@@ -21,6 +21,13 @@ constexpr std::string_view adviceByCause[] = {
     "These threads are in different warps. __syncwarp(), or a barrier for part of a block, orders only those who meet "
     "at "
     "it. Do the two need a __syncthreads()?",
+    "One thread initialises the mbarrier, and the others may get to it first. Is a __syncthreads() missing after that, "
+    "or for a neighbour's barrier a cluster.sync()?",
+    "A copy may refill this stage as soon as it starts. If the read wants the old values, what makes the copy wait for "
+    "it? If it wants the new ones, is a wait and then a barrier missing before it?",
+    "A wait covers only a thread's own copies. Is a __syncthreads() missing between the wait and the use of another's?",
+    "These threads are in different blocks of a cluster, and __syncthreads() reaches only one. Is a cluster.sync() "
+    "missing between the two?",
     "The loop waits for this value with an ordinary read, which the optimiser may do just once, and then it never "
     "ends. "
     "Should the flag be a cuda::atomic_ref, or at least volatile?",
@@ -29,8 +36,9 @@ constexpr std::string_view adviceByCause[] = {
     "an atomic load and store makes them one step. Which atomic operation does?",
     "The lanes of a warp do not move in step, and neither volatile nor a fence makes one wait for another. Is a "
     "__syncwarp() missing between the two?",
-    "__ldg reads through a cache that the stores of this launch do not update, even after a barrier. Should this be an "
-    "ordinary read?",
+    "__ldg and textures read through a cache that the stores of this launch do not update, even after a barrier. "
+    "Should "
+    "this be an ordinary read?",
     "Both work out the same result, so the work is repeated, not shared. Does the index depend on the thread and on "
     "its "
     "block?"};

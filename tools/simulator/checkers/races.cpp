@@ -59,6 +59,16 @@ public:
         });
     }
 
+    // Leaves no stamp.
+    void check() {
+        if (access_.kind() != AccessKind::load) {
+            if (history_.hasReads()) checkReaders();
+            if (history_.readLog != nullptr && ordering_.tellsReadersApart(*access_.warp)) checkLoggedReaders();
+        }
+        if (history_.hasWrites() && !allPlainlyOrdered(history_.writes))
+            forEachPlace([&](unsigned lane, uint32_t place) { checkAgainst(history_.writes[place], true, lane); });
+    }
+
 private:
     Stamp mine(unsigned lane) const { return first_ + (Stamp{lane} << stamp::threadShift); }
     bool isWholeRun() const {
@@ -136,7 +146,9 @@ private:
         forEachPlace([&](unsigned lane, uint32_t place) {
             const Stamp earlier = history_.reads[place];
             if (checkAgainst(earlier, false, lane) || earlier < view_.horizon || areMorallyStrong(earlier)) return;
-            if (ordering_.hidesUnorderedReaders(earlier, *access_.warp)) report(earlier, false, lane, false);
+            const bool hidesOnlyLanesThatMet = (earlier & stamp::otherWarpsToo) == 0 && haveMet(earlier);
+            if (ordering_.hidesUnorderedReaders(earlier, *access_.warp) && !hidesOnlyLanesThatMet)
+                report(earlier, false, lane, false);
         });
     }
 
@@ -153,11 +165,19 @@ private:
         return ((write ^ first_) & stamp::warpBits) == 0 && ordering_.blockOf(write) == access_.warp->block->index;
     }
 
+    // The lanes of a warp meet at an instruction that they all run together, such as ldmatrix.
+    bool haveMet(Stamp earlier) const {
+        const bool isCollective = access_.site.op->isCollective || access_.pipe() == ir::Pipe::tensor ||
+                                  idioms_.isCollective(earlier & stamp::locationBits);
+        return isCollective && ((earlier ^ first_) & stamp::warpBits) == 0 &&
+               ordering_.blockOf(earlier) == access_.warp->block->index;
+    }
+
     bool checkAgainst(Stamp earlier, bool wasWrite, unsigned lane) {
         if (view_.plainlyOrders(earlier, mine(lane))) return false;
         const bool areStrong = areMorallyStrong(earlier);
         if (areStrong && !(wasWrite && confirmsDoubt(earlier, lane))) return false;
-        if (ordering_.orders(earlier, access_, lane)) return false;
+        if (ordering_.orders(earlier, access_, lane) || haveMet(earlier)) return false;
         report(earlier, wasWrite, lane, true, areStrong ? doubt_ : Race::Cause::unknown);
         return true;
     }
@@ -176,7 +196,7 @@ private:
         Race race;
         race.earlier = {std::nullopt, static_cast<LocationId>(earlier & stamp::locationBits), wasWrite,
                         (earlier & stamp::atomic) != 0};
-        race.later = {access_.warp->threadOf(lane), access_.site.location(), access_.kind() != AccessKind::load,
+        race.later = {access_.warp->threadOf(lane), access_.line(), access_.kind() != AccessKind::load,
                       (first_ & stamp::atomic) != 0};
         race.sameValue = wasWrite && access_.stored != nullptr && !race.earlier.isAtomic && storesWhatIsThere(lane);
         race.cause = cause != Race::Cause::unknown ? cause : idioms_.causeOf(race, access_);
@@ -194,7 +214,7 @@ private:
             race.kernelUsesAtomics = ordering_.hasSeenAtomics();
             if (race.cause == Race::Cause::unknown) {
                 const bool lacksAcquire = threadIsKnown && ordering_.wouldOrderAfterAFence(earlier, access_, lane);
-                race.cause = lacksAcquire ? Race::Cause::lacksAcquire : idioms_.hintFor(race);
+                race.cause = lacksAcquire ? Race::Cause::lacksAcquire : idioms_.hintFor(race, access_);
             }
             findings_.races.push_back(race);
             return wordRace(launch_, race);
@@ -215,7 +235,7 @@ private:
 
 class RaceChecker : public Checker {
 public:
-    explicit RaceChecker(Time& clock) : ordering_(clock) {}
+    explicit RaceChecker(Ordering& ordering) : ordering_(ordering) {}
 
     void onLaunchStart(const Launch& launch) override {
         logsReads_ = launch.request.kernel->ordersBeyondBarriers;
@@ -237,6 +257,20 @@ public:
         ordering_.fence(warp, order);
     }
 
+    void onPhaseArrival(const Warp& warp, LaneMask lanes, const PhasedBarrier& barrier, Milestone carried) override {
+        ordering_.arrive(warp, lanes, barrier, carried);
+    }
+    void onPhaseEnd(const PhasedBarrier& barrier) override { ordering_.endPhase(barrier); }
+    void onAwaited(const Warp& warp, LaneMask lanes, Milestone milestone) override {
+        ordering_.await(warp, lanes, milestone);
+    }
+
+    void onLanding(const Access& access) override {
+        if (access.site.trusted()) return;
+        idioms_.noteLanding(access.line());
+        inspect(access, false);
+    }
+
     // A region has one history, and the launches that run meanwhile need it for theirs.
     void onLaunchSuspend(const Launch& launch) override {
         for (const auto& [base, region] : launch.device.memory.regions()) {
@@ -254,6 +288,8 @@ public:
 
     void onAccess(const Access& access) override {
         if (!access.region->isGlobal() && access.region->kind != Region::Kind::shared) return;
+        if (access.transfer != nullptr || access.usesMbarrier()) return checkOnly(access);
+        if (access.site.op->isCollective) idioms_.noteCollective(access.site.location());
         const bool isAtomic = countsAsAtomic(access);
         if (isAtomic && access.kind() != AccessKind::store) ordering_.observe(access);
         if (!access.site.trusted()) inspect(access, isAtomic);
@@ -266,7 +302,7 @@ private:
     [[gnu::always_inline]] void inspect(const Access& access, bool isAtomic) {
         const Ordering::View view = ordering_.viewOf(*access.warp, !access.region->isGlobal());
         History& history = History::of(access, view.horizon);
-        const LocationId location = access.site.location();
+        const LocationId location = access.line();
         Stamp first = view.now | (location <= stamp::locationBits ? location : 0);
         if (isAtomic) first |= stamp::atomic | (access.site.op->order.scope == Scope::block ? stamp::blockScope : 0);
         const bool loads = access.kind() == AccessKind::load;
@@ -276,6 +312,20 @@ private:
             isAtomic && access.kind() != AccessKind::atomic ? idioms_.doubtAbout(access) : Race::Cause::unknown;
         if (loads ? history.noteRead(access, view, first) : history.noteWrite(access, first)) return;
         inspectPlaces(access, history, first, hadWrites, doubt);
+    }
+
+    // What came before a transfer must be ordered before its start. What comes after it is the TransferChecker's to
+    // judge.
+    [[gnu::noinline]] void checkOnly(const Access& access) {
+        const Ordering::View view = ordering_.viewOf(*access.warp, true);
+        History& history = History::of(access, view.horizon);
+        if (access.site.trusted() ||
+            !(history.hasWrites() || (history.hasReads() && access.kind() != AccessKind::load)))
+            return;
+        history.bringUpToDate();
+        const Stamp first = view.now | (access.kind() == AccessKind::atomic ? stamp::atomic : 0);
+        Inspection(access, ordering_, view, history, first, launch(), findings(), idioms_, Race::Cause::unknown)
+            .check();
     }
 
     [[gnu::noinline]] static void logRead(const Access& access, History& history, Stamp first) {
@@ -294,11 +344,11 @@ private:
     // In shared memory, volatile is mostly the outdated trick of a warp in lockstep. After a fence it raises a flag.
     bool countsAsAtomic(const Access& access) const {
         const MemoryOrder& order = access.site.op->order;
-        if (!order.isVolatile) return order.isAtomic;
+        if (!order.isVolatile) return order.isAtomic || access.kind() == AccessKind::atomic;
         return access.region->isGlobal() || access.kind() == AccessKind::load || ordering_.hasFenced(*access.warp);
     }
 
-    Ordering ordering_;
+    Ordering& ordering_;
     Idioms idioms_;
     bool logsReads_ = false;
     std::vector<std::pair<Region*, std::shared_ptr<void>>> setAside_;
@@ -306,8 +356,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Checker> makeRaceChecker(Time& clock) {
-    return std::make_unique<RaceChecker>(clock);
+std::unique_ptr<Checker> makeRaceChecker(Ordering& ordering) {
+    return std::make_unique<RaceChecker>(ordering);
 }
 
 } // namespace warpwise::checkers

@@ -65,6 +65,10 @@ std::string threadName(const machine::LaunchRequest& launch, machine::ThreadId t
     return launch.grid.count() == 1 ? name : name + " of " + blockName(launch, thread.block);
 }
 
+void addCaller(machine::Site site, std::vector<machine::LocationId>& lines) {
+    if (site.op->location != machine::noLocation) lines.push_back(site.context->location);
+}
+
 std::string hostName(const machine::SourceMap& sources, const Region& region) {
     if (!region.description.name.empty()) return region.description.name;
     const machine::LocationId location = machine::resolve(region.allocatedAt);

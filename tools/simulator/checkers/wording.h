@@ -11,6 +11,9 @@ std::string lineOf(const machine::SourceMap& sources, machine::LocationId locati
 std::string shapeOf(machine::Dim3 size);                                             // "256", "dim3(16, 16)"
 std::string blockName(const machine::LaunchRequest& launch, uint64_t block);
 std::string threadName(const machine::LaunchRequest& launch, machine::ThreadId thread); // "thread 3 of block 1"
+// Inline PTX is mostly wrapped in a small function, whose own line says little. Adds the line that called it.
+void addCaller(machine::Site site, std::vector<machine::LocationId>& lines);
+
 // "d_a", taken from the line that allocated it, or "the memory allocated on line 12".
 std::string hostName(const machine::SourceMap& sources, const machine::Region& region);
 

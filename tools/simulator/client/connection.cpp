@@ -31,6 +31,7 @@ std::atomic<uint32_t> threads = 0;
 thread_local uint32_t threadNumber = 0;
 thread_local Doing nowDoing = Doing::hostCode;
 thread_local unsigned callsOfThisThread = 0;
+thread_local uint32_t perThreadDefaults = 0;
 
 [[noreturn]] void giveUp(const char* reason) {
     std::fprintf(stderr, "warpwise: %s\n", reason);
@@ -144,6 +145,14 @@ uint64_t callsMade() {
     return calls;
 }
 
+PerThreadDefault::PerThreadDefault() {
+    perThreadDefaults++;
+}
+
+PerThreadDefault::~PerThreadDefault() {
+    perThreadDefaults--;
+}
+
 Call::Call(CallId id, const HostTrace& trace) : before_(std::exchange(nowDoing, Doing::calling)) {
     if (threadNumber == 0) threadNumber = ++threads;
     pthread_mutex_lock(&mailbox->clientLock);
@@ -154,7 +163,8 @@ Call::Call(CallId id, const HostTrace& trace) : before_(std::exchange(nowDoing, 
     line.discard(); // a fault may have cut an answer short
     wire::put(line, Message::call);
     wire::put(line, id);
-    wire::put(line, Caller{threadNumber, trace, static_cast<uint32_t>(gap / std::chrono::milliseconds(1))});
+    wire::put(line, Caller{threadNumber, trace, static_cast<uint32_t>(gap / std::chrono::milliseconds(1)),
+                           perThreadDefaults});
 }
 
 Call::~Call() {

@@ -32,6 +32,15 @@ enum class Doing : uint8_t { hostCode, calling, copying };
 Doing doing();
 uint64_t callsMade();
 
+// While one lives, a null stream in this thread's calls means the thread's own default stream.
+class PerThreadDefault {
+public:
+    PerThreadDefault();
+    ~PerThreadDefault();
+    PerThreadDefault(const PerThreadDefault&) = delete;
+    PerThreadDefault& operator=(const PerThreadDefault&) = delete;
+};
+
 // One call, which has the line to itself.
 class Call {
 public:

@@ -1,5 +1,6 @@
-// The few driver calls that run a kernel from PTX text, so that one launcher can load either this library or a real
-// driver. Its error numbers are the runtime's, and its handles are pointers, so these need none of its header.
+// The driver's call for tensor maps, and the few that run a kernel from PTX text, so that one launcher can load either
+// this library or a real driver. Its error numbers are the runtime's, and its handles are pointers, so these need none
+// of its header.
 #include "simulator/client/connection.h"
 
 #include <vector>
@@ -80,3 +81,46 @@ EXPORTED int cuGetErrorName(int error, const char** name) {
     *name = cudaGetErrorName(static_cast<cudaError_t>(error));
     return cudaSuccess;
 }
+
+EXPORTED int cuGetErrorString(int error, const char** text) {
+    *text = cudaGetErrorString(static_cast<cudaError_t>(error));
+    return cudaSuccess;
+}
+
+EXPORTED int cuTensorMapEncodeTiled(void* map, unsigned type, unsigned rank, void* address, const uint64_t* sizes,
+                                    const uint64_t* strides, const uint32_t* box, const uint32_t* steps,
+                                    unsigned interleave, unsigned swizzle, unsigned promotion, unsigned fill) {
+    if (sizes == nullptr || box == nullptr || steps == nullptr || (strides == nullptr && rank > 1))
+        return cudaErrorInvalidValue;
+    protocol::TensorMapCall call{
+        type, rank, reinterpret_cast<uint64_t>(address), {}, {}, {}, {}, interleave, swizzle, promotion, fill};
+    for (size_t axis = 0; axis < std::min<size_t>(rank, call.sizes.size()); axis++) {
+        call.sizes[axis] = sizes[axis];
+        call.strides[axis] = axis == 0 ? 0 : strides[axis - 1];
+        call.box[axis] = box[axis];
+        call.steps[axis] = steps[axis];
+    }
+    return remote::cuTensorMapEncodeTiled(map, call);
+}
+
+// Under other names, since not every toolkit's header declares these.
+#define ALSO_PER_THREAD(function, name) \
+    EXPORTED decltype(function) function##PerThread __asm__(name "_ptsz") __attribute__((alias(name)))
+EXPORTED int findInDriver(const char* name, void** function, unsigned long long flags,
+                          int* status) __asm__("cudaGetDriverEntryPoint");
+EXPORTED int findVersionInDriver(const char* name, void** function, unsigned version, unsigned long long flags,
+                                 int* status) __asm__("cudaGetDriverEntryPointByVersion");
+
+int findInDriver(const char* name, void** function, unsigned long long, int* status) {
+    *function = dlsym(RTLD_DEFAULT, name);
+    if (*function == nullptr) remote::reportUnsupported(name);
+    if (status != nullptr) *status = 0;
+    return cudaSuccess;
+}
+
+int findVersionInDriver(const char* name, void** function, unsigned, unsigned long long flags, int* status) {
+    return findInDriver(name, function, flags, status);
+}
+
+ALSO_PER_THREAD(findInDriver, "cudaGetDriverEntryPoint");
+ALSO_PER_THREAD(findVersionInDriver, "cudaGetDriverEntryPointByVersion");

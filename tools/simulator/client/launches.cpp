@@ -40,13 +40,29 @@ std::span<const uint32_t> parameterSizesOf(const void* kernel, const protocol::H
     return known.try_emplace(kernel, sizes.begin(), sizes.begin() + count).first->second;
 }
 
+std::string packArguments(const void* kernel, void* const* arguments, const protocol::HostTrace& trace) {
+    std::string bytes;
+    for (const uint32_t size : parameterSizesOf(kernel, trace)) {
+        if (arguments != nullptr) bytes.append(static_cast<const char*>(*arguments++), size);
+    }
+    return bytes;
+}
+
+// `leading` are the call's other arguments.
+template <class Signature, class... Leading>
+cudaError_t describeNode(Remote<Signature> remoteCall, const cudaKernelNodeParams* node, Leading... leading) {
+    if (node == nullptr) return noteError(cudaErrorInvalidValue);
+    const protocol::HostTrace trace = captureTrace();
+    const std::string bytes = packArguments(node->func, node->kernelParams, trace);
+    LaunchCall call{node->func, node->gridDim, node->blockDim, node->sharedMemBytes};
+    call.arguments = bytes;
+    return noteError(remoteCall.from(trace, leading..., call));
+}
+
 cudaError_t launch(Remote<void(LaunchCall)> remoteLaunch, LaunchCall call, void** arguments) {
     const std::optional<protocol::HostTrace> chevrons = std::exchange(poppedTrace, std::nullopt);
     const protocol::HostTrace trace = chevrons ? *chevrons : captureTrace();
-    std::string bytes;
-    for (const uint32_t size : parameterSizesOf(call.kernel, trace)) {
-        if (arguments != nullptr) bytes.append(static_cast<const char*>(*arguments++), size);
-    }
+    const std::string bytes = packArguments(call.kernel, arguments, trace);
     call.isSilent = chevrons.has_value();
     call.arguments = bytes;
     return noteError(remoteLaunch.from(trace, call));
@@ -83,6 +99,12 @@ EXPORTED cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 bloc
                                         cudaStream_t stream) {
     return cudaLaunchKernel(kernel, grid, block, args, sharedMem, stream);
 }
+
+EXPORTED cudaError_t __cudaLaunchKernel_ptsz(const void* kernel, dim3 grid, dim3 block, void** args, size_t sharedMem,
+                                             cudaStream_t stream) {
+    const PerThreadDefault ownStream;
+    return cudaLaunchKernel(kernel, grid, block, args, sharedMem, stream);
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, size_t sharedMem,
@@ -92,7 +114,8 @@ cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void
 
 cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, size_t sharedMem,
                                         cudaStream_t stream) {
-    return launch(remote::cudaLaunchCooperativeKernel, {func, gridDim, blockDim, sharedMem, stream, true}, args);
+    return launch(remote::cudaLaunchCooperativeKernel, {func, gridDim, blockDim, sharedMem, stream, {0, 0, 0}, true},
+                  args);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* func, void** args) {
@@ -100,10 +123,51 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     LaunchCall call{func, config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream};
     for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
         if (attribute.id == cudaLaunchAttributeClusterDimension)
-            remote::reportUnsupported("a launch with thread block clusters");
+            call.cluster = {attribute.val.clusterDim.x, attribute.val.clusterDim.y, attribute.val.clusterDim.z};
         call.isCooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
     }
     return launch(remote::cudaLaunchKernelExC, call, args);
+}
+
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph, const cudaGraphNode_t* pDependencies,
+                                   size_t numDependencies, const cudaKernelNodeParams* pNodeParams) {
+    return describeNode(remote::cudaGraphAddKernelNode, pNodeParams, pGraphNode, graph, pDependencies, numDependencies);
+}
+
+cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* pNodeParams) {
+    return describeNode(remote::cudaGraphKernelNodeSetParams, pNodeParams, node);
+}
+
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node,
+                                             const cudaKernelNodeParams* pNodeParams) {
+    return describeNode(remote::cudaGraphExecKernelNodeSetParams, pNodeParams, hGraphExec, node);
+}
+
+// The node owns the arguments that this points to, so they stay until it is asked again.
+cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* pNodeParams) {
+    struct Arguments {
+        std::vector<std::max_align_t> bytes;
+        std::vector<void*> pointers;
+    };
+    static auto& owned = *new std::map<cudaGraphNode_t, Arguments>();
+    static std::mutex mutex;
+    if (const cudaError_t error = remote::cudaGraphKernelNodeGetParams(node, pNodeParams, nullptr))
+        return noteError(error);
+    const std::span<const uint32_t> sizes = parameterSizesOf(pNodeParams->func, {});
+    const std::lock_guard lock(mutex);
+    auto& [bytes, pointers] = owned[node];
+    const auto padded = [](size_t size) {
+        return (size + alignof(std::max_align_t) - 1) & ~(alignof(std::max_align_t) - 1);
+    };
+    size_t total = 0;
+    for (const uint32_t size : sizes) total += padded(size);
+    bytes.resize(total / sizeof(std::max_align_t) + 1);
+    pointers.resize(sizes.size());
+    for (size_t i = 0, at = 0; i < sizes.size(); at += padded(sizes[i++]))
+        pointers[i] = reinterpret_cast<char*>(bytes.data()) + at;
+    const cudaError_t error = remote::cudaGraphKernelNodeGetParams(node, pNodeParams, bytes.data());
+    pNodeParams->kernelParams = pointers.data();
+    return noteError(error);
 }
 
 EXPORTED int cuLaunchKernel(const void* function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,

@@ -83,6 +83,13 @@ EXPORTED void warpwiseUnsupported(const char* name) {
     remote::reportUnsupported(name);
 }
 
+// With -rdc=true, a file registers itself through a function that nvlink would write. The grader's calls this.
+EXPORTED void warpwiseRegisterLinked(void (*registerSymbols)(void**), void* wrapper) {
+    void** handle = __cudaRegisterFatBinary(wrapper);
+    registerSymbols(handle);
+    __cudaRegisterFatBinaryEnd(handle);
+}
+
 EXPORTED void warpwiseNameBuffer(const void* pointer, const char* name, size_t elementSize) {
     remote::nameBuffer(pointer, name, elementSize);
 }

@@ -31,13 +31,28 @@ struct ParametersOf<cudaError_t(Parameters...)> {
 #define LIST_6(each, name) LIST_5(each, name), each(name, 5)
 #define LIST_7(each, name) LIST_6(each, name), each(name, 6)
 #define LIST_8(each, name) LIST_7(each, name), each(name, 7)
+#define LIST_9(each, name) LIST_8(each, name), each(name, 8)
 #define FORWARD(name, count, ...) \
     cudaError_t name(LIST_##count(DECLARED, name)) { \
         return noteError(Remote<decltype(name)>{protocol::CallId::name}(LIST_##count(PASSED, name))); \
     }
+
+// Under --default-stream per-thread, the toolkit's header gives most calls one of these two endings.
+#define PER_THREAD(name, count, ...) \
+    EXPORTED cudaError_t name##_ptsz(LIST_##count(DECLARED, name)) { \
+        const PerThreadDefault ownStream; \
+        return name(LIST_##count(PASSED, name)); \
+    } \
+    EXPORTED decltype(name##_ptsz) name##_ptds __attribute__((alias(#name "_ptsz")));
 // clang-format on
 
 WARPWISE_FORWARDED_CALLS(FORWARD) // NOLINT(readability-inconsistent-declaration-parameter-name)
+
+WARPWISE_FORWARDED_CALLS(PER_THREAD)
+PER_THREAD(cudaLaunchKernel, 6)
+PER_THREAD(cudaLaunchCooperativeKernel, 6)
+PER_THREAD(cudaLaunchKernelExC, 3)
+PER_THREAD(cudaMallocFromPoolAsync, 4)
 
 cudaError_t cudaGetLastError() {
     remote::cudaGetLastError(lastError());
@@ -73,7 +88,11 @@ EXPORTED cudaError_t cudaProfilerStop() {
 // CUDA 13 gave the plain names to what CUDA 12 calls _v2.
 #if CUDART_VERSION >= 13000
 #define WITH_LOCATION(name) name
+#define EDGE_DATA(type) type,
+PER_THREAD(cudaMemPrefetchAsync, 5)
 #else
+#define EDGE_DATA(type)
+PER_THREAD(cudaMemPrefetchAsync, 4)
 #define WITH_LOCATION(name) name##_v2
 
 cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, int dstDevice, cudaStream_t) {
@@ -101,6 +120,26 @@ cudaError_t WITH_LOCATION(cudaMemPrefetchAsync)(const void* devPtr, size_t count
 
 cudaError_t WITH_LOCATION(cudaMemAdvise)(const void* devPtr, size_t count, cudaMemoryAdvise, cudaMemLocation) {
     return noteError(remote::cudaMemAdvise(devPtr, count));
+}
+
+// An edge that lets a kernel start early is taken as an ordinary one.
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
+                                     EDGE_DATA(const cudaGraphEdgeData*) size_t numDependencies) {
+    return noteError(remote::cudaGraphAddDependencies(graph, from, to, numDependencies));
+}
+
+cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
+                                        EDGE_DATA(const cudaGraphEdgeData*) size_t numDependencies) {
+    return noteError(remote::cudaGraphRemoveDependencies(graph, from, to, numDependencies));
+}
+
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                              EDGE_DATA(cudaGraphEdgeData*) size_t* numEdges) {
+    return noteError(remote::cudaGraphGetEdges(graph, from, to, numEdges));
+}
+
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f) {
+    return {x, y, z, w, f};
 }
 
 // The rest are other spellings of calls above.

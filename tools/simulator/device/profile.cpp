@@ -9,9 +9,9 @@ namespace warpwise::device {
 namespace {
 
 constexpr Profile models[] = {
-    {"t4", "Warpwise simulator", 15'835'660'288, 256, 256, 4},
-    {"a100", "Warpwise simulator (A100)", 42'505'273'344, 128, 256, 4},
-    {"h100", "Warpwise simulator (H100)", 85'017'493'504, 128, 256, 4},
+    {"t4", "Warpwise simulator", "75", 15'835'660'288, 256, 256, 4, 8, 24, 1},
+    {"a100", "Warpwise simulator (A100)", "80", 42'505'273'344, 128, 256, 4, 8, 24, 1},
+    {"h100", "Warpwise simulator (H100)", "90a", 85'017'493'504, 128, 256, 4, 16, 25, 8},
 };
 
 struct AttributeRow {
@@ -158,6 +158,15 @@ const std::vector<Profile>& profiles() {
         return filled;
     }();
     return all;
+}
+
+const Profile& defaultProfile() {
+    return *profileNamed("h100");
+}
+
+const Profile& profileFor(unsigned architecture) {
+    const auto newer = std::ranges::upper_bound(profiles(), architecture, {}, &Profile::architecture);
+    return newer == profiles().begin() ? *newer : *std::prev(newer);
 }
 
 const Profile* profileNamed(std::string_view name) {

@@ -28,16 +28,21 @@ enum class Attribute : uint8_t {
     registersPerMultiprocessor = 82,
     sharedBytesPerBlockOnRequest = 97,
     blocksPerMultiprocessor = 106,
-    reservedSharedBytesPerBlock = 111
+    reservedSharedBytesPerBlock = 111,
+    hasClusters = 120
 };
 
 struct Profile {
     std::string_view name; // as GPU= takes it
     std::string_view deviceName;
+    std::string_view target; // nvcc's name for its instructions, after "sm_"
     uint64_t memoryBytes = 0;
     unsigned sharedGranule = 0;   // a block's shared memory is rounded up to this many bytes
     unsigned registerGranule = 0; // and a warp's registers to this many
     unsigned partitions = 0;      // of a multiprocessor, each with its share of the registers
+    unsigned termsPerSum = 0;     // of 16-bit products, that its tensor cores add up before they round
+    unsigned sumFractionBits = 0; // that they keep of each
+    unsigned portableClusterBlocks = 0;
     std::array<std::optional<int>, 256> attributes{};
 
     unsigned operator[](Attribute attribute) const { return attributes[static_cast<size_t>(attribute)].value_or(0); }
@@ -46,8 +51,11 @@ struct Profile {
     unsigned architecture() const { return 10 * (*this)[Attribute::major] + (*this)[Attribute::minor]; }
 };
 
-// The first is the default.
+// From the oldest to the newest.
 const std::vector<Profile>& profiles();
+const Profile& defaultProfile();
+// The newest whose instructions a GPU of this architecture has, or else the oldest.
+const Profile& profileFor(unsigned architecture);
 // In any letter case. Null if there is none.
 const Profile* profileNamed(std::string_view name);
 

@@ -14,7 +14,7 @@ using machine::Region;
 using machine::resolve;
 
 std::string_view freeingFunction(const Region& region) {
-    return region.kind == Region::Kind::pinned ? "cudaFreeHost" : "cudaFree";
+    return region.kind == Region::Kind::pinned ? "cudaFreeHost" : region.isArray ? "cudaFreeArray" : "cudaFree";
 }
 
 std::string_view memoryName(const Region& region) {
@@ -107,6 +107,15 @@ void Allocations::release(Region& region, const HostTrace& trace) {
     device.memory.release(region);
     region.releasedAt = [this, trace] { return runtime_.locate(trace); };
     region.releasedBy = [this, trace] { return runtime_.hostLines.destructorIn(trace); };
+}
+
+void Allocations::freeAfterWork(const void* pointer, std::string_view function) {
+    refuseDuringCapture(runtime_);
+    if (pointer == nullptr) return;
+    runtime_.queue.runAll();
+    Region& region = surrender(pointer, function);
+    runtime_.wait(runtime_.queue.everything());
+    release(region, runtime_.caller.trace);
 }
 
 void Allocations::releaseAll() {

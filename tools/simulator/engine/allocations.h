@@ -21,6 +21,8 @@ public:
     bool isHeld(const machine::Region& region) const { return held_.contains(region.base); }
     void hold(machine::Region& region) { held_[region.base] = &region; }
     void release(machine::Region& region, const HostTrace& trace);
+    // Surrenders and releases it. That waits for the whole device, since any queued work may still use the memory.
+    void freeAfterWork(const void* pointer, std::string_view function);
     void releaseAll();
 
     void reportFreeByTheHost(const void* pointer);

@@ -176,6 +176,7 @@ void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMe
     if (!blocks && from.region == nullptr && !stream.capture) stage(runtime, from, box);
     Work work = workNamed(runtime, "the copy");
     work.isCopy = true;
+    work.nodeType = cudaGraphNodeTypeMemcpy;
     work.run = [&runtime, to, from, box](const Work& self) { return runCopy(runtime, to, from, box, self); };
     if (!blocks && !stream.capture && from.region != nullptr && from.region->isMirror())
         watchSource(runtime, from, box, work);
@@ -183,7 +184,8 @@ void queueCopy(Runtime& runtime, Place toPlace, Place fromPlace, Box box, cudaMe
     if (blocks) runtime.wait(stream);
 }
 
-void queueFill(Runtime& runtime, Place place, int value, Box box, std::optional<cudaStream_t> handle) {
+void queueFill(Runtime& runtime, Place place, int value, Box box, std::optional<cudaStream_t> handle,
+               unsigned valueBytes) {
     Stream& stream = runtime.stream(handle.value_or(nullptr));
     if (box.width * box.height * box.depth == 0) return;
     const End to = checkedEnd(runtime, place, box, "destination", cudaErrorInvalidValue);
@@ -191,15 +193,18 @@ void queueFill(Runtime& runtime, Place place, int value, Box box, std::optional<
         refuseCopy(runtime, "cudaMemset got a pointer to the host's memory.",
                    "Which pointer came from cudaMalloc? Only cudaMalloc itself takes it with an &.");
     }
-    checkFillValue(runtime, value);
+    if (valueBytes == 1) checkFillValue(runtime, value);
     runtime.timeline.note("fill", to.region, nullptr, box.width * box.height * box.depth);
     Work work = workNamed(runtime, "the memset");
-    work.run = [&runtime, to, value, box](const Work& self) {
+    work.nodeType = cudaGraphNodeTypeMemset;
+    work.run = [&runtime, to, value, box, valueBytes](const Work& self) {
         WorkResult result;
         if (wasFreedMeanwhile(runtime, to, self)) return result;
         touch(result.footprint, to, box, AccessKind::store);
         for (const auto [start, end] : result.footprint[0].intervals) {
             std::memset(to.region->data + start, value, end - start);
+            for (uint64_t at = start; valueBytes > 1 && at < end; at += valueBytes)
+                std::memcpy(to.region->data + at, &value, valueBytes);
             to.region->markWritten(start, end - start);
             runtime.device.work((end - start) / 64);
         }

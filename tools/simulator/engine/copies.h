@@ -20,7 +20,9 @@ struct Place {
 // Without a stream, these are the calls that have no "Async" in their name.
 void queueCopy(Runtime& runtime, Place to, Place from, Box box, cudaMemcpyKind kind,
                std::optional<cudaStream_t> stream = {});
-void queueFill(Runtime& runtime, Place to, int value, Box box, std::optional<cudaStream_t> stream = {});
+void queueFill(Runtime& runtime, Place to, int value, Box box, std::optional<cudaStream_t> stream = {},
+               unsigned valueBytes = 1);
+
 // Reports the copy as a mistake, and makes the call return the error.
 [[noreturn]] void refuseCopy(Runtime& runtime, std::string message, std::string advice,
                              cudaError_t error = cudaErrorInvalidValue);

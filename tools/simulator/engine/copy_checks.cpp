@@ -151,7 +151,7 @@ void checkHostEnd(Runtime& runtime, const End& end, const Box& box, std::string_
     const protocol::HostBlock block = runtime.host.measure(end.address());
     checkHostSize(runtime, block, end.span(box), role);
     if (!capture) return;
-    capture.graph->checksAtLaunch.emplace_back([&runtime, address = end.address(), block, caller = runtime.caller] {
+    capture.graph->checksOfNextNode.emplace_back([&runtime, address = end.address(), block, caller = runtime.caller] {
         checkStillThere(runtime, address, block, caller);
     });
 }

@@ -91,6 +91,11 @@ std::optional<checkers::Finding> findingOf(const Outcome& outcome, const machine
                            fmt::format("Time ran out while {} was running. It had finished {} of its {}.", kernel,
                                        circumstances.blocksDone, checkers::counted(request.grid.count(), "block")),
                            "The simulator is far slower than a GPU. Would less data do? TIMEOUT= allows more seconds.");
+        case Outcome::Kind::undefined:
+            if (circumstances.isChecked) return std::nullopt;
+            return finding(FindingKind::unsupported, "not simulated",
+                           fmt::format("Once optimised, {} does something here that PTX leaves undefined.", kernel),
+                           "Its costs cannot be counted.");
         case Outcome::Kind::tooMuchOutput:
             return finding(FindingKind::limit, "too much output",
                            fmt::format("{} printed more than {} MiB.", kernel, machine::limits::printedBytes >> 20),

@@ -14,6 +14,7 @@ struct Circumstances {
     bool isGraded = false;
     bool isOverBudget = false;
     uint64_t blocksDone = 0;
+    bool isChecked = true;
 };
 
 // For the outcomes that no checker has explained.

@@ -50,6 +50,7 @@ struct ParallelBlocks::Worker {
           checkers(launch, raceClock) {
         launch.isWorker = true;
         device.stackLimit = original.device.stackLimit;
+        device.textures = original.device.textures;
         launch.parameterRegion = original.parameterRegion;
     }
 

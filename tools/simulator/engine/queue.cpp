@@ -143,10 +143,10 @@ void Queue::retire(Work work) {
     if (hasSeveralStreams()) reportConflicts(runtime_, work, recent_);
     countOverlaps(work);
     for (checkers::Finding& finding : std::exchange(work.result.findings, {})) runtime_.log.finding(std::move(finding));
-    if (work.result.footprint.empty() && !work.result.onWait && !work.isKernel) return;
+    if (work.result.footprint.empty() && work.result.onWait.empty() && !work.isKernel) return;
     recent_.push_back(std::move(work));
     if (recent_.size() <= mostRecent) return;
-    if (recent_.front().result.onWait) recent_.front().result.onWait();
+    recent_.front().result.show();
     recent_.pop_front();
 }
 
@@ -181,7 +181,7 @@ void Queue::countOverlaps(Work& later) {
 
 void Queue::showResultsBefore(const Clock& moment) {
     for (Work& work : recent_) {
-        if (work.result.onWait && work.comesBefore(moment)) std::exchange(work.result.onWait, nullptr)();
+        if (work.comesBefore(moment)) work.result.show();
     }
 }
 

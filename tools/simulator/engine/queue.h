@@ -9,6 +9,7 @@
 
 #include <list>
 #include <set>
+#include <utility>
 
 namespace warpwise::engine {
 
@@ -33,15 +34,26 @@ struct WorkResult {
 
     checkers::Footprint footprint;
     std::vector<checkers::Finding> findings;
-    std::function<void()> onWait; // what the host sees only once it has waited: a kernel's printed lines
+    std::vector<std::function<void()>> onWait; // what the host sees only once it has waited: kernels' printed lines
     bool hasFenced = false;
     Status status = Status::finished;
+
+    void show() {
+        for (const auto& action : std::exchange(onWait, {})) action();
+    }
+};
+
+struct KernelCall {
+    const void* symbol = nullptr; // the host's
+    machine::LaunchRequest request;
 };
 
 struct Work {
     std::string name; // "the kernel add", "the copy"
     bool isKernel = false;
     bool isCopy = false;
+    cudaGraphNodeType nodeType = cudaGraphNodeTypeEmpty;
+    std::shared_ptr<const KernelCall> call;
     const char* verb = nullptr; // for what it does to its memory, if that is neither reading nor writing
     HostTrace trace;
     std::function<WorkResult(Work&)> run;
@@ -60,22 +72,23 @@ struct Work {
 };
 
 struct Graph;
+using NodeId = uintptr_t; // which is also its handle
 
 // A place in a graph that is being captured: the nodes that whatever comes next will wait for.
 struct Capture {
     explicit operator bool() const { return graph != nullptr; }
 
     std::shared_ptr<Graph> graph;
-    std::set<size_t> after{};
+    std::set<NodeId> after{};
 };
 
 struct Stream {
     uint32_t id = 0;
     bool waitsForDefault = true;
     int priority = 0;
-    Clock clock;
-    Capture capture;
-    std::vector<uint32_t> branches; // streams of the simulator's own, for the graphs that are launched here
+    Clock clock{};
+    Capture capture{};
+    std::vector<uint32_t> branches{}; // streams of the simulator's own, for the graphs that are launched here
 };
 
 struct Event {

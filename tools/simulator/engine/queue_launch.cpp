@@ -15,6 +15,31 @@ struct Objection {
     std::string advice;
 };
 
+std::optional<Objection> objectToClusters(const machine::LaunchRequest& request, const device::Profile& gpu) {
+    const machine::Kernel& kernel = *request.kernel;
+    const machine::Dim3 size = request.clusterSize();
+    const auto objection = [](std::string reason, const char* advice) {
+        return Objection{cudaErrorInvalidClusterSize, std::move(reason), advice};
+    };
+    if (kernel.needsCluster && !request.cluster)
+        return objection("it needs a size for its clusters", "Can cudaLaunchKernelEx give one, or __cluster_dims__?");
+    if (kernel.clusterSize.value_or(size) != size) {
+        return objection(fmt::format("its __cluster_dims__ say {}, and the launch says {}",
+                                     checkers::shapeOf(kernel.clusterSize.value_or(size)), checkers::shapeOf(size)),
+                         "Which of the two is right?");
+    }
+    if (size.count() == 0 || size.count() > largestCluster(kernel, gpu)) {
+        return objection(
+            fmt::format("its clusters may have 1 to {} blocks, not {}", largestCluster(kernel, gpu), size.count()),
+            "Would smaller clusters do?");
+    }
+    if (request.grid.x % size.x != 0 || request.grid.y % size.y != 0 || request.grid.z % size.z != 0) {
+        return objection(fmt::format("its grid is not made of whole clusters of {}", checkers::shapeOf(size)),
+                         "The grid still counts blocks. Can it be rounded up to a multiple of that?");
+    }
+    return std::nullopt;
+}
+
 std::optional<Objection> objectTo(const machine::LaunchRequest& request, const device::Profile& gpu) {
     constexpr cudaError_t badShape = CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
     const machine::Kernel& kernel = *request.kernel;
@@ -66,7 +91,7 @@ std::optional<Objection> objectTo(const machine::LaunchRequest& request, const d
         return Objection{cudaErrorCooperativeLaunchTooLarge, fmt::format("only {} such blocks fit at once", resident),
                          "Can each thread loop?"};
     }
-    return std::nullopt;
+    return objectToClusters(request, gpu);
 }
 
 std::vector<uint8_t> layOutArguments(const machine::Kernel& kernel, std::string_view packed) {
@@ -80,6 +105,11 @@ std::vector<uint8_t> layOutArguments(const machine::Kernel& kernel, std::string_
 
 } // namespace
 
+uint64_t largestCluster(const machine::Kernel& kernel, const device::Profile& gpu) {
+    return std::min<uint64_t>(kernel.maxClusterBlocks,
+                              gpu.portableClusterBlocks * (kernel.allowsLargeClusters ? 2 : 1));
+}
+
 void queueLaunch(Runtime& runtime, const protocol::LaunchCall& call) {
     machine::LaunchRequest request{runtime.modules.kernel(call.kernel),
                                    {call.grid.x, call.grid.y, call.grid.z},
@@ -90,6 +120,9 @@ void queueLaunch(Runtime& runtime, const protocol::LaunchCall& call) {
     require(request.kernel != nullptr, cudaErrorInvalidResourceHandle);
     const machine::Kernel& kernel = *request.kernel;
     runtime.timeline.noteLaunch(kernel.name);
+    request.cluster =
+        call.cluster.x != 0 ? machine::Dim3{call.cluster.x, call.cluster.y, call.cluster.z} : kernel.clusterSize;
+    if (request.clusterSize().count() > 1) requireGpuWith(runtime, Attribute::hasClusters, "A launch with clusters");
     try {
         if (std::optional<Objection> objection = objectTo(request, runtime.device.profile)) throw std::move(*objection);
         request.arguments = layOutArguments(kernel, call.arguments);
@@ -97,7 +130,9 @@ void queueLaunch(Runtime& runtime, const protocol::LaunchCall& call) {
         work.name = "the kernel " + kernel.name;
         work.isKernel = true;
         work.trace = runtime.caller.trace;
-        work.run = [&runtime, request](Work& self) { return runKernel(runtime, request, self); };
+        work.nodeType = cudaGraphNodeTypeKernel;
+        work.call = std::make_shared<KernelCall>(KernelCall{call.kernel, request});
+        work.run = [&runtime](Work& self) { return runKernel(runtime, self); };
         try {
             runtime.submit(runtime.stream(call.stream), std::move(work));
             runtime.latestRefusal.reset();
@@ -112,7 +147,8 @@ void queueLaunch(Runtime& runtime, const protocol::LaunchCall& call) {
         const machine::LocationId location = runtime.here();
         runtime.latestRefusal =
             checkers::asWarning({FindingKind::failedLaunch, "refused launch", message, objection.advice, {location}});
-        if (call.isSilent || isAnswerDiscarded(runtime.device.sources.textAt(location), "cudaLaunch")) {
+        const ir::SourceMap::Text text = runtime.device.sources.textAt(location);
+        if (call.isSilent || isAnswerDiscarded(text, "cudaLaunch") || isAnswerDiscarded(text, "cudaGraph")) {
             runtime.log.suspect({FindingKind::failedLaunch,
                                  "failed launch",
                                  message + " The program did not ask, so nothing told it.",

@@ -33,6 +33,12 @@ void perturbResults(const checkers::Footprint& footprint) {
 
 } // namespace
 
+// A kernel and those that it launches are one piece of work. Each runs, with its own children, before the next.
+struct Family {
+    std::vector<machine::LaunchRequest> waiting; // the next is last
+    WorkResult result;                           // of those that have run
+};
+
 // One launch with its observers, from its start to its end.
 class KernelRun {
 public:
@@ -74,6 +80,20 @@ public:
         return conclude(launch_.resume(), changesBefore, work);
     }
 
+    Family familyAfter(WorkResult own) {
+        std::ranges::stable_sort(launch_.children, {}, &machine::ChildLaunch::isTail);
+        for (auto child = launch_.children.rbegin(); child != launch_.children.rend(); ++child)
+            family.waiting.push_back(std::move(child->request));
+        WorkResult& all = family.result;
+        std::ranges::move(own.footprint, std::back_inserter(all.footprint));
+        std::ranges::move(own.findings, std::back_inserter(all.findings));
+        all.hasFenced |= own.hasFenced;
+        std::ranges::move(own.onWait, std::back_inserter(all.onWait));
+        return std::move(family);
+    }
+
+    Family family;
+
 private:
     using Time = std::chrono::steady_clock;
 
@@ -82,7 +102,7 @@ private:
         const bool recordsMore =
             needsEveryRegion_ || runtime_.device.memory.hasHostRegions() || !checkers_ || runtime_.timeline.isOn();
         return settings_.cores > 1 && request_.grid.count() >= ParallelBlocks::fewestBlocks && !recordsMore &&
-               settings_.orderSeed == 0 && !settings_.isGraded();
+               settings_.orderSeed == 0 && !settings_.isGraded() && request_.clusterSize().count() == 1;
     }
 
     bool isOverBudget() const { return runtime_.device.steps > settings_.mostSteps; }
@@ -113,17 +133,19 @@ private:
             outcome.kind = Outcome::Kind::outOfTime;
         if (outcome.kind == Outcome::Kind::outOfTime) runtime_.holdToLimits();
         record(work);
-        result.onWait = printing();
+        if (!launch_.printed.calls.empty()) result.onWait = {printing()};
         result.findings = findingsOf(outcome, work);
 
         runtime_.stickyError = errorOf(outcome.kind);
         if (outcome.kind != Outcome::Kind::finished && runtime_.stickyError == cudaSuccess) {
-            for (const checkers::Finding& finding : result.findings) runtime_.log.finding(finding);
+            for (const WorkResult* part : {&family.result, &result}) {
+                for (const checkers::Finding& finding : part->findings) runtime_.log.finding(finding);
+            }
             const bool isALimit =
                 outcome.kind == Outcome::Kind::outOfTime || outcome.kind == Outcome::Kind::tooMuchOutput;
             // What was printed shows how far the program got. In an exercise it would only bury the finding.
             if (!settings_.isGraded()) runtime_.queue.showResultsBefore(work.clock);
-            if (result.onWait && !settings_.isGraded() && isALimit) result.onWait();
+            if (!settings_.isGraded() && isALimit) result.show();
             throw Stopped();
         }
         if (settings_.perturbsResults) perturbResults(result.footprint);
@@ -133,8 +155,8 @@ private:
     std::vector<checkers::Finding> findingsOf(const Outcome& outcome, const Work& work) {
         std::vector<checkers::Finding> findings =
             checkers_ ? checkers_->findings.finish() : std::vector<checkers::Finding>();
-        if (std::optional<checkers::Finding> ending =
-                findingOf(outcome, request_, {settings_.isGraded(), isOverBudget(), blocksDone_})) {
+        if (std::optional<checkers::Finding> ending = findingOf(
+                outcome, request_, {settings_.isGraded(), isOverBudget(), blocksDone_, checkers_.has_value()})) {
             if (outcome.kind == Outcome::Kind::outOfTime && !isOverBudget()) ending->stop = Stop::clockInKernel;
             findings.push_back(std::move(*ending));
         }
@@ -164,7 +186,6 @@ private:
     }
 
     std::function<void()> printing() {
-        if (launch_.printed.calls.empty()) return nullptr;
         runtime_.hasPrinted = true;
         return [&runtime = runtime_, id = id_, grid = request_.grid, block = request_.block,
                 printed = std::move(launch_.printed)] {
@@ -194,12 +215,19 @@ private:
     std::optional<Time::time_point> lastReport_;
 };
 
-WorkResult runKernel(Runtime& runtime, const machine::LaunchRequest& request, Work& work) {
+WorkResult runKernel(Runtime& runtime, Work& work) {
     const bool resumes = work.kernel != nullptr;
-    if (!resumes) work.kernel = std::make_shared<KernelRun>(runtime, request);
-    WorkResult result = resumes ? work.kernel->resume(work) : work.kernel->start(work);
-    if (result.status == WorkResult::Status::finished) work.kernel = nullptr;
-    return result;
+    if (!resumes) work.kernel = std::make_shared<KernelRun>(runtime, work.call->request);
+    for (WorkResult result = resumes ? work.kernel->resume(work) : work.kernel->start(work);;
+         result = work.kernel->start(work)) {
+        if (result.status != WorkResult::Status::finished) return result;
+        Family family = work.kernel->familyAfter(std::move(result));
+        work.kernel = nullptr;
+        if (family.waiting.empty() || runtime.stickyError != cudaSuccess) return std::move(family.result);
+        work.kernel = std::make_shared<KernelRun>(runtime, std::move(family.waiting.back()));
+        family.waiting.pop_back();
+        work.kernel->family = std::move(family);
+    }
 }
 
 } // namespace warpwise::engine

@@ -13,7 +13,7 @@ constexpr uintptr_t firstStreamHandle = uintptr_t{1} << 32;
 
 device::Profile profileFor(const EngineSettings& settings) {
     const device::Profile* named =
-        settings.gpu.empty() ? device::profiles().data() : device::profileNamed(settings.gpu);
+        settings.gpu.empty() ? &device::defaultProfile() : device::profileNamed(settings.gpu);
     if (named == nullptr) throw std::invalid_argument("there is no GPU named " + settings.gpu);
     device::Profile gpu = *named;
     if (settings.multiprocessors > 0) gpu.set(device::Attribute::multiprocessors, settings.multiprocessors);
@@ -50,7 +50,9 @@ cudaStream_t Runtime::handleOf(const Stream& stream) {
 }
 
 Stream& Runtime::stream(cudaStream_t handle) {
-    if (handle == nullptr || handle == cudaStreamLegacy) return queue.defaultStream();
+    if (handle == nullptr) handle = caller.hasOwnDefaultStream != 0 ? cudaStreamPerThread : cudaStreamLegacy;
+    if (handle == cudaStreamLegacy) return queue.defaultStream();
+    if (recorder.capture && handle == handleOf(recorder)) return recorder;
     if (handle == cudaStreamPerThread) {
         uint32_t& own = streamsOfThreads_[caller.thread];
         if (own == 0 || queue.findStream(own) == nullptr) own = queue.createStream(true).id;
@@ -76,8 +78,8 @@ void Runtime::submit(Stream& stream, Work work) {
     if (!stream.capture) return queue.submit(stream, std::move(work));
     auto& [graph, after] = stream.capture;
     require(!graph->isInvalid, cudaErrorStreamCaptureInvalidated);
-    graph->nodes.push_back({std::move(work), after});
-    after = {graph->nodes.size() - 1};
+    const NodeId id = newHandle();
+    graph->nodes[id] = {std::move(work), std::exchange(after, {id}), std::exchange(graph->checksOfNextNode, {})};
 }
 
 void Runtime::wait(const Clock& moment) {
@@ -110,12 +112,13 @@ void Runtime::finishAtExit(bool succeeded) {
     const auto kernel = std::ranges::find_if(unawaited, &Work::isKernel);
     if (isNormal && kernel != unawaited.end()) {
         const Work& work = **kernel;
-        log.finding({FindingKind::missingSync,
-                     "exit without waiting",
-                     fmt::format("The program ended without waiting for {}{}.", work.name,
-                                 work.result.onWait ? ", so what it printed was lost" : ", which may never have run"),
-                     "A launch returns at once, before the work is done. What makes the host wait before main returns?",
-                     {locate(work.trace)}});
+        log.finding(
+            {FindingKind::missingSync,
+             "exit without waiting",
+             fmt::format("The program ended without waiting for {}{}.", work.name,
+                         !work.result.onWait.empty() ? ", so what it printed was lost" : ", which may never have run"),
+             "A launch returns at once, before the work is done. What makes the host wait before main returns?",
+             {locate(work.trace)}});
     }
     if (isNormal) allocations.reportLeaks();
     log.confirmSuspicions();
@@ -141,6 +144,17 @@ void Runtime::stopProgram(checkers::Finding finding) {
 void Runtime::stopForDamagedClient() {
     stopProgram({FindingKind::crash, "crash", "The host's code wrote over memory that belongs to the CUDA runtime.",
                  "Is every pointer set, and every index in range?"});
+}
+
+void requireGpuWith(Runtime& runtime, device::Attribute attribute, std::string_view feature) {
+    if (runtime.device.profile[attribute] != 0) return;
+    const device::Profile& able =
+        *std::ranges::find_if(device::profiles(), [&](const device::Profile& gpu) { return gpu[attribute] != 0; });
+    runtime.stopProgram({FindingKind::unsupported,
+                         "needs a newer GPU",
+                         fmt::format("{} needs a newer GPU than the {}.", feature, runtime.device.profile.name),
+                         fmt::format("GPU={} simulates one that can run it.", able.name),
+                         {runtime.here()}});
 }
 
 } // namespace warpwise::engine

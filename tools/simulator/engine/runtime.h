@@ -53,6 +53,13 @@ struct Preferences {
                                           {cudaLimitPersistingL2CacheSize, 0}};
 };
 
+// What cudaMallocArray makes. Its rows lie one after another.
+struct CudaArray {
+    cudaChannelFormatDesc format{};
+    cudaExtent extent{};
+    unsigned flags = 0;
+};
+
 class Runtime {
 public:
     // Throws std::invalid_argument for an unknown GPU.
@@ -74,6 +81,9 @@ public:
 
     std::map<uintptr_t, Event> events;
     std::map<uintptr_t, std::shared_ptr<Graph>> graphs;
+    // A node is added by capturing a call on this stream, which the program never sees.
+    Stream recorder{.id = UINT32_MAX};
+    std::map<const void*, CudaArray> arrays; // by address, which is also the handle
     std::map<std::string_view, uint64_t> callCounts;
     uint64_t launches = 0;
     bool hasPrinted = false;
@@ -111,5 +121,8 @@ private:
     std::map<uint32_t, uint32_t> streamsOfThreads_;
     uintptr_t nextHandle_ = uintptr_t{1} << 40;
 };
+
+// Stops the program unless its GPU has the attribute, and names one that has.
+void requireGpuWith(Runtime& runtime, device::Attribute attribute, std::string_view feature);
 
 } // namespace warpwise::engine

@@ -117,6 +117,30 @@ Json raceJson(const std::pair<int, checkers::Race>& entry) {
             {"later", sideJson(race.later)}};
 }
 
+Json fragmentJson(const machine::Fragment* fragment) {
+    if (fragment == nullptr) return nullptr;
+    const auto cellJson = [](machine::Fragment::Cell cell) { return Json::array({cell.row, cell.column}); };
+    return {{"rows", fragment->rows},
+            {"columns", fragment->columns},
+            {"elementsPerRegister", fragment->elementsPerRegister()},
+            {"ofLane", listOf(fragment->ofLane, cellJson)},
+            {"ofElement", listOf(fragment->ofElement, cellJson)}};
+}
+
+Json productJson(const trace::Product& product) {
+    return {{"place", product.place}, {"fragments", listOf(product.fragments, fragmentJson)}};
+}
+
+Json spanJson(const trace::Span& span) {
+    Json json = {{"kind", std::array{"copyIn", "copyOut", "product", "read", "write"}[static_cast<size_t>(span.kind)]},
+                 {"place", span.place},
+                 {"array", span.array},
+                 {"bytes", Json::array({span.bytes.start, span.bytes.end})},
+                 {"start", span.start}};
+    setIfKnown(json, "end", span.end);
+    return json;
+}
+
 Json launchJson(const trace::Launch& launch) {
     const auto sizeJson = [](machine::Dim3 size) { return Json::array({size.x, size.y, size.z}); };
     return {{"id", launch.id},
@@ -127,6 +151,8 @@ Json launchJson(const trace::Launch& launch) {
             {"numbers", launch.numbers},
             {"arrays", listOf(launch.arrays, arrayJson)},
             {"blocks", listOf(launch.blocks, blockJson)},
+            {"products", listOf(launch.products, productJson)},
+            {"pipeline", {{"spans", listOf(launch.pipeline.spans, spanJson)}, {"isCut", launch.pipeline.isCut}}},
             {"races", listOf(launch.races, raceJson)}};
 }
 

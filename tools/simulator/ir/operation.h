@@ -15,7 +15,7 @@ constexpr Width widthOf(ptx::Type type) {
     return type == ptx::Type::pred ? Width::predicate : ptx::bitsOf(type) == 64 ? Width::wide : Width::narrow;
 }
 
-enum class Rounding : uint8_t { nearest, towardZero, down, up };
+enum class Rounding : uint8_t { nearest, towardZero, down, up, nearestAway };
 
 // The variants of an integer multiplication: which part of the product it gives.
 enum Product : uint8_t { lowHalf, highHalf, wholeProduct };
@@ -30,7 +30,9 @@ struct Mode {
     Rounding rounding = Rounding::nearest;
     bool flushSubnormals = false;
     bool saturate = false;
-    uint8_t variant = 0; // which comparison, shuffle, atomic operation and so on
+    uint8_t variant = 0;      // which comparison, shuffle, atomic operation and so on
+    bool isRectified = false; // .relu: what is below 0 becomes 0
+    bool staysFinite = false; // .satfinite: what overflows becomes the largest number
 
     auto operator<=>(const Mode&) const = default;
 };
@@ -62,7 +64,21 @@ enum class Flow : uint8_t {
 };
 
 // The part of a multiprocessor that an instruction keeps busy.
-enum class Pipe : uint8_t { none, integer, floating, transcendental, conversion, memory, warp, barrier, control };
+enum class Pipe : uint8_t {
+    none,
+    integer,
+    floating,
+    transcendental,
+    conversion,
+    memory,
+    warp,
+    barrier,
+    control,
+    tensor,
+    copy,
+    bulkCopy,
+    texture
+};
 
 // What a pass may do with an instruction.
 enum class Role : uint8_t {
@@ -96,6 +112,7 @@ struct Operation {
     bool isUsers = false;             // the user wrote it, not just a call that it was inlined into
     bool trusted = false;             // part of CUB or Thrust
     bool isAligned = false;           // a barrier that all threads must reach at the same instruction
+    bool isCollective = false;        // an access that is one lane's share of what the whole warp loads or stores
     bool storesArithmetic = false;    // on what was loaded from global memory, so its value is no mere flag
     uint8_t pointer = 0;              // of an access: 1 more than the index of its Routine's pointer, if that is known
     LocationId location = noLocation; // none in a toolkit header

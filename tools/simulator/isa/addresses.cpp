@@ -26,14 +26,16 @@ void lowerSpaceTest(Builder& b, Mnemonic& mnemonic, const Operands& operands) {
                          {b.compute("sub.u64", {at, constant(Width::wide, start)}), constant(Width::wide, size)});
     };
     const Value isShared = within(address::sharedWindow, uint64_t{1} << 32);
+    if (space == Space::shared && b.image.features().mapsSharedMemory && !mnemonic.mentions("::cluster"))
+        return b.write(operands[0], within(address::sharedWindow, uint64_t{1} << address::sharedRankShift), Type::pred);
     const Value isLocal = within(address::ofFrame(0) - address::localMargin, uint64_t{1} << 60);
     const Value isGlobal = b.compute("not.pred", {b.compute("or.pred", {isShared, isLocal})});
     b.write(operands[0], space == Space::shared ? isShared : space == Space::local ? isLocal : isGlobal, Type::pred);
 }
 
-void lowerHint(Builder&, Mnemonic& mnemonic, const Operands&) {
-    while (mnemonic.takeAny()) {
-    }
+void lowerPolicy(Builder& b, Mnemonic& mnemonic, const Operands& operands) {
+    lowerHint(b, mnemonic, operands);
+    b.write(operands.at(0), constant(Width::wide, 0), Type::b64);
 }
 
 constexpr Entry addressRows[] = {
@@ -41,9 +43,17 @@ constexpr Entry addressRows[] = {
     {{"isspacep", 20, Pipe::integer}, lowerSpaceTest},
     {{"prefetch", 20, Pipe::memory}, lowerHint},
     {{"prefetchu", 20, Pipe::memory}, lowerHint},
+    {{"createpolicy", 80, Pipe::integer}, lowerPolicy},
+    {{"applypriority", 80, Pipe::memory}, lowerHint},
+    {{"discard", 80, Pipe::memory}, lowerHint},
 };
 
 } // namespace
+
+void lowerHint(Builder&, Mnemonic& mnemonic, const Operands&) {
+    while (mnemonic.takeAny()) {
+    }
+}
 
 void takeOrdering(Mnemonic& mnemonic, MemoryOrder& order) {
     const bool both = mnemonic.take("acq_rel") || mnemonic.take("sc");
@@ -51,7 +61,7 @@ void takeOrdering(Mnemonic& mnemonic, MemoryOrder& order) {
     order.releases = mnemonic.take("release") || both;
     if (mnemonic.take("cta")) order.scope = Scope::block;
     if (mnemonic.take("sys")) order.scope = Scope::system;
-    mnemonic.takeOneOf({"gpu", "gl"});
+    mnemonic.takeOneOf({"gpu", "gl", "cluster"});
 }
 
 MemoryOrder takeOrder(Mnemonic& mnemonic, AccessKind kind) {

@@ -5,6 +5,9 @@
 
 namespace warpwise::isa {
 
+// For an instruction that changes only how fast a GPU is.
+void lowerHint(Builder& b, Mnemonic& mnemonic, const Operands& operands);
+
 // Takes the scope, and whether it acquires and releases.
 void takeOrdering(Mnemonic& mnemonic, MemoryOrder& order);
 MemoryOrder takeOrder(Mnemonic& mnemonic, AccessKind kind);

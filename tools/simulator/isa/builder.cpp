@@ -1,6 +1,7 @@
 #include "simulator/isa/builder.h"
 
 #include "simulator/isa/arithmetic.h"
+#include "simulator/isa/cluster.h"
 #include "simulator/ptx/parser.h"
 
 namespace warpwise::isa {
@@ -123,7 +124,8 @@ Value Builder::read(const ptx::Operand& operand, ptx::Type type) {
 
     const bool isRegister = operand.kind == Kind::variable && body.variables[operand.index].space == ptx::Space::reg;
     Value value = isRegister ? registerOf(operand.index) : addressOf(operand);
-    if (!isRegister && !operand.address && value.kind == Value::Kind::constant) value = rootedAt(operand, value);
+    if (!isRegister && !operand.address && (value.kind == Value::Kind::constant || sharedVariable(operand) != nullptr))
+        value = rootedAt(operand, value);
     if (!operand.part.empty()) value = partOf(value, operand, type);
     if (operand.value != 0 && !operand.address) {
         value =
@@ -141,18 +143,51 @@ void Builder::write(const ptx::Operand& operand, Value value, ptx::Type type) {
     copy(to, resize(value, to.width, ptx::isSigned(type)));
 }
 
+std::vector<Value> Builder::readAll(const ptx::Operand& list, ptx::Type type) {
+    std::vector<Value> values;
+    for (const ptx::Operand& item : itemsOf(list)) values.push_back(read(item, type));
+    return values;
+}
+
+void Builder::emitInto(const Operation& operation, const ptx::Operand& list, ptx::Type type, std::vector<Value> in) {
+    const Operands targets = itemsOf(list);
+    std::vector<Value> results(targets.size());
+    for (Value& result : results) result = newRegister(widthOf(type));
+    emit(operation, results, std::move(in));
+    for (size_t i = 0; i < targets.size(); i++) write(targets[i], results[i], type);
+}
+
 Value Builder::carryFlag() {
     if (!carry_) carry_ = newRegister(Width::narrow);
     return *carry_;
 }
 
+const ptx::Variable* Builder::sharedVariable(const ptx::Operand& operand) const {
+    if (operand.name.starts_with("%reserved_smem_offset_")) return &Image::reservedShared;
+    const ptx::Variable* variable =
+        operand.kind == Kind::variable ? &body.variables[operand.index] : image.declaration(operand.name);
+    return variable != nullptr && variable->space == ptx::Space::shared ? variable : nullptr;
+}
+
+Value Builder::addressOfShared(const ptx::Variable& variable) {
+    const uint32_t array = image.addSharedArray(variable);
+    if (!image.features().packsSharedArrays) {
+        if (image.features().mapsSharedMemory && address::ofSharedArray(array) >> address::sharedRankShift != 0)
+            throw Unsupported{"clusters beside this many shared arrays"};
+        return constant(Width::wide, address::ofSharedArray(array));
+    }
+    const Value result = newRegister(Width::wide);
+    emit(operation("shared-address"), {result}, {narrow(array)});
+    return result;
+}
+
 Value Builder::addressOf(const ptx::Operand& operand) {
+    if (const ptx::Variable* shared = sharedVariable(operand)) return addressOfShared(*shared);
     if (operand.kind == Kind::symbol) {
         const std::optional<uint64_t> at = image.addressOf(operand.name);
         return at ? constant(Width::wide, *at) : special(operand.name);
     }
-    const ptx::Variable& variable = body.variables[operand.index];
-    if (variable.space == ptx::Space::shared) return constant(Width::wide, image.addressOfShared(variable));
+
     if (const auto local = locals_.find(operand.index); local != locals_.end() && frame_) {
         const uint64_t offset = local->second.offset + address::ofLocalArray(local->second.array);
         return compute("add.u64", {*frame_, constant(Width::wide, offset)});
@@ -167,11 +202,13 @@ Value Builder::addressOf(const ptx::Operand& operand) {
 
 Value Builder::rootedAt(const ptx::Operand& variable, Value address) {
     const std::string_view name = variable.kind == Kind::variable ? body.variables[variable.index].name : variable.name;
-    const bool isExternShared = address.payload == address::ofSharedArray(Image::dynamicSharedArray);
+    const ptx::Variable* shared = sharedVariable(variable);
+    const bool isExternShared = shared != nullptr && shared->external;
     if (image.sourceVariables(name).empty() && !isExternShared) return address;
     const Value held = newRegister(address.width);
     copy(held, address);
-    roots[held.payload] = {image.describe(name), address::isGlobal(address.payload), isExternShared};
+    roots[held.payload] = {image.describe(name), shared == nullptr && address::isGlobal(address.payload),
+                           isExternShared};
     return held;
 }
 
@@ -203,6 +240,7 @@ Value Builder::special(std::string_view name) {
         return {Value::Kind::special, Width::narrow,
                 static_cast<uint64_t>(row) + (hasComponent ? name.back() - 'x' : 0)};
     }
+    if (const std::optional<Value> value = readClusterRegister(*this, name)) return *value;
     if (name == "WARP_SZ") return constant(Width::narrow, warpSize);
     if (name != "%clock" && name != "%clock64" && name != "%globaltimer" && name != "%globaltimer_lo") {
         throw Unsupported{std::string(name)};
@@ -223,10 +261,14 @@ Builder::Address Builder::genericAddress(const ptx::Operand& operand, ptx::Space
                 static_cast<int64_t>(space == ptx::Space::shared ? address::sharedWindow : 0)};
     }
     const Value base = read(operand, ptx::Type::u64);
-    const bool namesShared =
-        !isRegister && !isAbsolute && base.kind == Value::Kind::constant && base.payload >> 32 == 0;
+    const bool namesShared = sharedVariable(operand) != nullptr;
     return {base,
             static_cast<int64_t>(offset + (space == ptx::Space::shared || namesShared ? address::sharedWindow : 0))};
+}
+
+Value Builder::pointer(const ptx::Operand& operand, ptx::Space space) {
+    const auto [base, offset] = genericAddress(operand, space);
+    return compute("add.u64", {base, constant(Width::wide, offset)});
 }
 
 } // namespace warpwise::isa

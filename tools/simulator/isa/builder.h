@@ -56,11 +56,17 @@ public:
     void write(const ptx::Operand& operand, Value value, ptx::Type type);
     Value carryFlag();
 
+    // For a list of registers.
+    std::vector<Value> readAll(const ptx::Operand& list, ptx::Type type);
+    // Emits the operation with a result for each of them.
+    void emitInto(const Operation& operation, const ptx::Operand& list, ptx::Type type, std::vector<Value> in);
+
     struct Address {
         Value base;
         int64_t offset = 0;
     };
     Address genericAddress(const ptx::Operand& operand, ptx::Space space);
+    Value pointer(const ptx::Operand& operand, ptx::Space space); // the same, added up
     // What to add to the frame's address for a pointer to the local array at `offset`, when the source has one there.
     std::optional<uint64_t> pointerIntoFrame(const ptx::Operand& base, uint64_t offset, Value pointer);
 
@@ -82,6 +88,8 @@ private:
     Value registerOf(uint32_t variable);
     Value partOf(Value value, const ptx::Operand& operand, ptx::Type type);
     Value addressOf(const ptx::Operand& operand);
+    const ptx::Variable* sharedVariable(const ptx::Operand& operand) const;
+    Value addressOfShared(const ptx::Variable& variable);
     Value rootedAt(const ptx::Operand& variable, Value address);
     Value special(std::string_view name);
     void placeInFrame(uint32_t variable);

@@ -1,5 +1,6 @@
 // printf, assert, malloc and free on the device.
-#include "simulator/isa/table.h"
+#include "simulator/isa/builtins.h"
+
 #include "simulator/machine/addressing.h"
 
 #include <cstdio>
@@ -17,12 +18,13 @@ public:
     uint64_t read(uint64_t at, unsigned size) const {
         const Window window = windowOf(warp_, op_, at);
         if (!window.holds(at, size)) {
-            reportFault(warp_, op_, lane_, at, size);
+            reportFault(warp_, op_, lane_, at, size, AccessKind::load);
             return 0;
         }
         const auto offset = static_cast<uint32_t>(at - window.start + window.offset + lane_ * window.laneStride);
-        const Shadow shadow =
-            window.region->isFullyWritten() ? Shadow{} : shadowOfMemory(warp_, op_, window, lane_, offset, size);
+        const Shadow shadow = window.region->isFullyWritten()
+                                  ? Shadow{}
+                                  : shadowOfMemory(warp_, warp_.siteOf(op_), window, lane_, offset, size);
         if (shadow.bits != 0) {
             const Origin& origin = warp_.launch->origins[shadow.origin];
             warp_.launch->notify(&Observer::onUndefinedUse, warp_.siteOf(op_), warp_.threadOf(lane_), origin,
@@ -118,12 +120,6 @@ private:
     unsigned used_ = 0;
 };
 
-void giveResult(Warp& warp, const Op& op, unsigned lane, uint64_t value) {
-    if (op.out.empty()) return;
-    warp.write(op.out[0], lane, value);
-    warp.shadows.clear(*warp.context, op.out[0], laneBit(lane));
-}
-
 const Op* print(Warp& warp, const Op& op) {
     Launch& launch = *warp.launch;
     launch.requireBlockOrder();
@@ -194,12 +190,6 @@ const Op* release(Warp& warp, const Op& op) {
     return &op + 1;
 }
 
-// A function that a module declares and the driver provides. `reads` has a letter for each argument that it needs.
-template <Handler Run>
-constexpr Entry builtin(std::string_view name, std::string_view reads) {
-    return {{.name = name, .leastArchitecture = 20, .pipe = Pipe::control, .signature = reads}, nullptr, always<Run>};
-}
-
 constexpr Entry builtinRows[] = {
     builtin<print>("call vprintf", "ww"),
     builtin<failAssertion>("call __assertfail", "w"),
@@ -208,6 +198,12 @@ constexpr Entry builtinRows[] = {
 };
 
 } // namespace
+
+void giveResult(Warp& warp, const Op& op, unsigned lane, uint64_t value) {
+    if (op.out.empty()) return;
+    warp.write(op.out[0], lane, value);
+    warp.shadows.clear(*warp.context, op.out[0], laneBit(lane));
+}
 
 Family builtinFunctions() {
     return builtinRows;

@@ -63,13 +63,14 @@ uint64_t test(const Mode& mode, const Inputs& in) {
     const std::optional<unsigned> combiner = mnemonic.takeOneOf({"and", "or", "xor"});
     std::string test = "setp";
     while (const std::optional<std::string_view> modifier = mnemonic.takeAny()) test += "." + std::string(*modifier);
-    test += type == Type::f16x2 ? ".f16" : mnemonic.lastPart();
+    test += mnemonic.lastPart();
+    if (ptx::isPair(type)) test.resize(test.size() - std::string_view("x2").size());
 
     const Value left = b.read(operands.at(1), type);
     const Value right = b.read(operands.at(2), type);
     const Operands results = itemsOf(operands[0]);
     std::vector<Value> outcomes{b.compute(test, {left, right})};
-    if (type == Type::f16x2) {
+    if (ptx::isPair(type)) {
         outcomes.push_back(
             b.compute(test, {b.compute("shr.u32", {left, narrow(16)}), b.compute("shr.u32", {right, narrow(16)})}));
     } else if (results.size() > 1) {
@@ -85,9 +86,8 @@ uint64_t test(const Mode& mode, const Inputs& in) {
         return;
     }
     const Type resultType = mnemonic.type();
-    const uint64_t truth = resultType == Type::f32    ? 0x3f800000
-                           : ptx::isFloat(resultType) ? 0x3c00
-                                                      : lowBits(32 / outcomes.size());
+    const uint64_t truth =
+        ptx::isFloat(resultType) ? encode(ptx::elementOf(resultType), 1) : lowBits(32 / outcomes.size());
     Value result = b.compute("selp.b32", {narrow(truth), narrow(0), outcomes[0]});
     if (outcomes.size() > 1)
         result = b.compute("or.b32", {result, b.compute("selp.b32", {narrow(truth << 16), narrow(0), outcomes[1]})});

@@ -23,16 +23,22 @@ double fusedMultiplyAdd(M mode, double a, double b, double c) {
     return error != 0 && isEven ? std::nextafter(sum, error * HUGE_VAL) : sum;
 }
 
-double lesserOf(M, double a, double b, double) {
-    return std::isnan(a) ? b : std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
-}
+// The bits of a Mode's variant.
+constexpr uint8_t isApproximate = 1, keepsNan = 2, joinsSigns = 4;
 
-double greaterOf(M, double a, double b, double) {
-    return std::isnan(a) ? b : std::isnan(b) || a > b || (a == b && !std::signbit(a)) ? a : b;
+double extremeOf(M mode, double a, double b, bool wantsLesser) {
+    if ((mode.variant & keepsNan) != 0 && (std::isnan(a) || std::isnan(b))) return NAN;
+    if ((mode.variant & joinsSigns) != 0) {
+        const double magnitude = extremeOf({}, std::fabs(a), std::fabs(b), wantsLesser);
+        return std::signbit(a) != std::signbit(b) ? -magnitude : magnitude;
+    }
+    if (std::isnan(a) || std::isnan(b)) return std::isnan(a) ? b : a;
+    return (a < b || (a == b && std::signbit(a))) == wantsLesser ? a : b;
 }
 
 double divideReals(M mode, double a, double b, double) {
-    const bool reciprocalVanishes = mode.variant != 0 && std::fabs(b) > 0x1p126; // div.approx multiplies by it
+    const bool reciprocalVanishes =
+        mode.variant == isApproximate && std::fabs(b) > 0x1p126; // div.approx multiplies by it
     return reciprocalVanishes ? a * std::copysign(0.0, b) : a / b;
 }
 
@@ -52,8 +58,9 @@ uint64_t evaluate(M mode, Type type, RealFunction function, const Inputs& in, un
 template <class Lambda>
 uint64_t scalarOf(M mode, const Inputs& in) {
     const RealFunction function = Lambda();
-    if (mode.type != Type::f16x2) return evaluate(mode, mode.type, function, in, 0);
-    return evaluate(mode, Type::f16, function, in, 0) | evaluate(mode, Type::f16, function, in, 16) << 16;
+    const Type element = ptx::elementOf(mode.type);
+    const uint64_t low = evaluate(mode, element, function, in, 0);
+    return element == mode.type ? low : low | evaluate(mode, element, function, in, 16) << 16;
 }
 
 uint64_t copySign(M mode, const Inputs& in) {
@@ -66,7 +73,9 @@ uint64_t copySign(M mode, const Inputs& in) {
     mode.rounding = static_cast<Rounding>(mnemonic.takeOneOf({"rn", "rz", "rm", "rp"}).value_or(0));
     mode.flushSubnormals = mnemonic.take("ftz");
     mode.saturate = mnemonic.take("sat");
-    mode.variant = mnemonic.take("approx") ? 1 : 0;
+    mode.variant = (mnemonic.take("approx") ? isApproximate : 0) | (mnemonic.take("NaN") ? keepsNan : 0) |
+                   (mnemonic.take("xorsign") && mnemonic.take("abs") ? joinsSigns : 0);
+    mode.isRectified = mnemonic.take("relu");
     mnemonic.take("full");
     return true;
 }
@@ -86,8 +95,8 @@ constexpr Entry floatRows[] = {
          [](M m, double a, double b, double c) { return fusedMultiplyAdd(m, a, b, c); }),
     real("div", 10, Pipe::transcendental, "ttt",
          [](M m, double a, double b, double c) { return divideReals(m, a, b, c); }),
-    real("min", 10, Pipe::floating, "ttt", [](M m, double a, double b, double c) { return lesserOf(m, a, b, c); }),
-    real("max", 10, Pipe::floating, "ttt", [](M m, double a, double b, double c) { return greaterOf(m, a, b, c); }),
+    real("min", 10, Pipe::floating, "ttt", [](M m, double a, double b, double) { return extremeOf(m, a, b, true); }),
+    real("max", 10, Pipe::floating, "ttt", [](M m, double a, double b, double) { return extremeOf(m, a, b, false); }),
     real("abs", 10, Pipe::floating, "tt", [](M, double a, double, double) { return std::isnan(a) ? a : std::fabs(a); }),
     real("neg", 10, Pipe::floating, "tt", [](M, double a, double, double) { return std::isnan(a) ? a : -a; }),
     real("rcp", 10, Pipe::transcendental, "tt", [](M, double a, double, double) { return 1 / a; }),

@@ -11,7 +11,27 @@ Int128 input(const Mode& mode, const Inputs& in, unsigned index) {
 }
 
 uint64_t finish(const Mode& mode, Int128 result) {
+    if (mode.isRectified && result < 0) return 0;
     return static_cast<uint64_t>(mode.saturate ? clampTo(mode.type, result) : result);
+}
+
+uint64_t sumOf(M mode, In in) {
+    return finish(mode, input(mode, in, 0) + input(mode, in, 1));
+}
+
+uint64_t minimumOf(M mode, In in) {
+    return finish(mode, std::min(input(mode, in, 0), input(mode, in, 1)));
+}
+
+uint64_t maximumOf(M mode, In in) {
+    return finish(mode, std::max(input(mode, in, 0), input(mode, in, 1)));
+}
+
+template <Scalar Each>
+uint64_t onBothHalves(M mode, In in) {
+    Mode half = mode;
+    half.type = ptx::elementOf(mode.type);
+    return (Each(half, in) & lowBits(16)) | Each(half, {in[0] >> 16, in[1] >> 16}) << 16;
 }
 
 // Unsigned, since the product of two 64-bit numbers overflows a signed one.
@@ -96,7 +116,14 @@ uint64_t carryOut(const Mode& mode, const Inputs& in) {
     if (!ptx::isInteger(mode.type)) return false;
     mode.sourceType = mnemonic.type(1);
     mode.saturate = mnemonic.take("sat");
+    mode.isRectified = mnemonic.take("relu");
     mode.variant = static_cast<uint8_t>(mnemonic.takeOneOf({"lo", "hi", "wide"}).value_or(lowHalf));
+    return true;
+}
+
+[[gnu::cold]] bool decodeHalves(Mnemonic& mnemonic, Mode& mode) {
+    if (mode.type != Type::u16x2 && mode.type != Type::s16x2) return false;
+    mode.isRectified = mnemonic.take("relu");
     return true;
 }
 
@@ -112,7 +139,7 @@ constexpr Entry integerRows[] = {
     {{"addc", 20, Pipe::integer}, lowerCarrying},
     {{"subc", 20, Pipe::integer}, lowerCarrying},
     {{"madc", 20, Pipe::integer}, lowerCarrying},
-    integer("add", 10, "dtt", [](M m, In in) { return finish(m, input(m, in, 0) + input(m, in, 1)); }),
+    integer("add", 10, "dtt", sumOf),
     integer("sub", 10, "dtt", [](M m, In in) { return finish(m, input(m, in, 0) - input(m, in, 1)); }),
     integer("mul", 10, "dtt", product),
     integer("mad", 10, "dttd", multiplyAdd<product>),
@@ -122,8 +149,11 @@ constexpr Entry integerRows[] = {
     integer("rem", 10, "dtt", integerRemainder),
     integer("abs", 10, "tt", [](M m, In in) { return finish(m, magnitude(input(m, in, 0))); }),
     integer("neg", 10, "tt", [](M, In in) { return 0 - in[0]; }),
-    integer("min", 10, "dtt", [](M m, In in) { return finish(m, std::min(input(m, in, 0), input(m, in, 1))); }),
-    integer("max", 10, "dtt", [](M m, In in) { return finish(m, std::max(input(m, in, 0), input(m, in, 1))); }),
+    integer("min", 10, "dtt", minimumOf),
+    integer("max", 10, "dtt", maximumOf),
+    arithmetic("add", 90, Pipe::integer, "ttt", onBothHalves<sumOf>, decodeHalves),
+    arithmetic("min", 90, Pipe::integer, "ttt", onBothHalves<minimumOf>, decodeHalves),
+    arithmetic("max", 90, Pipe::integer, "ttt", onBothHalves<maximumOf>, decodeHalves),
     integer("sad", 10, "dttd",
             [](M m, In in) { return finish(m, magnitude(input(m, in, 0) - input(m, in, 1))) + in[2]; }),
     integer("dp4a", 61, "dttd", [](M m, In in) { return dotProduct(m, in, 4); }),

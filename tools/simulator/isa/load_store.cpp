@@ -47,7 +47,7 @@ bool allWritten(const Access& access, unsigned part) {
 void loadShadows(Warp& warp, const Op& op, const Window& window, const Access& access, unsigned part) {
     const unsigned size = ptx::bytesOf(op.mode.type);
     for (const unsigned lane : EachLane(access.lanes)) {
-        Shadow shadow = shadowOfMemory(warp, op, window, lane, access.offsets[lane] + part * size, size);
+        Shadow shadow = shadowOfMemory(warp, warp.siteOf(op), window, lane, access.offsets[lane] + part * size, size);
         if (ptx::isSigned(op.mode.type)) shadow.bits = signExtend(shadow.bits, 8 * size);
         if (shadow.bits != 0) markUndefined(warp, *warp.context, op.out[part], lane, shadow);
     }
@@ -129,7 +129,8 @@ void storeShadows(Warp& warp, const Op& op, const Access& access, unsigned part)
             // Part of a byte is undefined after masking or shifting; back in its own array, that is a bit field.
             const bool wasMasked = bits != 0xff && origin.region != &region;
             const bool counts = origin.computed || origin.cause == Origin::Cause::absentLane || wasMasked;
-            if (bits != 0 && region.isGlobal() && counts) {
+            const bool isEarly = origin.cause == Origin::Cause::runningProduct && region.kind != Region::Kind::local;
+            if (bits != 0 && ((region.isGlobal() && counts) || isEarly)) {
                 isResult = true;
             } else if (bits == 0xff || (bits != 0 && origin.computed)) {
                 if (region.isGlobal()) warp.launch->abandonIfWorker();

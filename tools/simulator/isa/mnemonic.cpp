@@ -5,12 +5,15 @@
 namespace warpwise::isa {
 
 Mnemonic::Mnemonic(std::string_view text) : text_(text), name_(text.substr(0, text.find('.'))) {
+    for (const std::string_view name : {"st.async", "red.async"}) { // which have little in common with st and red
+        if (text.starts_with(name)) name_ = name;
+    }
     for (std::string_view rest = text.substr(name_.size()); !rest.empty();) {
         const std::string_view part = rest.substr(1, rest.find('.', 1) - 1);
         rest.remove_prefix(part.size() + 1);
-        const bool isCacheHint = part.starts_with("L1::") || (part.starts_with("L2::") && part.ends_with('B'));
+        const bool isCacheHint = part.starts_with("L1::") || part.starts_with("L2::");
         if (const auto type = ptx::typeNamed(part)) types_.push_back(*type);
-        else if (part == "shared::cta" || part.starts_with("param::"))
+        else if (part.starts_with("shared::") || part.starts_with("param::"))
             modifiers_.push_back(part.substr(0, part.find(':')));
         else if (!isCacheHint) modifiers_.push_back(part);
     }

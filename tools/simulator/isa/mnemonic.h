@@ -20,6 +20,7 @@ public:
     ptx::Type type(size_t index = 0) const { return index < types_.size() ? types_[index] : ptx::Type::none; }
 
     bool take(std::string_view modifier);
+    bool mentions(std::string_view part) const { return text_.find(part) != std::string_view::npos; }
     std::optional<unsigned> takeOneOf(std::initializer_list<std::string_view> choices);
     std::optional<std::string_view> takeAny();
     ptx::Space takeSpace();

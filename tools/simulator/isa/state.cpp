@@ -38,6 +38,10 @@ const Op* frameAddress(Warp& warp, const Op& op) {
     return give(warp, op, address::ofFrame(warp.context->localBase));
 }
 
+const Op* sharedAddress(Warp& warp, const Op& op) {
+    return give(warp, op, warp.block->sharedArray(warp.read(op.in[0], 0))->base - address::sharedWindow);
+}
+
 const Op* parameterAddress(Warp& warp, const Op& op) {
     Launch& launch = *warp.launch;
     if (launch.parameterRegion == nullptr) {
@@ -84,6 +88,7 @@ constexpr Entry stateRows[] = {
     {{"clock", 10, Pipe::conversion}, nullptr, always<readClock>},
     {{"undefine", 0, Pipe::none, Role::pure}, nullptr, always<undefine>},
     {{"frame-address", 0, Pipe::none, Role::pure}, nullptr, always<frameAddress>},
+    {{"shared-address", 0, Pipe::none, Role::pure}, nullptr, always<sharedAddress>},
     {{"parameter-address", 0, Pipe::none, Role::pure}, nullptr, always<parameterAddress>},
 };
 

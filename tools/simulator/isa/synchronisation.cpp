@@ -39,6 +39,18 @@ void lowerWarpOperation(Builder& b, Mnemonic& mnemonic, const Operands& operands
                       isVote ? mnemonic.type() : Type::b32);
 }
 
+void lowerReduction(Builder& b, Mnemonic& mnemonic, const Operands& operands) {
+    const std::optional<unsigned> which = mnemonic.takeOneOf({"add", "min", "max", "and", "or", "xor"});
+    if (!which || !mnemonic.take("sync") || !ptx::isInteger(mnemonic.type())) throw Unsupported{};
+    emitWarpOperation(b, static_cast<unsigned>(WarpOperation::reduceAdd) + *which, operands, Type::b32, Type::b32);
+}
+
+void lowerElection(Builder& b, Mnemonic& mnemonic, const Operands& operands) {
+    mnemonic.take("sync");
+    const ptx::Operand& mask = operands.at(1);
+    emitWarpOperation(b, static_cast<unsigned>(WarpOperation::elect), {operands[0], mask, mask}, Type::b32, Type::b32);
+}
+
 void lowerBarrier(Builder& b, Mnemonic& mnemonic, const Operands& operands) {
     const bool isAligned = mnemonic.take("aligned") || mnemonic.name() == "bar";
     while (mnemonic.takeOneOf({"cta", "red"})) {
@@ -81,6 +93,21 @@ const Op* fence(Warp& warp, const Op& op) {
     return &op + 1;
 }
 
+bool isForAProxy(Mnemonic& mnemonic, Mode&) {
+    return mnemonic.mentions(".proxy") || mnemonic.mentions(".mbarrier_init") || mnemonic.mentions(".sync_restrict");
+}
+
+// Only the fence between threads and the asynchronous readers of shared memory is checked.
+void lowerProxyFence(Builder& b, Mnemonic& mnemonic, const Operands& operands) {
+    if (mnemonic.mentions(".async") && !mnemonic.mentions(".global")) b.emit(b.decoded, {}, {});
+    lowerHint(b, mnemonic, operands);
+}
+
+const Op* fenceProxy(Warp& warp, const Op& op) {
+    warp.launch->notify(&Observer::onProxyFence, warp);
+    return &op + 1;
+}
+
 constexpr Entry synchronisationRows[] = {
     {{"bar", 30, Pipe::warp}, lowerWarpBarrier, always<warpSync>, isForAWarp},
     {{"bar", 10, Pipe::barrier}, lowerBarrier, always<arriveAtBarrier>},
@@ -88,6 +115,9 @@ constexpr Entry synchronisationRows[] = {
     {{"shfl", 30, Pipe::warp}, lowerWarpOperation, always<warpSync>},
     {{"vote", 30, Pipe::warp}, lowerWarpOperation, always<warpSync>},
     {{"match", 70, Pipe::warp}, lowerWarpOperation, always<warpSync>},
+    {{"redux", 80, Pipe::warp}, lowerReduction, always<warpSync>},
+    {{"elect", 90, Pipe::warp}, lowerElection, always<warpSync>},
+    {{"fence", 70, Pipe::memory}, lowerProxyFence, always<fenceProxy>, isForAProxy},
     {{"membar", 10, Pipe::memory}, lowerFence, always<fence>},
     {{"fence", 70, Pipe::memory}, lowerFence, always<fence>},
 };

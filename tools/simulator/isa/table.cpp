@@ -21,10 +21,15 @@ std::optional<Operation> decodeFirst(Mnemonic& mnemonic, Wanted isWanted) {
 const Table& table() {
     static const Table all = [] {
         Table rows;
-        for (const Family family : {addressInstructions(), atomicInstructions(), bitInstructions(), builtinFunctions(),
-                                    comparisonInstructions(), controlInstructions(), conversionInstructions(),
-                                    integerInstructions(), elementInstructions(), floatInstructions(), loadsAndStores(),
-                                    stateInstructions(), synchronisationInstructions(), videoInstructions()}) {
+        // Of rows with one name, an earlier family's are tried first.
+        for (const Family family : {addressInstructions(),  atomicInstructions(),     bitInstructions(),
+                                    builtinFunctions(),     deviceRuntimeFunctions(), comparisonInstructions(),
+                                    controlInstructions(),  conversionInstructions(), integerInstructions(),
+                                    elementInstructions(),  floatInstructions(),      loadsAndStores(),
+                                    stateInstructions(),    clusterInstructions(),    synchronisationInstructions(),
+                                    mbarrierInstructions(), asyncCopyInstructions(),  bulkCopyInstructions(),
+                                    mmaInstructions(),      wgmmaInstructions(),      fragmentMoves(),
+                                    textureInstructions(),  videoInstructions()}) {
             for (const Entry& entry : family) rows.emplace(entry.opcode.name, &entry);
         }
         return rows;

@@ -31,19 +31,28 @@ Handler always(const Operation&) {
 using Family = std::span<const Entry>;
 
 Family addressInstructions();
+Family asyncCopyInstructions();
 Family atomicInstructions();
 Family bitInstructions();
 Family builtinFunctions();
+Family bulkCopyInstructions();
+Family clusterInstructions();
 Family comparisonInstructions();
 Family controlInstructions();
 Family conversionInstructions();
+Family deviceRuntimeFunctions();
 Family elementInstructions();
 Family floatInstructions();
+Family fragmentMoves();
 Family integerInstructions();
 Family loadsAndStores();
+Family mbarrierInstructions();
+Family mmaInstructions();
 Family stateInstructions();
 Family synchronisationInstructions();
+Family textureInstructions();
 Family videoInstructions();
+Family wgmmaInstructions();
 
 using Table = std::multimap<std::string_view, const Entry*>;
 const Table& table();

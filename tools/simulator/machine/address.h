@@ -16,6 +16,7 @@ constexpr uint64_t globalEnd = 0x5000'0000'0000;
 // Each shared array has a stretch of the 32-bit shared window to itself.
 constexpr unsigned sharedSlotBits = 20;
 constexpr uint64_t sharedMargin = 0x60000;
+constexpr unsigned sharedRankShift = 27; // 1 more than the rank of another block of the cluster may stand from here up
 constexpr uint64_t ofSharedArray(uint64_t index) {
     return ((index + 1) << sharedSlotBits) + sharedMargin;
 }

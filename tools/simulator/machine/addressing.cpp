@@ -23,7 +23,19 @@ Window localWindow(const Warp& warp, uint64_t at) {
             warp.stackBytes()};
 }
 
-Fault::Kind classify(const Op& op, const Window& window, uint64_t at, unsigned size) {
+Window sharedWindow(const Warp& warp, const Op& op, uint64_t at) {
+    const SharedLayout& layout = warp.launch->sharedLayout;
+    const std::optional<unsigned> rank = layout.rankAt(at);
+    if (!rank) return wholeRegion(warp.block->sharedArrayAt(at));
+    const std::vector<Block*>& blocks = warp.block->cluster->blocks;
+    if (*rank >= blocks.size())
+        stopFor(warp, op, firstLane(warp.active), Misuse::Kind::noSuchBlock, {std::ssize(blocks)});
+    Window window = wholeRegion(blocks[*rank]->sharedArrayAt(at));
+    window.start += at - layout.inOwnBlock(at);
+    return window;
+}
+
+Fault::Kind classify(AccessKind kind, const Window& window, uint64_t at, unsigned size) {
     constexpr uint64_t nearNull = uint64_t{1} << 22;
     constexpr uint64_t endOfHostAddresses = uint64_t{1} << 48;
     if (window.region == nullptr) {
@@ -33,13 +45,13 @@ Fault::Kind classify(const Op& op, const Window& window, uint64_t at, unsigned s
     }
     if (window.region->released) return Fault::Kind::released;
     if (!window.holds(at, size)) return Fault::Kind::outOfBounds;
-    return at % size != 0 || op.order.kind == AccessKind::load ? Fault::Kind::misaligned : Fault::Kind::readOnly;
+    return at % size != 0 || kind == AccessKind::load ? Fault::Kind::misaligned : Fault::Kind::readOnly;
 }
 
 } // namespace
 
 Window windowOf(Warp& warp, const Op& op, uint64_t at) {
-    if (address::isShared(at)) return wholeRegion(warp.block->sharedArray(address::sharedArrayOf(at)));
+    if (address::isShared(at)) return sharedWindow(warp, op, at);
     if (address::isLocal(at)) return localWindow(warp, at);
     Region*& recent = warp.cacheOf(op).region;
     if (recent == nullptr || recent->released || !recent->holds(at, 1)) {
@@ -49,10 +61,11 @@ Window windowOf(Warp& warp, const Op& op, uint64_t at) {
     return wholeRegion(recent);
 }
 
-void reportFault(Warp& warp, const Op& op, unsigned lane, uint64_t at, unsigned size) {
+void reportFault(Warp& warp, const Op& op, unsigned lane, uint64_t at, unsigned size, AccessKind kind) {
     const Window window = windowOf(warp, op, at);
-    Fault fault{classify(op, window, at, size), warp.siteOf(op), warp.threadOf(lane), at, size};
+    Fault fault{classify(kind, window, at, size), warp.siteOf(op), warp.threadOf(lane), at, size};
     if (address::subscriptOf(at) < warp.launch->image.subscripts().size()) fault.kind = Fault::Kind::strayIndex;
+    fault.how = kind;
     fault.region = window.region;
     fault.description = window.description;
     fault.arraySize = window.size;
@@ -74,6 +87,7 @@ Accesses::Accesses(Warp& warp, const Op& op, unsigned size, const void* stored)
     : warp_(warp), op_(op), left_(warp.active) {
     access_.warp = &warp;
     access_.site = warp.siteOf(op);
+    access_.how = op.order.kind;
     access_.size = size;
     access_.stored = static_cast<const uint8_t*>(stored);
     if (warp.shadows.any()) requireDefined(warp, op, op.in[0], Use::address);
@@ -123,7 +137,7 @@ const Access* Accesses::next() {
         window_ = windowOf(warp_, op_, at);
         if (!window_.holds(at, access_.size) || (at & (access_.size - 1)) != 0 ||
             (op_.order.kind != AccessKind::load && window_.region->isReadOnly())) {
-            reportFault(warp_, op_, leader, at, access_.size);
+            reportFault(warp_, op_, leader, at, access_.size, access_.how);
             faulted_ |= laneBit(leader);
             left_ &= left_ - 1;
             continue;
@@ -145,7 +159,7 @@ const Access* Accesses::next() {
     return nullptr;
 }
 
-Shadow shadowOfMemory(Warp& warp, const Op& op, const Window& window, unsigned lane, uint32_t offset, unsigned size) {
+Shadow shadowOfMemory(Warp& warp, Site site, const Window& window, unsigned lane, uint32_t offset, unsigned size) {
     Region& region = *window.region;
     region.noticeHostWrites(offset, size);
     Shadow shadow;
@@ -156,7 +170,7 @@ Shadow shadowOfMemory(Warp& warp, const Op& op, const Window& window, unsigned l
         if (state == unwritten && !region.isOnHost()) region.data[offset + byte] = junkByte(offset + byte);
         else if (state != unwritten) shadow.origin = state;
     }
-    const Site site = warp.siteOf(op);
+
     if (shadow.bits == 0 || shadow.origin != 0) return shadow;
     if (site.trusted()) return {};
 

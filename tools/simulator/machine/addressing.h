@@ -19,7 +19,7 @@ struct Window {
 
 Window windowOf(Warp& warp, const Op& op, uint64_t at);
 // Ends the launch where a GPU would notice. A near miss goes unnoticed there, so the kernel goes on.
-void reportFault(Warp& warp, const Op& op, unsigned lane, uint64_t at, unsigned size);
+void reportFault(Warp& warp, const Op& op, unsigned lane, uint64_t at, unsigned size, AccessKind kind);
 
 // Splits one instruction into an Access for each region, and tells the observers of each. Usually there is one.
 class Accesses {
@@ -58,7 +58,7 @@ public:
         if (known == nullptr || warp_.active != allLanes || warp_.shadows.any()) return false;
         const uint64_t* addresses = warp_.row<uint64_t>(op_.in[0]);
         const uint64_t lowest = addresses[0] + op_.immediate - known->fromLowest[0];
-        region_ = address::isShared(lowest) ? warp_.block->sharedArray(address::sharedArrayOf(lowest)) : cache_.region;
+        region_ = address::isShared(lowest) ? warp_.block->sharedArrayAt(lowest) : cache_.region;
         if (region_ == nullptr || region_->released || region_->isStale || !region_->holds(lowest, known->span))
             return false;
         start_ = static_cast<uint32_t>(lowest - region_->base);
@@ -72,6 +72,7 @@ public:
         access.region = region_;
         access.lanes = allLanes;
         access.size = size;
+        access.how = op_.order.kind;
         access.run = shape().run;
         access.shape = shape().id;
         access.stored = static_cast<const uint8_t*>(stored);
@@ -95,6 +96,6 @@ private:
 };
 
 // The shadow of a value that a lane loads from `offset` in the window's region.
-Shadow shadowOfMemory(Warp& warp, const Op& op, const Window& window, unsigned lane, uint32_t offset, unsigned size);
+Shadow shadowOfMemory(Warp& warp, Site site, const Window& window, unsigned lane, uint32_t offset, unsigned size);
 
 } // namespace warpwise::machine

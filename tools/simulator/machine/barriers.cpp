@@ -1,6 +1,7 @@
 #include "simulator/machine/barriers.h"
 
 #include "simulator/machine/collectives.h"
+#include "simulator/machine/transfers.h"
 
 #include <algorithm>
 
@@ -121,10 +122,15 @@ bool releaseBarriers(Block& block) {
     return released;
 }
 
-void breakDeadlock(Block& block) {
+void breakDeadlock(Cluster& cluster) {
     bool forced = false;
-    for (Warp& warp : block.warps) forced |= forceWarpSyncs(warp);
+    for (Block* block : cluster.blocks) {
+        for (const Warp& warp : block->warps) stopForIncompleteWarp(warp);
+        for (Warp& warp : block->warps) forced |= forceWarpSyncs(warp);
+    }
     if (forced) return;
+    for (const Block* block : cluster.blocks) stopForUnfinishedProducts(*block);
+    const Block& block = **std::ranges::find(cluster.blocks, false, &Block::hasEnded);
     Outcome outcome{Outcome::Kind::deadlock, {}, {block.index, 0}, {}};
     for (const Warp& warp : block.warps) {
         for (const Group& group : warp.waiting) outcome.locations.push_back(group.site.location());

@@ -10,7 +10,7 @@ enum class BarrierOperation : uint8_t { count, all, any, sync, arrive };
 // The inputs are the barrier's number, a thread count or 0, and for a reduction a predicate.
 const Op* arriveAtBarrier(Warp& warp, const Op& op);
 bool releaseBarriers(Block& block);
-// Every thread of the block waits, and nothing can be released.
-void breakDeadlock(Block& block);
+// Every thread of the cluster waits, and nothing can be released.
+void breakDeadlock(Cluster& cluster);
 
 } // namespace warpwise::machine

@@ -143,6 +143,34 @@ private:
         }
     }
 
+    Result reduce(LaneMask party) const {
+        const unsigned leader = firstLane(party);
+        const bool isSigned = ptx::isSigned(sites_[leader].op->mode.type);
+        const auto numberIn = [&](unsigned lane) {
+            return isSigned ? signExtend(inputs_[1][lane], 32) : static_cast<int64_t>(inputs_[1][lane]);
+        };
+        int64_t all = numberIn(leader);
+        for (const unsigned lane : EachLane(party & ~laneBit(leader))) {
+            const int64_t one = numberIn(lane);
+            const std::array results = {all + one, std::min(all, one), std::max(all, one),
+                                        all & one, all | one,          all ^ one};
+            all = results[static_cast<size_t>(operationOf(leader)) - static_cast<size_t>(WarpOperation::reduceAdd)];
+        }
+        Shadow shadow;
+        for (const unsigned lane : EachLane(party)) {
+            if (shadows_[lane].bits != 0)
+                shadow = {allLanes, warp_.launch->origins.computedWith(shadows_[lane].origin, sites_[lane].location())};
+        }
+        return {static_cast<uint64_t>(all), false, shadow};
+    }
+
+    Result resultFor(unsigned lane, LaneMask party) const {
+        const WarpOperation operation = operationOf(lane);
+        if (operation <= WarpOperation::shuffleIndex) return shuffle(lane, party);
+        if (operation == WarpOperation::elect) return {firstLane(party), lane == firstLane(party), {}};
+        return operation < WarpOperation::sync ? voteOrMatch(lane, party) : reduce(party);
+    }
+
     void perform(LaneMask party) {
         const unsigned leader = firstLane(party);
         const WarpOperation operation = operationOf(leader);
@@ -152,11 +180,13 @@ private:
             return;
         }
         const bool isShuffle = operation <= WarpOperation::shuffleIndex;
-        const bool sameForAll = !isShuffle && operation != WarpOperation::matchAny;
-        if (isShuffle) warp_.launch->notify(&Observer::onShuffle, sites_[leader]);
+        const bool sameForAll = !isShuffle && operation != WarpOperation::matchAny && operation != WarpOperation::elect;
+        // A reduction is what older GPUs do with shuffles, and counts as one.
+        if (isShuffle || operation >= WarpOperation::reduceAdd)
+            warp_.launch->notify(&Observer::onShuffle, sites_[leader]);
         Result result;
         for (const unsigned lane : EachLane(party)) {
-            if (!sameForAll || lane == leader) result = isShuffle ? shuffle(lane, party) : voteOrMatch(lane, party);
+            if (!sameForAll || lane == leader) result = resultFor(lane, party);
             const auto [op, context] = sites_[lane];
             if (context != warp_.context) warp_.switchTo(*context);
             warp_.write(op->out[0], lane, result.value);
@@ -210,6 +240,29 @@ bool completeWarpSyncs(Warp& warp) {
 
 bool forceWarpSyncs(Warp& warp) {
     return holdMeeting(warp, true);
+}
+
+bool gatherWholeWarp(Warp& warp, const Op& op) {
+    const Site site = warp.siteOf(op);
+    std::erase_if(warp.waiting, [&](const Group& group) {
+        const bool isHere = group.state == Group::State::incomplete && group.site == site;
+        if (isHere) warp.active |= group.lanes;
+        return isHere;
+    });
+    if (warp.active == allLanes) return true;
+    warp.suspend(site, warp.active, Group::State::incomplete);
+    if (warp.alive != allLanes) stopForIncompleteWarp(warp);
+    return false;
+}
+
+void stopForIncompleteWarp(const Warp& warp) {
+    for (const Group& group : warp.waiting) {
+        if (group.state == Group::State::incomplete)
+            stopFor(*warp.launch, {Misuse::Kind::partOfAWarp,
+                                   group.site,
+                                   warp.threadOf(firstLane(group.lanes)),
+                                   {countLanes(group.lanes)}});
+    }
 }
 
 } // namespace warpwise::machine

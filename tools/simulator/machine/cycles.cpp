@@ -73,29 +73,33 @@ bool CycleDetector::onTurn(Warp& warp, const Op& branch, LaneMask lanes) {
     return true;
 }
 
-bool CycleDetector::isStuck(const Block& block) const {
+bool CycleDetector::isStuck(const Cluster& cluster) const {
     bool anyCycles = false;
-    for (const Warp& warp : block.warps) {
-        const auto found = warps_.find(warp.slot);
-        const bool isCurrent = found != warps_.end() && found->second.changes == changes();
-        const LaneMask cycling = isCurrent ? found->second.cycling : 0;
-        LaneMask free = isCurrent ? found->second.looping & warp.alive : 0;
-        for (const Group& group : warp.waiting) {
-            if (group.state == Group::State::ready || group.state == Group::State::polling) free |= group.lanes;
+    for (const Block* block : cluster.blocks) {
+        for (const Warp& warp : block->warps) {
+            const auto found = warps_.find(warp.slot);
+            const bool isCurrent = found != warps_.end() && found->second.changes == changes();
+            const LaneMask cycling = isCurrent ? found->second.cycling : 0;
+            LaneMask free = isCurrent ? found->second.looping & warp.alive : 0;
+            for (const Group& group : warp.waiting) {
+                if (group.state == Group::State::ready || group.state == Group::State::polling) free |= group.lanes;
+            }
+            if ((free & ~cycling) != 0) return false;
+            anyCycles |= cycling != 0;
         }
-        if ((free & ~cycling) != 0) return false;
-        anyCycles |= cycling != 0;
     }
     return anyCycles;
 }
 
-std::pair<ThreadId, Site> CycleDetector::witnessIn(const Block& block) const {
-    for (const Warp& warp : block.warps) {
-        const auto found = warps_.find(warp.slot);
-        if (found != warps_.end() && found->second.changes == changes() && found->second.cycling != 0)
-            return {warp.threadOf(firstLane(found->second.cycling)), found->second.loop};
+std::pair<ThreadId, Site> CycleDetector::witnessIn(const Cluster& cluster) const {
+    for (const Block* block : cluster.blocks) {
+        for (const Warp& warp : block->warps) {
+            const auto found = warps_.find(warp.slot);
+            if (found != warps_.end() && found->second.changes == changes() && found->second.cycling != 0)
+                return {warp.threadOf(firstLane(found->second.cycling)), found->second.loop};
+        }
     }
-    throw std::logic_error("a block that is not stuck has no witness");
+    throw std::logic_error("a cluster that is not stuck has no witness");
 }
 
 } // namespace warpwise::machine

@@ -11,6 +11,8 @@
 
 namespace warpwise::machine {
 
+struct Cluster;
+
 class CycleDetector : public Observer {
 public:
     explicit CycleDetector(Launch& launch) : launch_(launch) {}
@@ -25,9 +27,9 @@ public:
 
     // The lanes go round again. True if they will do so until another thread acts, and throws if they always will.
     bool onTurn(Warp& warp, const Op& branch, LaneMask lanes);
-    bool isStuck(const Block& block) const;
-    // A thread of a stuck block, and the start of its loop.
-    std::pair<ThreadId, Site> witnessIn(const Block& block) const;
+    bool isStuck(const Cluster& cluster) const;
+    // A thread of a stuck cluster, and the start of its loop.
+    std::pair<ThreadId, Site> witnessIn(const Cluster& cluster) const;
 
     // A store of what is there already is no change.
     void onAccess(const Access& access) override;

@@ -40,16 +40,23 @@ Shadow shadowOfResult(Warp& warp, const Op& op, unsigned lane) {
         case Flow::rearrange:
             for (const unsigned i : EachLane(op.opcode->dataInputs)) values[i] = bits[i];
             return {op.opcode->scalar(op.mode, values), origin};
-        default: return {~uint64_t{0}, warp.launch->origins.computedWith(origin, warp.siteOf(op).location())};
+        default: break;
     }
+    Origins& known = warp.launch->origins;
+    if (known[origin].cause != Origin::Cause::runningProduct)
+        return {~uint64_t{0}, known.computedWith(origin, warp.siteOf(op).location())};
+    warp.launch->notify(&Observer::onUndefinedUse, warp.siteOf(op), warp.threadOf(lane), known[origin], Use::store);
+    return {};
 }
 
 } // namespace
 
-std::optional<ByteState> Origins::find(Origin::Cause cause, LocationId location, const Region* region) const {
+std::optional<ByteState> Origins::find(Origin::Cause cause, LocationId location, const Region* region,
+                                       std::optional<uint64_t> offset) const {
     for (size_t id = 1; id < origins_.size(); id++) {
         const Origin& known = origins_[id];
-        if (known.cause == cause && known.location == location && known.region == region && !known.computed) {
+        if (known.cause == cause && known.location == location && known.region == region && !known.computed &&
+            offset.value_or(known.offset) == known.offset) {
             return static_cast<ByteState>(id);
         }
     }
@@ -72,6 +79,25 @@ ByteState Origins::computedWith(ByteState origin, LocationId location) {
         computed_[origin] = add(std::move(twin));
     }
     return computed_[origin];
+}
+
+ByteState Origins::multipliedWith(ByteState origin, LocationId location) {
+    const bool wasOnlyMoved = !origins_[origin].computed;
+    const ByteState twin = computedWith(origin, location);
+    origins_[twin].wasMultiplied |= wasOnlyMoved;
+    return twin;
+}
+
+void ShadowRegisters::forget(ByteState origin) {
+    any_ = false;
+    for (std::vector<Row>& bank : rows_) {
+        for (Row& row : bank) {
+            for (const unsigned lane : EachLane(row.lanes)) {
+                if ((*row.shadows)[lane].origin == origin) row.lanes &= ~laneBit(lane);
+            }
+            any_ |= row.lanes != 0;
+        }
+    }
 }
 
 void ShadowRegisters::forgetAll() {

@@ -3,29 +3,15 @@
 #pragma once
 
 #include "simulator/machine/device.h"
+#include "simulator/machine/grid.h"
 
 namespace warpwise::machine {
 
 struct Context;
 
-struct Dim3 {
-    uint32_t x = 1, y = 1, z = 1;
-
-    uint64_t count() const { return uint64_t{x} * y * z; }
-    Dim3 coordinatesOf(uint64_t index) const {
-        return {static_cast<uint32_t>(index % x), static_cast<uint32_t>(index / x % y),
-                static_cast<uint32_t>(index / x / y)};
-    }
-};
-
-struct ThreadId {
-    uint64_t block = 0;
-    uint32_t thread = 0;
-};
-
 // Where an undefined value came from.
 struct Origin {
-    enum class Cause : uint8_t { memory, variable, absentLane };
+    enum class Cause : uint8_t { memory, variable, absentLane, runningProduct };
 
     Cause cause = Cause::memory;
     LocationId location = noLocation;
@@ -33,19 +19,22 @@ struct Origin {
     const Region* region = nullptr; // only a global one: shared and local regions are lent to others later
     Region::Kind memory = Region::Kind::device;
     Description description;
-    uint64_t offset = 0; // in the array, or the number of the absent lane
+    uint64_t offset = 0; // in the array, or the number of the absent lane, or of the product's group
     unsigned size = 0;
     LaneMask mask = 0;     // of the shuffle that named the absent lane
     bool computed = false; // rather than merely moved
     LocationId computedAt = noLocation;
+    bool wasMultiplied = false; // as a part of a fragment
 };
 
 // The origins of one launch, few enough that a ByteState can name one.
 class Origins {
 public:
-    std::optional<ByteState> find(Origin::Cause cause, LocationId location, const Region* region) const;
+    std::optional<ByteState> find(Origin::Cause cause, LocationId location, const Region* region,
+                                  std::optional<uint64_t> offset = {}) const;
     ByteState add(Origin origin);
     ByteState computedWith(ByteState origin, LocationId location);
+    ByteState multipliedWith(ByteState origin, LocationId location);
     const Origin& operator[](ByteState id) const { return origins_[id]; }
 
 private:
@@ -62,6 +51,8 @@ class ShadowRegisters {
 public:
     bool any() const { return any_; }
     void forgetAll();
+    // The values from this origin have become real ones.
+    void forget(ByteState origin);
 
     LaneMask lanes(const Context& context, Ref ref) const;
     Shadow get(const Context& context, Ref ref, unsigned lane) const;

@@ -4,6 +4,7 @@
 #include "simulator/device/profile.h"
 #include "simulator/machine/program.h"
 #include "simulator/machine/shape.h"
+#include "simulator/machine/texture.h"
 #include "simulator/machine/time.h"
 
 #include <unordered_map>
@@ -15,6 +16,7 @@ using device::Attribute;
 // The simulator's own, whatever the GPU.
 namespace limits {
 constexpr unsigned threadsPerBlock = 1024;
+constexpr unsigned blocksPerCluster = 16;
 constexpr unsigned localBytesPerThread = 512 * 1024;
 constexpr unsigned callDepth = 8192;
 constexpr uint64_t memoryBytes = uint64_t{1} << 32; // so an offset in a region has 32 bits
@@ -41,11 +43,22 @@ struct Device {
     uint64_t stackLimit = 1024;
     uint64_t heapLimit = uint64_t{8} << 20;
     uint64_t heapInUse = 0;
+    std::shared_ptr<Textures> textures = std::make_shared<Textures>(); // and surfaces
     bool hasUsedHeap = false;
     std::map<uint64_t, uint64_t> hostStandIns; // where the host's copy of each __device__ variable starts and ends
     // Shared and local regions that finished blocks have handed back, by kind and size.
     std::multimap<std::pair<Region::Kind, uint64_t>, Region*> spareRegions;
 
+    std::map<std::string_view, uint64_t> texts; // that the device's runtime has handed out
+
+    uint64_t addressOfText(const char* text) {
+        uint64_t& known = texts[text];
+        if (known != 0) return known;
+        Region& region = memory.allocate(Region::Kind::constant, std::strlen(text) + 1);
+        std::memcpy(region.data, text, region.size);
+        region.markWritten(0, region.size);
+        return known = region.base;
+    }
     uint64_t memoryBytes() const { return std::min(profile.memoryBytes, limits::memoryBytes); }
     void work(uint64_t done) {
         steps += done;

@@ -1,6 +1,9 @@
 // What the machine tells its observers. It knows none of them.
 #pragma once
 
+#include "simulator/machine/asynchrony.h"
+#include "simulator/machine/fragment.h"
+#include "simulator/machine/misuse.h"
 #include "simulator/machine/warp.h"
 
 #include <span>
@@ -14,14 +17,19 @@ struct Access {
     Site site;
     Region* region = nullptr;
     LaneMask lanes = 0;
-    unsigned size = 0;               // in bytes, for each lane
-    unsigned run = 0;                // when the lanes are 0 to n - 1 and touch neighbouring places, n; else 0
-    bool continuesRequest = false;   // the same instruction has touched another region
-    const uint8_t* stored = nullptr; // for a store, `size` bytes for each of the 32 lanes
+    unsigned size = 0; // in bytes, for each lane
+    unsigned run = 0;  // when the lanes are 0 to n - 1 and touch neighbouring places, n; else 0
+    AccessKind how = AccessKind::load;
+    bool continuesRequest = false;      // the same instruction has touched another region
+    const uint8_t* stored = nullptr;    // for a store, `size` bytes for each of the 32 lanes
+    const Transfer* transfer = nullptr; // that will make it, at some time before its end
     uint64_t shape = 0; // other than 0, the same for whole warps whose offsets are the same distances apart
     alignas(cacheLine) Lanes<uint32_t> offsets; // an inactive lane repeats an active one's
 
-    AccessKind kind() const { return site.op->order.kind; }
+    AccessKind kind() const { return how; }
+    ir::Pipe pipe() const { return site.op->opcode->pipe; }
+    LocationId line() const { return transfer != nullptr || usesMbarrier() ? site.lineOfUse() : site.location(); }
+    bool usesMbarrier() const { return pipe() == ir::Pipe::barrier && how == AccessKind::load; }
 };
 
 struct Fault {
@@ -49,6 +57,7 @@ struct Fault {
     const Description* description = nullptr;
     uint64_t arraySize = 0;
     int64_t offset = 0;
+    AccessKind how = AccessKind::load;
 };
 
 struct MaskMistake {
@@ -74,6 +83,13 @@ struct Barrier {
     const Lanes<LaneMask>* participants = nullptr; // those of each warp, for a barrier with a thread count
 
     bool isForWholeBlock() const { return participants == nullptr; }
+};
+
+// One warp's share of a matrix product.
+struct MatrixProduct {
+    std::array<const Fragment*, 3> fragments{}; // A, B and the sums; null for one in shared memory
+    uint64_t operations = 0;
+    uint64_t sharedBytes = 0;
 };
 
 class Observer {
@@ -107,6 +123,18 @@ public:
     // The running lanes come to a barrier, and go on without waiting.
     virtual void onArrival(const Warp&, unsigned /*barrier*/) {}
     virtual void onBarrier(const Block&, const Barrier&) {}
+
+    virtual void onMisuse(const Misuse&) {}
+    virtual void onProduct(const Warp&, Site, const MatrixProduct&) {}
+    virtual void onProxyFence(const Warp&) {}
+    virtual void onTransferStart(const Transfer&) {}
+    virtual void onTransferEnd(const Transfer&) {}
+    // A thread has waited for its own transfer, whose access is now as good as one that it made itself.
+    virtual void onLanding(const Access&) {}
+    // Whoever sees the phase end comes after the lanes, and after `carried` too.
+    virtual void onPhaseArrival(const Warp&, LaneMask, const PhasedBarrier&, Milestone /*carried*/) {}
+    virtual void onPhaseEnd(const PhasedBarrier&) {}
+    virtual void onAwaited(const Warp&, LaneMask, Milestone) {}
 };
 
 } // namespace warpwise::machine

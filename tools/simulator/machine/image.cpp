@@ -17,7 +17,19 @@ bool ordersBeyondBarriers(const ptx::Instruction& instruction) {
     };
     const bool isPartial = instruction.opcode.starts_with("bar") &&
                            (mentions(".warp") || instruction.operands.size() > (mentions(".red") ? 3 : 1));
-    return isPartial || mentions("membar") || mentions("fence") || mentions(".acq");
+    return isPartial || mentions("membar") || mentions("fence") || mentions(".acq") || mentions("mbarrier") ||
+           mentions(".cluster");
+}
+
+Features featuresOf(const ptx::Module& module) {
+    const auto uses = [&](std::string_view part) {
+        return std::ranges::any_of(module.functions, [&](const ptx::Function& function) {
+            return function.bodyText.find(part) != std::string_view::npos;
+        });
+    };
+    const bool multiplies = uses("wgmma.mma_async");
+    const bool isAsynchronous = multiplies || uses(".async");
+    return {multiplies, uses("mapa."), isAsynchronous, multiplies || (isAsynchronous && uses(".async.bulk"))};
 }
 
 } // namespace
@@ -56,6 +68,10 @@ std::string plainName(std::string_view mangled) {
     return name.substr(name.find_last_of(": ") + 1);
 }
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): its vectors are empty
+const ptx::Variable Image::reservedShared{
+    "the reserved shared memory", ptx::Space::shared, ptx::Type::b8, 1024, 16, false, {}, {}};
+
 Image::Image(Device& device, std::string text, Translator translator, ImageOptions options)
     : device_(device),
       translator_(translator),
@@ -63,6 +79,7 @@ Image::Image(Device& device, std::string text, Translator translator, ImageOptio
       text_(std::move(text)),
       module_(ptx::parseModule(text_)),
       debugInfo_(ptx::readDebugInfo(module_)),
+      features_(featuresOf(module_)),
       routines_(module_.functions.size()) {
     for (uint32_t index = 0; index < module_.functions.size(); index++) {
         const ptx::Function& function = module_.functions[index];
@@ -115,6 +132,10 @@ Kernel* Image::kernel(std::string_view mangledName) {
         kernel.parameterBytes = offsets[i] + parameter.size;
     }
     if (function.maxThreads != 0) kernel.maxThreads = std::min(kernel.maxThreads, function.maxThreads);
+    if (const auto [x, y, z] = function.clusterSize; x != 0) kernel.clusterSize = {x, y, z};
+    kernel.needsCluster = function.needsCluster;
+    if (function.maxClusterBlocks != 0)
+        kernel.maxClusterBlocks = std::min(kernel.maxClusterBlocks, function.maxClusterBlocks);
     surveyCallGraph(kernel);
     const uint64_t sharedBytes = device_.profile[Attribute::sharedBytesPerBlock];
     kernel.maxDynamicSharedBytes = sharedBytes - std::min(kernel.staticSharedBytes, sharedBytes);
@@ -173,20 +194,27 @@ std::optional<uint32_t> Image::functionAt(uint64_t at) const {
 std::optional<uint64_t> Image::addressOf(std::string_view symbol) {
     if (const Region* region = variable(symbol)) return region->base;
     if (const auto function = functionNamed(symbol)) return address::functions + *function * functionSpacing;
-    const auto declared = declarations_.find(symbol);
-    if (declared == declarations_.end() || declared->second->space != ptx::Space::shared) return std::nullopt;
-    return addressOfShared(*declared->second);
+    return std::nullopt;
 }
 
-uint64_t Image::addressOfShared(const ptx::Variable& variable) {
+const ptx::Variable* Image::declaration(std::string_view symbol) const {
+    const auto found = declarations_.find(symbol);
+    return found == declarations_.end() ? nullptr : found->second;
+}
+
+uint32_t Image::addSharedArray(const ptx::Variable& variable) {
     if (variable.external) {
-        sharedArrays_[dynamicSharedArray].description = describe(variable.name);
-        sharedArrays_[dynamicSharedArray].description.dimensions = {0};
-        return address::ofSharedArray(dynamicSharedArray);
+        Array& dynamic = sharedArrays_[dynamicSharedArray];
+        dynamic.description = describe(variable.name);
+        dynamic.description.dimensions = {0};
+        dynamic.alignment = std::max(dynamic.alignment, variable.alignment);
+        return dynamicSharedArray;
     }
     const auto [entry, isNew] = sharedIndices_.try_emplace(variable.name, static_cast<uint32_t>(sharedArrays_.size()));
-    if (isNew) sharedArrays_.push_back({describe(variable.name), 0, variable.size});
-    return address::ofSharedArray(entry->second);
+    if (isNew)
+        sharedArrays_.push_back(
+            {describe(variable.name), 0, variable.size, variable.alignment, &variable == &reservedShared});
+    return entry->second;
 }
 
 uint32_t Image::addLocalArray(Array array) {

@@ -3,6 +3,7 @@
 
 #include "simulator/device/occupancy.h"
 #include "simulator/machine/device.h"
+#include "simulator/machine/grid.h"
 #include "simulator/machine/program.h"
 #include "simulator/ptx/debug_info.h"
 
@@ -13,6 +14,8 @@ struct Array {
     Description description;
     uint64_t offset = 0;
     uint64_t size = 0;
+    uint64_t alignment = 1;
+    bool startsAsZeros = false;
 };
 
 // One index of an array that lies inside a larger variable: a row of a matrix, or a member of a struct.
@@ -39,6 +42,10 @@ struct Kernel {
     uint64_t staticSharedBytes = 0;
     uint64_t maxThreads = limits::threadsPerBlock;
     uint64_t maxDynamicSharedBytes = 0;
+    std::optional<Dim3> clusterSize;
+    bool needsCluster = false;
+    uint64_t maxClusterBlocks = limits::blocksPerCluster;
+    bool allowsLargeClusters = false; // beyond the size that every GPU with clusters has
     device::Resources resources;
     bool ordersBeyondBarriers = false; // it may use fences, or synchronise less than a whole block
     bool mayExitInCalls = false;
@@ -56,9 +63,19 @@ struct ImageOptions {
     bool trustsLibraries = true; // CUB's and Thrust's own lines go unchecked
 };
 
+// What a module uses anywhere, where the machine or a checker must know that in advance.
+struct Features {
+    bool packsSharedArrays = false; // see SharedLayout
+    bool mapsSharedMemory = false;
+    bool isAsynchronous = false;
+    bool readsThroughProxy = false; // by wgmma or a bulk copy
+};
+
 class Image {
 public:
     static constexpr uint32_t dynamicSharedArray = 0; // all extern __shared__ arrays are one
+    // What the driver sets aside in each block, for cooperative groups. It starts as zeros.
+    static const ptx::Variable reservedShared;
 
     Image(Device& device, std::string text, Translator translator, ImageOptions options = {});
     Image(const Image&) = delete;
@@ -73,11 +90,13 @@ public:
     Device& device() const { return device_; }
     const ImageOptions& options() const { return options_; }
     const ptx::Module& module() const { return module_; }
+    const Features& features() const { return features_; }
     std::optional<uint32_t> functionNamed(std::string_view name) const;
     std::optional<uint32_t> functionAt(uint64_t at) const;
-    // Of a function, or of a variable that the module declares, in that variable's space.
+    // Of a function, or of a variable that the module declares outside shared memory.
     std::optional<uint64_t> addressOf(std::string_view symbol);
-    uint64_t addressOfShared(const ptx::Variable& variable);
+    const ptx::Variable* declaration(std::string_view symbol) const;
+    uint32_t addSharedArray(const ptx::Variable& variable);
     uint32_t addLocalArray(Array array);
     std::optional<uint64_t> addSubscript(Subscript subscript);
     Description describe(std::string_view symbol) const;
@@ -96,6 +115,7 @@ private:
     std::string text_;
     ptx::Module module_;
     ptx::DebugInfo debugInfo_;
+    Features features_;
     std::unordered_map<std::string_view, uint32_t> functions_;
     std::unordered_map<std::string_view, const ptx::Variable*> declarations_;
     std::unordered_map<std::string_view, Region*> variables_;

@@ -29,11 +29,25 @@ Region* Block::borrowSharedArray(uint64_t arrayIndex) {
     const bool isDynamic = arrayIndex == Image::dynamicSharedArray;
     const uint64_t size = isDynamic ? launch->request.dynamicSharedBytes : arrays[arrayIndex].size;
     Region& region = launch->device.borrow(Region::Kind::shared, size);
-    region.base = address::sharedWindow + address::ofSharedArray(arrayIndex);
+    region.base = launch->sharedLayout.place(arrayIndex, size);
+    region.owner = this;
     region.description = arrays[arrayIndex].description;
-    region.forgetWrites();
     sharedArrays.resize(arrays.size());
-    return sharedArrays[arrayIndex] = &region;
+    sharedArrays[arrayIndex] = &region;
+    resetSharedArray(arrayIndex);
+    return &region;
+}
+
+void Block::resetSharedArray(uint64_t arrayIndex) const {
+    Region& region = *sharedArrays[arrayIndex];
+    region.forgetWrites();
+    if (!launch->image.sharedArrays()[arrayIndex].startsAsZeros) return;
+    std::memset(region.data, 0, region.size);
+    region.markWritten(0, region.size);
+}
+
+Region* Block::findSharedArray(uint64_t at) {
+    return sharedArray(launch->sharedLayout.arrayAt(at));
 }
 
 Launch::Launch(Device& launchDevice, const LaunchRequest& launchRequest, std::vector<Observer*> launchObservers)

@@ -3,6 +3,7 @@
 
 #include "simulator/machine/cycles.h"
 #include "simulator/machine/image.h"
+#include "simulator/machine/shared_layout.h"
 
 namespace warpwise::machine {
 
@@ -13,6 +14,9 @@ struct LaunchRequest {
     uint64_t dynamicSharedBytes = 0;
     std::vector<uint8_t> arguments;
     bool cooperative = false;
+    std::optional<Dim3> cluster{}; // in blocks
+
+    Dim3 clusterSize() const { return cluster.value_or(Dim3()); }
 };
 
 struct LaunchOptions {
@@ -33,6 +37,7 @@ struct Outcome {
         misalignedAddress,
         failedAssertion,
         trapped,
+        undefined, // by a Misuse
         deadlock,
         endlessLoop,
         outOfSteps,
@@ -68,6 +73,27 @@ struct Printed {
     std::vector<Call> calls; // the first ones
 };
 
+// Blocks that are resident together. In most launches, each is a cluster of its own.
+struct Cluster {
+    uint64_t index = 0;
+    std::vector<Block*> blocks; // by rank
+    PhasedBarrier barrier;
+    bool isAtBarrier = false; // some of its threads have arrived
+
+    std::map<std::pair<const Region*, uint32_t>, Mbarrier> mbarriers;
+    std::list<Transfer> transfers;
+    std::vector<Transfer*> spareTransfers;
+    std::list<Pipelines> pipelines;
+    unsigned timeouts = 0; // since anything changed
+    uint64_t changesAtTimeout = 0;
+};
+
+// A kernel that a thread has launched.
+struct ChildLaunch {
+    LaunchRequest request;
+    bool isTail = false; // it waits for all the other children
+};
+
 struct Block {
     static constexpr unsigned barrierCount = 16;
 
@@ -75,6 +101,12 @@ struct Block {
     uint64_t index = 0;
     unsigned slot = 0; // among the blocks in flight
     std::vector<Warp> warps;
+    Cluster* cluster = nullptr;
+    unsigned rank = 0; // in that
+    bool hasEnded = false;
+    std::optional<uint64_t> changesAtWait;         // while some of its lanes await a change
+    uint64_t firstMilestone = 0;                   // one follows for each warp, and then for each warpgroup
+    std::map<uint32_t, Misuse> unreadErrors;       // of the device's runtime, by thread
     std::vector<Region*> sharedArrays;             // by the image's numbering; null until touched
     std::array<unsigned, barrierCount> arrivals{}; // threads that came to a barrier without waiting
     uint32_t barriersInUse = 0;
@@ -87,8 +119,16 @@ struct Block {
         return isKnown ? sharedArrays[arrayIndex] : borrowSharedArray(arrayIndex);
     }
 
+    void resetSharedArray(uint64_t arrayIndex) const;
+    // Its own array for an address, whichever block that names.
+    Region* sharedArrayAt(uint64_t at) {
+        const uint64_t slot = address::sharedArrayOf(at);
+        return slot < sharedArrays.size() && sharedArrays[slot] != nullptr ? sharedArrays[slot] : findSharedArray(at);
+    }
+
 private:
     Region* borrowSharedArray(uint64_t arrayIndex);
+    Region* findSharedArray(uint64_t at);
 };
 
 class Scheduler;
@@ -107,6 +147,10 @@ struct Launch {
     Origins origins;
     Context root;
     Printed printed;
+    SharedLayout sharedLayout{image};
+    uint64_t milestones = 0;                      // the ids given out
+    std::map<uint64_t, LaunchRequest> unlaunched; // children whose arguments are being stored, by that buffer
+    std::vector<ChildLaunch> children;
     uint64_t memoryChanges = 0;
     uint64_t unrepeatableActs = 0; // readings of the clock, and uses of the heap
     mutable Loops loops;

@@ -39,6 +39,8 @@ private:
     std::shared_ptr<void> block_;
 };
 
+struct Block;
+
 // What is known of a byte. In shared and local memory, a value between these is the number of an Origin.
 using ByteState = uint8_t;
 constexpr ByteState unwritten = 0;
@@ -80,6 +82,7 @@ struct Region {
     uint64_t writtenUpTo = 0;
     bool released = false;
     bool isOfGraph = false;
+    bool isArray = false; // from cudaMallocArray
     bool isStale = false; // a mirror, until it is refreshed
     Description description;
     LazyLocation allocatedAt;
@@ -89,6 +92,7 @@ struct Region {
     uint64_t pitch = 0; // from cudaMallocPitch, where that is more than the width of a row
     uint64_t rowBytes = 0;
     std::shared_ptr<void> history; // an observer's record of it, dropped on release
+    const Block* owner = nullptr;  // of a shared array
     Region* original = nullptr;    // for a worker's view of a region
 
     bool isGlobal() const { return kind <= Kind::heap; }

@@ -1,6 +1,9 @@
 #include "simulator/machine/scheduler.h"
 
 #include "simulator/machine/barriers.h"
+#include "simulator/machine/clusters.h"
+#include "simulator/machine/mbarriers.h"
+#include "simulator/machine/transfers.h"
 
 #include <algorithm>
 #include <numeric>
@@ -31,6 +34,15 @@ bool polls(const Block& block) {
     return std::ranges::any_of(block.warps, [](const Warp& warp) { return warp.alive != 0 && warp.repeatsItsPoll; });
 }
 
+uint64_t blockOfCluster(const LaunchRequest& request, uint64_t cluster, unsigned rank) {
+    if (!request.cluster) return cluster;
+    const auto [grid, size] = std::pair(request.grid, *request.cluster);
+    const Dim3 which = Dim3{grid.x / size.x, grid.y / size.y, grid.z / size.z}.coordinatesOf(cluster);
+    const Dim3 inside = size.coordinatesOf(rank);
+    return (uint64_t{which.z * size.z + inside.z} * grid.y + which.y * size.y + inside.y) * grid.x + which.x * size.x +
+           inside.x;
+}
+
 void fillLaneSpecials(Warp& warp, Dim3 blockSize) {
     for (unsigned lane = 0; lane < warpSize; lane++) {
         const auto set = [&](Special special, uint32_t value, size_t component = 0) {
@@ -58,6 +70,7 @@ Scheduler::Scheduler(Launch& launch, LaunchOptions options)
       options_(std::move(options)),
       threads_(static_cast<unsigned>(request_.block.count())),
       order_((threads_ + warpSize - 1) / warpSize),
+      clusterBlocks_(request_.clusterSize().count()),
       watchdog_(options_.stepBudget) {
     std::iota(order_.begin(), order_.end(), 0U);
     if (options_.orderSeed != 0) random_.emplace(options_.orderSeed);
@@ -82,21 +95,23 @@ Scheduler::~Scheduler() {
 
 std::optional<Outcome> Scheduler::proveStuck() const {
     const CycleDetector& cycles = launch_.cycles;
-    if (!cycles.isOn() || !std::ranges::all_of(waiting_, [&](const Block* block) { return cycles.isStuck(*block); }))
-        return std::nullopt;
-    const auto [thread, loop] = cycles.witnessIn(**std::ranges::min_element(waiting_, {}, &Block::index));
-    const uint64_t resident = nextBlock_ < request_.grid.count() ? waiting_.size() : 0;
+    const auto isStuck = [&](const Cluster* cluster) { return cycles.isStuck(*cluster); };
+    if (!cycles.isOn() || !std::ranges::all_of(waiting_, isStuck)) return std::nullopt;
+    const auto [thread, loop] = cycles.witnessIn(**std::ranges::min_element(waiting_, {}, &Cluster::index));
+    const uint64_t resident =
+        nextCluster_ * clusterBlocks_ < request_.grid.count() ? waiting_.size() * clusterBlocks_ : 0;
     return Outcome{Outcome::Kind::stuck, {loop.location()}, thread, {}, resident};
 }
 
 Outcome Scheduler::runGrid() {
-    const uint64_t blocks = request_.grid.count();
+    const uint64_t clusters = request_.grid.count() / clusterBlocks_;
     const size_t room = size_t{gpu_[Attribute::multiprocessors]} *
                         std::max(request_.kernel->occupancy(gpu_, threads_, request_.dynamicSharedBytes), 1U);
-    for (startLull(); nextBlock_ < blocks || !waiting_.empty();) {
-        if (nextBlock_ < blocks && waiting_.size() < room) {
-            if (options_.nextBlock) nextBlock_ = options_.nextBlock(nextBlock_);
-            if (nextBlock_ < blocks) takeTurn(startBlock(nextBlock_++));
+    if (clusterBlocks_ > 1) launch_.requireBlockOrder();
+    for (startLull(); nextCluster_ < clusters || !waiting_.empty();) {
+        if (nextCluster_ < clusters && (waiting_.empty() || (waiting_.size() + 1) * clusterBlocks_ <= room)) {
+            if (options_.nextBlock) nextCluster_ = options_.nextBlock(nextCluster_);
+            if (nextCluster_ < clusters) takeTurn(startCluster(nextCluster_++));
             startLull();
             continue;
         }
@@ -108,10 +123,10 @@ Outcome Scheduler::runGrid() {
         }
         if (options_.yields && lull_.turnsWithoutChange == 0 && now - lull_.startedAt > stepsOfALongTurn)
             return {Outcome::Kind::yielded, {}, {}, {}};
-        Block& block = *waiting_.front();
+        Cluster& cluster = *waiting_.front();
         waiting_.pop_front();
-        launch_.notify(&Observer::onBlockResume, block);
-        takeTurn(block);
+        launch_.notify(&Observer::onBlockResume, *cluster.blocks[0]);
+        takeTurn(cluster);
     }
     return {};
 }
@@ -120,10 +135,10 @@ void Scheduler::startLull() {
     lull_ = {launch_.device.steps, launch_.device.steps, launch_.memoryChanges, 0};
 }
 
-void Scheduler::takeTurn(Block& block) {
-    if (runBlock(block)) return finishBlock(block);
+void Scheduler::takeTurn(Cluster& cluster) {
+    if (runCluster(cluster)) return finishCluster(cluster);
     launch_.requireBlockOrder();
-    waiting_.push_back(&block);
+    waiting_.push_back(&cluster);
     lull_.turnsWithoutChange++;
     if (std::exchange(lull_.changes, launch_.memoryChanges) == launch_.memoryChanges) return;
     lull_.turnsWithoutChange = 0;
@@ -160,11 +175,27 @@ Block& Scheduler::createBlock() {
     return block;
 }
 
-Block& Scheduler::startBlock(uint64_t index) {
-    if (idle_.empty()) idle_.push_back(&createBlock());
-    Block& block = *idle_.back();
+Cluster& Scheduler::startCluster(uint64_t index) {
+    if (idle_.empty()) idle_.push_back(&clusters_.emplace_back());
+    Cluster& cluster = *idle_.back();
     idle_.pop_back();
+    while (cluster.blocks.size() < clusterBlocks_) {
+        Block& block = createBlock();
+        block.cluster = &cluster;
+        block.rank = static_cast<unsigned>(cluster.blocks.size());
+        cluster.blocks.push_back(&block);
+    }
+    cluster.index = index;
+    cluster.barrier = {{++launch_.milestones, 0}, cluster.blocks[0]};
+    for (Block* block : cluster.blocks) startBlock(*block, blockOfCluster(request_, index, block->rank));
+    return cluster;
+}
+
+void Scheduler::startBlock(Block& block, uint64_t index) {
     block.index = index;
+    block.hasEnded = false;
+    block.firstMilestone = launch_.milestones + 1;
+    launch_.milestones += milestonesPerBlock;
     block.arrivals = {};
     watchdog_.noteProgress();
     launch_.cycles.noteProgress();
@@ -174,42 +205,88 @@ Block& Scheduler::startBlock(uint64_t index) {
         warp.alive = firstLanes(threads_ - warp.index * warpSize);
         warp.polled = warp.polledBefore = 0;
         warp.repeatsItsPoll = false;
+        warp.pipelines = nullptr;
+        warp.timedOut = warp.atClusterBarrier = 0;
         if (warp.shadows.any()) warp.shadows.forgetAll();
         if (warp.context == nullptr || launch_.root.routine->localBytes != 0) warp.openFrame(launch_.root, warp.alive);
         warp.suspend({launch_.root.routine->ops.data(), &launch_.root}, warp.alive);
     }
     launch_.notify(&Observer::onBlockStart, block);
-    return block;
 }
 
 void Scheduler::finishBlock(Block& block) {
-    launch_.notify(&Observer::onBlockEnd, block);
-    for (Region* array : block.sharedArrays) {
-        if (array != nullptr) array->forgetWrites();
+    if (!block.cluster->pipelines.empty()) {
+        stopForUnfinishedProducts(block);
+        reportStoresInFlight(block);
     }
-    idle_.push_back(&block);
+    for (const auto& [thread, error] : block.unreadErrors) {
+        if (error.site.op != nullptr) launch_.notify(&Observer::onMisuse, error);
+    }
+    block.unreadErrors.clear();
+    launch_.notify(&Observer::onBlockEnd, block);
+    block.hasEnded = true;
     finishedBlocks_++;
+}
+
+void Scheduler::finishCluster(Cluster& cluster) {
+    for (const Block* block : cluster.blocks) {
+        for (size_t index = 0; index < block->sharedArrays.size(); index++) {
+            if (block->sharedArrays[index] != nullptr) block->resetSharedArray(index);
+        }
+    }
+    cluster.isAtBarrier = false;
+    cluster.timeouts = 0;
+    cluster.mbarriers.clear();
+    cluster.transfers.clear();
+    cluster.spareTransfers.clear();
+    cluster.pipelines.clear();
+    idle_.push_back(&cluster);
     watchdog_.noteProgress();
     launch_.cycles.noteProgress();
     startLull();
 }
 
-bool Scheduler::runBlock(Block& block) {
+bool Scheduler::runCluster(Cluster& cluster) {
+    const uint64_t startedAt = launch_.device.steps;
+    while (true) {
+        const uint64_t changesBefore = launch_.memoryChanges;
+        bool isFinished = true;
+        bool isPolling = false;
+        for (Block* block : cluster.blocks) {
+            if (block->hasEnded) continue;
+            if (clusterBlocks_ > 1) launch_.notify(&Observer::onBlockResume, *block);
+            const Progress progress = runBlock(*block);
+            if (progress == Progress::finished) finishBlock(*block);
+            isFinished &= progress == Progress::finished;
+            isPolling |= progress == Progress::polling;
+        }
+        if (isFinished) return true;
+        if (releaseCluster(cluster)) continue;
+        const bool hasChanged = launch_.memoryChanges != changesBefore;
+        const bool mayHelpItself = clusterBlocks_ > 1 && launch_.device.steps - startedAt <= stepsOfALongTurn;
+        if (hasChanged && (!isPolling || mayHelpItself)) continue;
+        const bool hasTimedOut = !hasChanged && timeOutWaits(cluster, isPolling);
+        if (isPolling) return false;
+        if (!hasTimedOut) breakDeadlock(cluster);
+    }
+}
+
+Scheduler::Progress Scheduler::runBlock(Block& block) {
     const uint64_t startedAt = launch_.device.steps;
     while (true) {
         if (random_) std::shuffle(order_.begin(), order_.end(), *random_);
         const uint64_t changesBefore = launch_.memoryChanges;
+        if (block.changesAtWait.value_or(changesBefore) != changesBefore) wakeWaitingLanes(block);
         std::array<unsigned, 4> stops{};
         const auto stopped = [&](Warp::Stop stop) -> unsigned& { return stops[static_cast<unsigned>(stop)]; };
         for (const unsigned index : order_) stopped(runWarp(block.warps[index]))++;
+        if (stopped(Warp::Stop::finished) == order_.size()) return Progress::finished;
 
-        if (stopped(Warp::Stop::finished) == order_.size()) return true;
-        const bool allBlocked = stopped(Warp::Stop::polling) + stopped(Warp::Stop::preempted) == 0;
         if (stopped(Warp::Stop::blocked) != 0 && releaseBarriers(block)) continue;
-        if (allBlocked) breakDeadlock(block);
-        else if (stopped(Warp::Stop::preempted) == 0 && launch_.memoryChanges == changesBefore) return false;
-        else if (launch_.dependsOnBlockOrder && launch_.device.steps - startedAt > stepsOfALongTurn && polls(block))
-            return false;
+        if (stopped(Warp::Stop::polling) + stopped(Warp::Stop::preempted) == 0) return Progress::blocked;
+        if (stopped(Warp::Stop::preempted) == 0 && launch_.memoryChanges == changesBefore) return Progress::polling;
+        if (launch_.dependsOnBlockOrder && launch_.device.steps - startedAt > stepsOfALongTurn && polls(block))
+            return Progress::polling;
     }
 }
 

@@ -1,5 +1,6 @@
 // A block normally runs to its end before the next starts. When all its warps wait for another block, more blocks
-// start, as many as the GPU holds at once, and they take turns. When all of those wait, the launch yields.
+// start, as many as the GPU holds at once, and they take turns. When all of those wait, the launch yields. The blocks
+// of a cluster start and take their turns together.
 #pragma once
 
 #include "simulator/machine/launch.h"
@@ -27,13 +28,18 @@ private:
         size_t turnsWithoutChange = 0;
     };
 
+    enum class Progress : uint8_t { finished, blocked, polling };
+
     Block& createBlock();
-    Block& startBlock(uint64_t index);
+    Cluster& startCluster(uint64_t index);
+    void startBlock(Block& block, uint64_t index);
     void finishBlock(Block& block);
-    void takeTurn(Block& block);
+    void finishCluster(Cluster& cluster);
+    void takeTurn(Cluster& cluster);
     void startLull();
-    // False when the block cannot go on until another has run.
-    bool runBlock(Block& block);
+    // False when the cluster cannot go on until another has run.
+    bool runCluster(Cluster& cluster);
+    Progress runBlock(Block& block);
     Warp::Stop runWarp(Warp& warp);
     std::optional<Outcome> proveStuck() const;
     void heartbeat(const Warp& warp);
@@ -46,10 +52,12 @@ private:
     unsigned threads_;
     std::vector<unsigned> order_;
     std::deque<Block> blocks_;
-    std::vector<Block*> idle_;
-    std::deque<Block*> waiting_;
+    std::list<Cluster> clusters_;
+    const uint64_t clusterBlocks_;
+    std::vector<Cluster*> idle_;
+    std::deque<Cluster*> waiting_;
     Region* workspace_ = nullptr;
-    uint64_t nextBlock_ = 0;
+    uint64_t nextCluster_ = 0;
     uint64_t finishedBlocks_ = 0;
     Watchdog watchdog_;
     Lull lull_;

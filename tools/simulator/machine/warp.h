@@ -8,6 +8,7 @@ namespace warpwise::machine {
 
 struct Block;
 struct Launch;
+struct Pipelines;
 
 // One chain of calls. It fixes where the innermost function's registers and local memory lie.
 struct Context {
@@ -29,6 +30,12 @@ struct Site {
     const Context* context = nullptr;
 
     LocationId location() const { return op->location != noLocation ? op->location : context->location; }
+    // Inline PTX is usually wrapped in a function of a few lines, and its call is then what the author thinks of.
+    LocationId lineOfUse() const {
+        constexpr size_t mostOpsOfAWrapper = 64;
+        const bool isWrapped = context->location != noLocation && context->routine->ops.size() <= mostOpsOfAWrapper;
+        return isWrapped ? context->location : location();
+    }
     bool trusted() const { return op->trusted || (op->location == noLocation && context->trusted); }
     bool operator==(const Site&) const = default;
 };
@@ -38,7 +45,10 @@ struct Group {
         ready,
         polling,    // its loop waits for another thread, so others go first
         atWarpSync, // at a shuffle, vote, match or __syncwarp, for the rest of its mask
-        atBarrier
+        atBarrier,
+        incomplete, // at an instruction for the whole warp, for the other lanes
+        awaiting,   // it tries its instruction again whenever something has changed
+        atMbarrier  // likewise, but in the end it gives up
     };
 
     Site site;
@@ -72,6 +82,9 @@ struct Warp {
     alignas(cacheLine) SpecialRows specials{};
     Region* local = nullptr; // each lane's stack, one after another
     ShadowRegisters shadows;
+    Pipelines* pipelines = nullptr; // once it has begun something asynchronous
+    LaneMask timedOut = 0;          // their wait at an mbarrier is to fail
+    LaneMask atClusterBarrier = 0;  // they have arrived, and its phase has not ended
 
     template <class T>
     T* row(Ref ref) const {

@@ -2,10 +2,12 @@
 // function is in engine/api. The last column says what a call does once a kernel has faulted.
 #pragma once
 
+#define CUDA_ENABLE_DEPRECATED // programs still make those calls
 #pragma GCC visibility push(default)
 #include <cuda_runtime_api.h>
 #pragma GCC visibility pop
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <tuple>
@@ -96,20 +98,62 @@
     CALL(cudaStreamWaitEvent, 3, fails) \
     /* graphs.cpp */ \
     CALL(cudaGraphClone, 2, fails) \
+    CALL(cudaGraphCreate, 2, fails) \
     CALL(cudaGraphDestroy, 1, fails) \
     CALL(cudaGraphExecDestroy, 1, fails) \
     CALL(cudaGraphExecUpdate, 3, fails) \
-    CALL(cudaGraphGetNodes, 3, fails) \
     CALL(cudaGraphInstantiate, 3, fails) \
     CALL(cudaGraphLaunch, 2, fails) \
     CALL(cudaGraphUpload, 2, fails) \
     CALL(cudaStreamBeginCapture, 2, fails) \
     CALL(cudaStreamEndCapture, 2, fails) \
     CALL(cudaStreamIsCapturing, 2, fails) \
+    /* graph_nodes.cpp */ \
+    CALL(cudaGraphAddChildGraphNode, 5, fails) \
+    CALL(cudaGraphAddEmptyNode, 4, fails) \
+    CALL(cudaGraphAddEventRecordNode, 5, fails) \
+    CALL(cudaGraphAddEventWaitNode, 5, fails) \
+    CALL(cudaGraphAddHostNode, 5, fails) \
+    CALL(cudaGraphAddMemAllocNode, 5, fails) \
+    CALL(cudaGraphAddMemFreeNode, 5, fails) \
+    CALL(cudaGraphAddMemcpyNode, 5, fails) \
+    CALL(cudaGraphAddMemcpyNode1D, 8, fails) \
+    CALL(cudaGraphAddMemsetNode, 5, fails) \
+    CALL(cudaGraphDestroyNode, 1, fails) \
+    CALL(cudaGraphExecHostNodeSetParams, 3, fails) \
+    CALL(cudaGraphExecMemcpyNodeSetParams, 3, fails) \
+    CALL(cudaGraphExecMemcpyNodeSetParams1D, 6, fails) \
+    CALL(cudaGraphExecMemsetNodeSetParams, 3, fails) \
+    CALL(cudaGraphGetNodes, 3, fails) \
+    CALL(cudaGraphGetRootNodes, 3, fails) \
+    CALL(cudaGraphHostNodeSetParams, 2, fails) \
+    CALL(cudaGraphMemcpyNodeSetParams, 2, fails) \
+    CALL(cudaGraphMemcpyNodeSetParams1D, 5, fails) \
+    CALL(cudaGraphMemsetNodeSetParams, 2, fails) \
+    CALL(cudaGraphNodeGetType, 2, fails) \
+    /* arrays.cpp */ \
+    CALL(cudaArrayGetInfo, 4, fails) \
+    CALL(cudaFreeArray, 1, fails) \
+    CALL(cudaGetChannelDesc, 2, fails) \
+    CALL(cudaMalloc3DArray, 4, fails) \
+    CALL(cudaMallocArray, 5, fails) \
+    CALL(cudaMemcpy2DFromArray, 8, fails) \
+    CALL(cudaMemcpy2DFromArrayAsync, 9, fails) \
+    CALL(cudaMemcpy2DToArray, 8, fails) \
+    CALL(cudaMemcpy2DToArrayAsync, 9, fails) \
+    CALL(cudaMemcpyFromArray, 6, fails) \
+    CALL(cudaMemcpyToArray, 6, fails) \
+    /* textures.cpp */ \
+    CALL(cudaCreateSurfaceObject, 2, fails) \
+    CALL(cudaCreateTextureObject, 4, fails) \
+    CALL(cudaDestroySurfaceObject, 1, fails) \
+    CALL(cudaDestroyTextureObject, 1, fails) \
     /* launches.cpp */ \
     CALL(cudaFuncGetAttributes, 2, fails) \
     CALL(cudaFuncSetAttribute, 3, fails) \
     CALL(cudaFuncSetCacheConfig, 2, fails) \
+    CALL(cudaOccupancyMaxActiveClusters, 3, fails) \
+    CALL(cudaOccupancyMaxPotentialClusterSize, 3, fails) \
     CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, 5, fails)
 
 // CUDA's own, for which the client has work to do first: the name, and what the engine then gets.
@@ -118,6 +162,15 @@
     CALL(cudaLaunchCooperativeKernel, void(protocol::LaunchCall), fails) \
     CALL(cudaLaunchKernelExC, void(protocol::LaunchCall), fails) \
     CALL(cuLaunchKernel, void(protocol::LaunchCall), fails) \
+    CALL(cudaGraphAddKernelNode, void(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, \
+                                      protocol::LaunchCall), fails) \
+    CALL(cudaGraphKernelNodeSetParams, void(cudaGraphNode_t node, protocol::LaunchCall), fails) \
+    CALL(cudaGraphExecKernelNodeSetParams, void(cudaGraphExec_t instance, cudaGraphNode_t node, protocol::LaunchCall), fails) \
+    CALL(cudaGraphKernelNodeGetParams, void(cudaGraphNode_t node, cudaKernelNodeParams* launch, void* arguments), fails) \
+    CALL(cudaGraphAddDependencies, void(cudaGraph_t, const cudaGraphNode_t* from, const cudaGraphNode_t* to, size_t), fails) \
+    CALL(cudaGraphRemoveDependencies, void(cudaGraph_t, const cudaGraphNode_t* from, const cudaGraphNode_t* to, size_t), fails) \
+    CALL(cudaGraphGetEdges, void(cudaGraph_t, cudaGraphNode_t* from, cudaGraphNode_t* to, size_t* count), fails) \
+    CALL(cuTensorMapEncodeTiled, void(void* map, protocol::TensorMapCall), fails) \
     CALL(cudaGetLastError, void(cudaError_t lastError), works) \
     CALL(cudaPeekAtLastError, void(cudaError_t lastError), works) \
     CALL(cudaMemPrefetchAsync, void(const void* pointer, size_t bytes, bool isKnownDevice), fails) \
@@ -161,7 +214,8 @@ constexpr size_t mostKernelParameters = 8192;
 
 struct LaunchCall {
     static auto fields(auto& c) {
-        return std::tie(c.kernel, c.grid, c.block, c.sharedBytes, c.stream, c.isCooperative, c.isSilent, c.arguments);
+        return std::tie(c.kernel, c.grid, c.block, c.sharedBytes, c.stream, c.cluster, c.isCooperative, c.isSilent,
+                        c.arguments);
     }
 
     const void* kernel = nullptr; // the host's symbol for it
@@ -169,9 +223,19 @@ struct LaunchCall {
     dim3 block;
     size_t sharedBytes = 0;
     cudaStream_t stream = nullptr;
+    dim3 cluster{0, 0, 0}; // unless the launch gives one
     bool isCooperative = false;
     bool isSilent = false;        // <<<...>>> returns no error
     std::string_view arguments{}; // one after another, with no padding
+};
+
+// The arguments of cuTensorMapEncodeTiled, whose header is not the runtime's.
+struct TensorMapCall {
+    unsigned type = 0, rank = 0;
+    uint64_t address = 0;
+    std::array<uint64_t, 5> sizes{}, strides{};
+    std::array<uint32_t, 5> box{}, steps{};
+    unsigned interleave = 0, swizzle = 0, promotion = 0, fill = 0;
 };
 
 // A signal that the host's code has raised.

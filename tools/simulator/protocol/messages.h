@@ -19,7 +19,8 @@ struct HostTrace {
 struct Caller {
     uint32_t thread = 0;
     HostTrace trace;
-    uint32_t hostMilliseconds = 0; // since the last call returned
+    uint32_t hostMilliseconds = 0;    // since the last call returned
+    uint32_t hasOwnDefaultStream = 0; // the call was compiled with --default-stream per-thread
 };
 
 // From the client. A call goes on with its CallId, its Caller and its arguments, and an answer with its bytes.

@@ -73,8 +73,11 @@ struct Function {
     bool isKernel = false;
     std::vector<Variable> results;
     std::vector<Variable> parameters;
-    uint64_t maxThreads = 0;   // from __launch_bounds__, or 0
-    std::string_view bodyText; // parsed on demand: a Thrust program has megabytes that it never runs
+    uint64_t maxThreads = 0;               // from __launch_bounds__, or 0
+    std::array<uint32_t, 3> clusterSize{}; // from __cluster_dims__, or 0
+    bool needsCluster = false;             // the launch must give the size, if that does not
+    uint64_t maxClusterBlocks = 0;         // from __launch_bounds__, or 0
+    std::string_view bodyText;             // parsed on demand: a Thrust program has megabytes that it never runs
 };
 
 struct Module {

@@ -44,6 +44,13 @@ Function parseFunction(Lexer& lexer) {
         const std::string_view directive = lexer.take().text;
         if (directive == ";") return function;
         if (directive == ".pragma") lexer.skipPast(";");
+        if (directive == ".explicitcluster") function.needsCluster = true;
+        if (directive == ".maxclusterrank") function.maxClusterBlocks = lexer.takeInteger();
+        if (directive == ".reqnctapercluster") {
+            function.clusterSize = {static_cast<uint32_t>(lexer.takeInteger()), 1, 1};
+            for (size_t i = 1; i < 3 && lexer.accept(","); i++)
+                function.clusterSize[i] = static_cast<uint32_t>(lexer.takeInteger());
+        }
         if (directive == ".maxntid") {
             function.maxThreads = lexer.takeInteger();
             while (lexer.accept(",")) function.maxThreads *= lexer.takeInteger();

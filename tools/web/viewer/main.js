@@ -4,8 +4,10 @@
 import { costView } from "viewer/cost_view.js";
 import { html } from "viewer/dom.js";
 import { findingList } from "viewer/findings.js";
+import { fragmentView } from "viewer/fragment_view.js";
 import { counted, launchText, reachesEnd, volumeOf } from "viewer/model.js";
 import { firstSight, hasMistake } from "viewer/opening.js";
+import { pipelineView } from "viewer/pipeline_view.js";
 import { stepper } from "viewer/stepper.js";
 import { threadMap } from "viewer/thread_map.js";
 import { timeline } from "viewer/timeline.js";
@@ -13,7 +15,8 @@ import { timeline } from "viewer/timeline.js";
 const FORMAT = 1;
 
 /**
- * @typedef {{name: string, ofLaunch: (shown: {trace: Trace, run: Run, launch: Launch}) => Element}
+ * @typedef {{name: string, ofLaunch: (shown: {trace: Trace, run: Run, launch: Launch}) => Element,
+ *     suits?: (launch: Launch) => boolean}
  *   | {name: string, ofRun: (shown: {trace: Trace, run: Run}) => Element}} Tab
  * @type {Tab[]}
  */
@@ -23,6 +26,10 @@ const TABS = [
   { name: "Steps", ofLaunch: stepper },
 
   { name: "Memory cost", ofLaunch: costView },
+
+  { name: "Fragments", ofLaunch: fragmentView, suits: ({ products }) => products.length > 0 },
+
+  { name: "Pipeline", ofLaunch: pipelineView, suits: ({ pipeline }) => pipeline.spans.length > 0 },
 
   { name: "Host calls", ofRun: timeline },
 
@@ -103,16 +110,19 @@ function viewOf(tab, trace, run, launch) {
   return html("p", { class: "ww-empty" }, `${reason} “Host calls” shows what the program asked of CUDA.`);
 }
 
-/** @param {(index: number) => void} onChange */
-function tabBar(onChange) {
-  const buttons = TABS.map(({ name }, i) => {
+/**
+ * @param {Tab[]} offered
+ * @param {(index: number) => void} onChange
+ */
+function tabBar(offered, onChange) {
+  const buttons = offered.map(({ name }, i) => {
     const button = html("button", { type: "button", role: "tab", id: `tab-${i}`, "aria-controls": "view" }, name);
     button.addEventListener("click", () => onChange(i));
     button.addEventListener("keydown", ({ key }) => {
-      const next = { ArrowLeft: i + TABS.length - 1, ArrowRight: i + 1, Home: 0, End: TABS.length - 1 }[key];
+      const next = { ArrowLeft: i + offered.length - 1, ArrowRight: i + 1, Home: 0, End: offered.length - 1 }[key];
       if (next === undefined) return;
-      buttons[next % TABS.length]?.focus();
-      onChange(next % TABS.length);
+      buttons[next % offered.length]?.focus();
+      onChange(next % offered.length);
     });
     return button;
   });
@@ -133,14 +143,16 @@ function explorer(trace) {
   const pickers = html("div", { class: "ww-controls" });
   const notice = html("p", { class: "ww-omissions" });
   const panel = html("section", { id: "view", role: "tabpanel" });
-  const tabs = tabBar((tab) => show({ tab }));
+  const launches = trace.runs.flatMap((run) => run.launches);
+  const offered = TABS.filter((tab) => !("suits" in tab) || launches.some((launch) => tab.suits?.(launch)));
+  const tabs = tabBar(offered, (tab) => show({ tab }));
   /** Each keeps its pick while another tab is open. @type {Map<Tab, Element>} */
   const views = new Map();
 
   /** @param {Partial<typeof at>} change */
   function show(change) {
     Object.assign(at, change);
-    const [run, tab] = [trace.runs[at.run], TABS[at.tab]];
+    const [run, tab] = [trace.runs[at.run], offered[at.tab]];
     if (!run || !tab) return;
     if ("launch" in change) views.clear();
     if ("run" in change) {
@@ -166,7 +178,7 @@ function explorer(trace) {
     /** @param {number} run */
     const onRun = (run) => show({ run, launch: Math.max(0, trace.runs[run]?.launches.findIndex(hasMistake) ?? 0) });
     pickers.replaceChildren(picker("Run", titles, run, onRun), launchPicker);
-    const named = TABS.findIndex(({ name }) => name === tab);
+    const named = offered.findIndex(({ name }) => name === tab);
     show({ run, launch, tab: Math.max(0, named) });
   }
 

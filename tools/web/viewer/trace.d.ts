@@ -98,6 +98,10 @@ export interface Launch {
   /** Those that were recorded, by index: the first few, the last, and any in which a mistake was first met. */
   blocks: TracedBlock[];
   races: Race[];
+  /** The first few lines that multiply on tensor cores. */
+  products: Product[];
+  /** Of the first block, for the shared arrays that an asynchronous operation touched. */
+  pipeline: { spans: Span[]; isCut: boolean };
   /** From the optimised build, for the whole launch. The keys are those of docs/simulator-protocol.md. */
   lineCosts: { place: Place; cost: Record<string, number> }[];
 }
@@ -170,6 +174,36 @@ export interface Access {
   cost: number;
   /** For a store to shared memory, one for each lane of `lanes`. */
   values?: Value[];
+}
+
+export interface Product {
+  place: PlaceId;
+  /** A, B and the sums; null for one that is read from shared memory. */
+  fragments: (Fragment | null)[];
+}
+
+export type Cell = [row: number, column: number];
+
+/** How a warp shares a matrix. Element i of a lane lies at the sum of ofLane[lane] and ofElement[i]. */
+export interface Fragment {
+  rows: number;
+  columns: number;
+  elementsPerRegister: number;
+  ofLane: Cell[];
+  ofElement: Cell[];
+}
+
+/** An asynchronous operation from its start to its end, or the threads' own accesses on one line. */
+export interface Span {
+  kind: "copyIn" | "copyOut" | "product" | "read" | "write";
+  place: PlaceId;
+  array: number;
+  /** From the first byte that it touched to the last, with any gaps. */
+  bytes: Range;
+  /** Moments, which count the changes between starting operations, awaiting them, and using memory. */
+  start: number;
+  /** Absent if nothing waited for it. */
+  end?: number;
 }
 
 export interface Race {

@@ -14,6 +14,7 @@ using machine::EachLane;
 constexpr uint64_t weightOfStep = 50;
 constexpr uint64_t weightOfAccess = 110;
 constexpr uint64_t weightOfOffset = 6;
+constexpr uint64_t weightOfProduct = 2000;
 constexpr uint64_t budgetOfFirstBlock = 500'000;
 constexpr uint64_t budgetOfBlock = 160'000;
 constexpr uint64_t budgetOfBarriers = 80'000;
@@ -21,8 +22,8 @@ constexpr uint64_t budgetOfFirstBlocks = 250'000;
 constexpr unsigned mostBlocksForMistakes = 2;
 
 // In the order of Fault::Kind.
-constexpr std::string_view faultNames[] = {"out-of-bounds", "misaligned",    "use-after-free", "host-pointer-on-device",
-                                           "null-pointer",  "stray-pointer", "read-only"};
+constexpr std::string_view faultNames[] = {"out-of-bounds",          "out-of-bounds", "misaligned",    "use-after-free",
+                                           "host-pointer-on-device", "null-pointer",  "stray-pointer", "read-only"};
 
 } // namespace
 
@@ -77,6 +78,7 @@ void Recorder::onAccess(const machine::Access& access) {
     const int array = arrays_.numberOf(*access.region, access.size);
     if (array < 0) return;
     const bool isShared = access.region->kind == machine::Region::Kind::shared;
+    if (isShared && access.region->owner->index == 0) pipeline_.noteAccess(access, array);
     const bool hasValues = isShared && access.stored != nullptr && access.size == arrays_[array].elementSize &&
                            arrays_[array].encoding != ptx::Encoding::other;
     const uint64_t perLane = (access.run != 0 ? 0 : weightOfOffset) + (hasValues ? weightOfValue : 0);
@@ -101,7 +103,7 @@ void Recorder::onFault(const machine::Fault& fault) {
     // Lanes fault one at a time, and in order.
     const int array = fault.region != nullptr ? arrays_.numberOf(*fault.region, fault.size) : -1;
     const machine::LaneMask lane = machine::laneBit(fault.thread.thread % machine::warpSize);
-    const machine::AccessKind how = fault.site.op->order.kind;
+    const machine::AccessKind how = fault.how;
     std::vector<Access>& accesses = line->accesses;
     if (accesses.empty() || accesses.back().fault != faultNames[kind] || accesses.back().array != array ||
         accesses.back().kind != how || accesses.back().lanes >= lane) {
@@ -163,6 +165,13 @@ void Recorder::onBarrier(const machine::Block& block, const machine::Barrier& ba
     addBarrier(block, barrier.parties);
 }
 
+void Recorder::onProduct(const machine::Warp&, machine::Site site, const machine::MatrixProduct& product) {
+    constexpr size_t mostProducts = 8;
+    const Product entry{site.lineOfUse(), product.fragments};
+    if (trace_.products.size() < mostProducts && std::ranges::count(trace_.products, entry) == 0)
+        trace_.products.push_back(entry);
+}
+
 void Recorder::close(Running& running, bool isLast) {
     isNewMistake(running);
     const bool isAmongFirst = trace_.weight < budgetOfFirstBlocks;
@@ -199,6 +208,8 @@ Launch Recorder::finish() {
         const size_t intervals = array.read.size() + array.written.size() + array.unwritten.size();
         trace_.weight += 4 * weightOfStep + (array.before.size() + array.after.size() + 2 * intervals) * weightOfValue;
     }
+    trace_.pipeline = pipeline_.finish();
+    trace_.weight += trace_.pipeline.spans.size() * weightOfAccess + trace_.products.size() * weightOfProduct;
     trace_.hasMistake = findings_.size() != 0;
     return std::move(trace_);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "simulator/checkers/trace/arrays.h"
+#include "simulator/checkers/trace/pipeline.h"
 
 namespace warpwise::checkers::trace {
 
@@ -20,6 +21,8 @@ public:
     void onUndefinedUse(machine::Site site, machine::ThreadId thread, const machine::Origin&, machine::Use) override;
     void onMaskMistake(const machine::MaskMistake& mistake) override;
     void onBarrier(const machine::Block& block, const machine::Barrier& barrier) override;
+    void onProduct(const machine::Warp&, machine::Site site, const machine::MatrixProduct& product) override;
+    void onTransferEnd(const machine::Transfer& transfer) override { pipeline_.noteEnd(transfer); }
 
     Launch finish();
 
@@ -43,6 +46,7 @@ private:
     const LaunchFindings& findings_;
     Arrays arrays_;
     FootprintRecorder footprint_{FootprintRecorder::Coverage::everyAccess};
+    PipelineRecorder pipeline_;
     Launch trace_;
     std::map<uint64_t, Running> running_;
     size_t mistakesSeen_ = 0;

@@ -3,6 +3,7 @@
 
 #include "simulator/checkers/finding.h"
 #include "simulator/checkers/footprint.h"
+#include "simulator/machine/fragment.h"
 
 #include <variant>
 
@@ -56,6 +57,29 @@ struct Array {
     Values before, after;
 };
 
+struct Product {
+    machine::LocationId place = machine::noLocation;
+    std::array<const machine::Fragment*, 3> fragments{};
+
+    bool operator==(const Product&) const = default;
+};
+
+struct Span {
+    enum class Kind : uint8_t { copyIn, copyOut, product, read, write };
+
+    Kind kind = Kind::read;
+    machine::LocationId place = machine::noLocation;
+    int array = -1;
+    Interval bytes{};
+    unsigned start = 0;
+    std::optional<unsigned> end{};
+};
+
+struct Pipeline {
+    std::vector<Span> spans;
+    bool isCut = false;
+};
+
 struct Launch {
     uint64_t id = 0;
     std::string kernel;
@@ -64,6 +88,8 @@ struct Launch {
     std::map<std::string, int64_t> numbers;
     std::vector<Array> arrays;
     std::vector<Block> blocks;
+    std::vector<Product> products;
+    Pipeline pipeline;
     std::vector<std::pair<int, Race>> races; // with the number of the array
     uint64_t weight = 0;                     // about as many bytes as it takes in JSON
     bool hasMistake = false;

@@ -119,6 +119,8 @@ void api::cudaDeviceReset(Runtime& runtime) {
     runtime.hasPrinted = runtime.device.hasUsedHeap = false;
     runtime.events.clear();
     runtime.graphs.clear();
+    runtime.arrays.clear();
+    runtime.device.textures->clear();
     runtime.stickyError = cudaSuccess;
 }
 

@@ -1,13 +1,18 @@
-// Graphs that are captured from streams. Building one node by node is not simulated.
+// Capturing, instantiating and launching graphs.
 #include "simulator/engine/api/api.h"
 
 namespace warpwise::engine {
 namespace {
 
-std::shared_ptr<Graph>& graphOf(Runtime& runtime, const void* handle) {
-    const auto found = runtime.graphs.find(reinterpret_cast<uintptr_t>(handle));
-    require(found != runtime.graphs.end());
-    return found->second;
+// For each node, the places of those that it waits for.
+std::vector<std::set<size_t>> shapeOf(const Graph& graph) {
+    std::map<NodeId, size_t> places;
+    for (const auto& [id, node] : graph.nodes) places.emplace(id, places.size());
+    std::vector<std::set<size_t>> shape(places.size());
+    for (const auto& [id, node] : graph.nodes) {
+        for (const NodeId earlier : node.after) shape[places[id]].insert(places[earlier]);
+    }
+    return shape;
 }
 
 template <class Handle>
@@ -59,41 +64,50 @@ void api::cudaStreamIsCapturing(Runtime& runtime, cudaStream_t stream,
                                           : cudaStreamCaptureStatusActive);
 }
 
-void api::cudaGraphGetNodes(Runtime& runtime, cudaGraph_t graph, HostPointer<cudaGraphNode_t> nodes,
-                            HostPointer<size_t> numNodes) {
-    const size_t all = graphOf(runtime, graph)->nodes.size();
-    const size_t count = nodes ? std::min(numNodes.get(), all) : all;
-    numNodes.set(count);
-    // No call takes a node yet, so a handle need only differ from the others.
-    for (size_t i = 0; nodes && i < count; i++)
-        (nodes + i).set(reinterpret_cast<cudaGraphNode_t>(reinterpret_cast<uintptr_t>(graph) << 20 | i));
+void api::cudaGraphCreate(Runtime& runtime, HostPointer<cudaGraph_t> pGraph, unsigned flags) {
+    require(flags == 0);
+    pGraph.set(handleFor<cudaGraph_t>(runtime, std::make_shared<Graph>()));
 }
 
-// A finished graph never changes, so its instances and clones can share it.
+// An instance keeps the handles of the graph's nodes, which is how a program names its own.
 void api::cudaGraphInstantiate(Runtime& runtime, HostPointer<cudaGraphExec_t> pGraphExec, cudaGraph_t graph,
                                unsigned long long flags) {
-    graphOf(runtime, graph)->freesAtLaunch = (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;
-    pGraphExec.set(handleFor<cudaGraphExec_t>(runtime, graphOf(runtime, graph)));
+    const auto instance = std::make_shared<Graph>(*graphOf(runtime, graph));
+    require(instance->order().size() == instance->nodes.size(), cudaErrorInvalidValue,
+            "Some of its nodes wait for each other in a circle.");
+    instance->isInstance = true;
+    instance->freesAtLaunch = (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;
+    pGraphExec.set(handleFor<cudaGraphExec_t>(runtime, instance));
 }
 
 void api::cudaGraphClone(Runtime& runtime, HostPointer<cudaGraph_t> pGraphClone, cudaGraph_t originalGraph) {
-    require(!graphOf(runtime, originalGraph)->allocates, cudaErrorNotSupported);
-    pGraphClone.set(handleFor<cudaGraph_t>(runtime, graphOf(runtime, originalGraph)));
+    const Graph& original = *graphOf(runtime, originalGraph);
+    require(!original.allocates, cudaErrorNotSupported);
+    std::map<NodeId, NodeId> twins;
+    for (const auto& [id, node] : original.nodes) twins[id] = runtime.newHandle();
+    const auto clone = std::make_shared<Graph>();
+    for (const auto& [id, node] : original.nodes) {
+        Graph::Node& twin = clone->nodes[twins[id]] = node;
+        twin.after.clear();
+        for (const NodeId earlier : node.after) twin.after.insert(twins[earlier]);
+    }
+    pGraphClone.set(handleFor<cudaGraph_t>(runtime, clone));
 }
 
 void api::cudaGraphExecUpdate(Runtime& runtime, cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
                               HostPointer<cudaGraphExecUpdateResultInfo> resultInfo) {
-    std::shared_ptr<Graph>& instance = graphOf(runtime, hGraphExec);
-    const auto& nodes = graphOf(runtime, hGraph)->nodes;
-    const auto typeOf = [](const Graph::Node& node) { return node.work.isKernel ? "" : node.work.name; };
+    Graph& instance = *graphOf(runtime, hGraphExec);
+    const Graph& source = *graphOf(runtime, hGraph);
+    const auto typeOf = [](const auto& entry) { return entry.second.work.nodeType; };
     cudaGraphExecUpdateResult result = cudaGraphExecUpdateSuccess;
-    if (!std::ranges::equal(instance->nodes, nodes, {}, typeOf, typeOf))
+    if (!std::ranges::equal(instance.nodes, source.nodes, {}, typeOf, typeOf))
         result = cudaGraphExecUpdateErrorNodeTypeChanged;
-    if (!std::ranges::equal(instance->nodes, nodes, {}, &Graph::Node::after, &Graph::Node::after))
-        result = cudaGraphExecUpdateErrorTopologyChanged;
+    if (shapeOf(instance) != shapeOf(source)) result = cudaGraphExecUpdateErrorTopologyChanged;
     resultInfo.set({result, nullptr, nullptr});
     require(result == cudaGraphExecUpdateSuccess, cudaErrorGraphExecUpdateFailure);
-    instance = graphOf(runtime, hGraph);
+    auto next = source.nodes.begin();
+    for (auto& [id, node] : instance.nodes) node.become(next++->second);
+    instance.unfreed = source.unfreed;
 }
 
 void api::cudaGraphUpload(Runtime& runtime, cudaGraphExec_t graphExec, cudaStream_t) {

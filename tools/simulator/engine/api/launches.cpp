@@ -41,6 +41,12 @@ void api::cudaFuncGetAttributes(Runtime& runtime, HostPointer<cudaFuncAttributes
     attributes.maxDynamicSharedSizeBytes = static_cast<int>(kernel.maxDynamicSharedBytes);
     attributes.ptxVersion = attributes.binaryVersion = static_cast<int>(gpu.architecture());
     attributes.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+    const machine::Dim3 cluster = kernel.clusterSize.value_or(machine::Dim3{0, 0, 0});
+    attributes.requiredClusterWidth = static_cast<int>(cluster.x);
+    attributes.requiredClusterHeight = static_cast<int>(cluster.y);
+    attributes.requiredClusterDepth = static_cast<int>(cluster.z);
+    attributes.clusterDimMustBeSet = kernel.needsCluster ? 1 : 0;
+    attributes.nonPortableClusterSizeAllowed = kernel.allowsLargeClusters ? 1 : 0;
     result.set(attributes);
 }
 
@@ -49,6 +55,12 @@ void api::cudaFuncSetAttribute(Runtime& runtime, const void* function, cudaFuncA
     require(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize && attribute < cudaFuncAttributeMax);
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
         require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
+    if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) kernel.allowsLargeClusters = value != 0;
+    if (attribute >= cudaFuncAttributeRequiredClusterWidth && attribute <= cudaFuncAttributeRequiredClusterDepth &&
+        value > 0) {
+        machine::Dim3& size = kernel.clusterSize.emplace(kernel.clusterSize.value_or(machine::Dim3()));
+        *std::array{&size.x, &size.y, &size.z}[attribute - cudaFuncAttributeRequiredClusterWidth] = value;
+    }
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     require(value >= 0 && kernel.staticSharedBytes + value <=
                               runtime.device.profile[device::Attribute::sharedBytesPerBlockOnRequest],
@@ -66,6 +78,32 @@ void api::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(Runtime& runtim
                                                                  unsigned flags) {
     require(threads > 0 && flags <= cudaOccupancyDisableCachingOverride);
     blocks.set(static_cast<int>(kernelOf(runtime, function).occupancy(runtime.device.profile, threads, sharedBytes)));
+}
+
+void api::cudaOccupancyMaxPotentialClusterSize(Runtime& runtime, HostPointer<int> size, const void* function,
+                                               HostPointer<const cudaLaunchConfig_t>) {
+    requireGpuWith(runtime, device::Attribute::hasClusters, "A question about clusters");
+    size.set(static_cast<int>(largestCluster(kernelOf(runtime, function), runtime.device.profile)));
+}
+
+// A real GPU fits somewhat fewer, since a cluster cannot span two of its groups of multiprocessors.
+void api::cudaOccupancyMaxActiveClusters(Runtime& runtime, HostPointer<int> clusters, const void* function,
+                                         HostPointer<const cudaLaunchConfig_t> launch) {
+    requireGpuWith(runtime, device::Attribute::hasClusters, "A question about clusters");
+    const machine::Kernel& kernel = kernelOf(runtime, function);
+    const device::Profile& gpu = runtime.device.profile;
+    const cudaLaunchConfig_t config = launch.get();
+    machine::Dim3 size = kernel.clusterSize.value_or(machine::Dim3{0, 0, 0});
+    for (size_t i = 0; i < config.numAttrs; i++) {
+        const cudaLaunchAttribute attribute =
+            (HostPointer<cudaLaunchAttribute>(runtime, reinterpret_cast<uint64_t>(config.attrs)) + i).get();
+        if (attribute.id == cudaLaunchAttributeClusterDimension)
+            size = {attribute.val.clusterDim.x, attribute.val.clusterDim.y, attribute.val.clusterDim.z};
+    }
+    require(size.count() != 0 && size.count() <= largestCluster(kernel, gpu), cudaErrorInvalidClusterSize);
+    const uint64_t threads = machine::Dim3{config.blockDim.x, config.blockDim.y, config.blockDim.z}.count();
+    clusters.set(static_cast<int>(gpu[device::Attribute::multiprocessors] *
+                                  kernel.occupancy(gpu, threads, config.dynamicSmemBytes) / size.count()));
 }
 
 } // namespace warpwise::engine

@@ -17,6 +17,7 @@ void allocate(Runtime& runtime, HostPointer<void*> pointer, RegionKind kind, siz
 void queuePoolWork(Runtime& runtime, Stream& stream, machine::Region& region, bool frees) {
     Work work;
     work.name = frees ? "cudaFreeAsync" : "cudaMallocAsync";
+    work.nodeType = frees ? cudaGraphNodeTypeMemFree : cudaGraphNodeTypeMemAlloc;
     work.verb = frees ? "frees" : "allocates";
     work.trace = runtime.caller.trace;
     work.run = [&runtime, &region, frees](const Work& self) {
@@ -25,16 +26,6 @@ void queuePoolWork(Runtime& runtime, Stream& stream, machine::Region& region, bo
         return WorkResult{{{&region, machine::AccessKind::store, machine::noLocation, {{0, region.size}}}}, {}, {}};
     };
     runtime.submit(stream, std::move(work));
-}
-
-// Freeing waits for the whole device, since any queued work may still use the memory.
-void release(Runtime& runtime, void* pointer, std::string_view function) {
-    refuseDuringCapture(runtime);
-    if (pointer == nullptr) return;
-    runtime.queue.runAll();
-    machine::Region& region = runtime.allocations.surrender(pointer, function);
-    runtime.wait(runtime.queue.everything());
-    runtime.allocations.release(region, runtime.caller.trace);
 }
 
 size_t pitchFor(size_t width) {
@@ -113,11 +104,11 @@ void api::cudaMalloc3D(Runtime& runtime, HostPointer<cudaPitchedPtr> result, cud
 }
 
 void api::cudaFree(Runtime& runtime, void* pointer) {
-    release(runtime, pointer, "cudaFree");
+    runtime.allocations.freeAfterWork(pointer, "cudaFree");
 }
 
 void api::cudaFreeHost(Runtime& runtime, void* pointer) {
-    release(runtime, pointer, "cudaFreeHost");
+    runtime.allocations.freeAfterWork(pointer, "cudaFreeHost");
 }
 
 void api::cudaFreeAsync(Runtime& runtime, void* pointer, cudaStream_t handle) {

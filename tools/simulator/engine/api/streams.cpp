@@ -55,6 +55,7 @@ void createEvent(Runtime& runtime, HostPointer<cudaEvent_t> handle, unsigned fla
 void queueHostFunction(Runtime& runtime, cudaStream_t stream, const protocol::command::CallBack& function) {
     Work work;
     work.name = "the host function";
+    work.nodeType = cudaGraphNodeTypeHost;
     work.run = [&runtime, function](const Work& self) {
         runtime.queue.showResultsBefore(self.clock);
         runtime.queue.noteHostChange();

@@ -1,5 +1,6 @@
 // Every spelling of a copy and a memset.
 #include "simulator/engine/api/api.h"
+#include "simulator/engine/api/arrays.h"
 #include "simulator/engine/copies.h"
 
 namespace warpwise::engine {
@@ -17,7 +18,15 @@ Box boxOf(cudaExtent extent) {
 }
 
 void copy3D(Runtime& runtime, const cudaMemcpy3DParms& p, OptionalStream stream = {}) {
-    queueCopy(runtime, placeOf(p.dstPtr, p.dstPos), placeOf(p.srcPtr, p.srcPos), boxOf(p.extent), p.kind, stream);
+    // Where an array takes part, the width and its own corner count its elements.
+    const cudaArray* array = p.dstArray != nullptr ? p.dstArray : p.srcArray;
+    const size_t unit = array != nullptr ? textureWithFormat(arrayOf(runtime, array).format).texelBytes() : 1;
+    const Box box = boxOf({p.extent.width * unit, p.extent.height, p.extent.depth});
+    const auto end = [&](cudaArray_t own, const cudaPitchedPtr& pointer, cudaPos at) {
+        return own != nullptr ? placeInArray(runtime, own, {at.x * unit, at.y, at.z}, box) : placeOf(pointer, at);
+    };
+    const Place to = end(p.dstArray, p.dstPtr, p.dstPos);
+    queueCopy(runtime, to, end(p.srcArray, p.srcPtr, p.srcPos), box, p.kind, stream);
 }
 
 const machine::Region& variableOf(Runtime& runtime, const void* symbol) {
