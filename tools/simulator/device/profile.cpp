@@ -10,8 +10,8 @@ namespace {
 
 constexpr Profile models[] = {
     {"t4", "Warpwise simulator", "75", 15'835'660'288, 256, 256, 4, 8, 24, 1},
-    {"a100", "Warpwise simulator (A100)", "80", 42'505'273'344, 128, 256, 4, 8, 24, 1},
-    {"h100", "Warpwise simulator (H100)", "90a", 85'017'493'504, 128, 256, 4, 16, 25, 8},
+    {"a100", "Warpwise simulator", "80", 42'505'273'344, 128, 256, 4, 8, 24, 1},
+    {"h100", "Warpwise simulator", "90a", 85'017'493'504, 128, 256, 4, 16, 25, 8},
 };
 
 struct AttributeRow {

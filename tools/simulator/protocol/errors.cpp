@@ -57,7 +57,7 @@ constexpr ErrorText errorTexts[] = {
     ERROR_TEXT(cudaErrorCapturedEvent, "operation not permitted on an event last recorded in a capturing stream"),
     ERROR_TEXT(cudaErrorInvalidChannelDescriptor, "invalid channel descriptor"),
     ERROR_TEXT(cudaErrorInvalidFilterSetting, "linear filtering not supported for non-float type"),
-    ERROR_TEXT(cudaErrorInvalidNormSetting, "read as normalized float not supported for 32-bit non float type"),
+    ERROR_TEXT(cudaErrorInvalidNormSetting, "read as normalized float not supported for data type"),
     ERROR_TEXT(cudaErrorInvalidClusterSize, "a kernel launch error has occurred due to cluster misconfiguration"),
     ERROR_TEXT(cudaErrorUnknown, "unknown error"),
 };
