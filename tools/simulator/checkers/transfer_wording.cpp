@@ -17,7 +17,8 @@ struct TransferWords {
 };
 constexpr TransferWords transferWords[] = {
     {"copy", "wait",
-     "A barrier does not wait for an asynchronous copy. Is a commit and then a wait missing, before any barrier?"},
+     "A barrier does not wait for an asynchronous copy, and a wait covers only a thread's own copies. Do a commit, a "
+     "wait and a barrier come before the use, in that order?"},
     {"bulk copy", "wait_group",
      "A barrier does not wait for a bulk copy. Does the thread that started it commit it, and then wait with "
      "cp.async.bulk.wait_group.read?"},
@@ -96,9 +97,6 @@ Finding wordEarlyAccess(const machine::Launch& launch, const machine::Access& ac
                     {},
                     {access.line(), transfer.site.lineOfUse()}};
     finding.advice = adviceOnTransfer(launch, transfer, finding.locations);
-    if (transfer.kind == Transfer::Kind::copy && transfer.barrier == nullptr && transfer.inFlight == 0)
-        finding.advice = "A wait covers only a thread's own copies. Does a __syncthreads() follow the wait, before "
-                         "another's are used?";
     addLinesOf(access.site, finding.locations);
     addLinesOf(transfer.site, finding.locations);
     return finding;

@@ -33,8 +33,7 @@ enum class Attribute : uint8_t {
 };
 
 struct Profile {
-    std::string_view name; // as GPU= takes it
-    std::string_view deviceName;
+    std::string_view name;   // as GPU= takes it
     std::string_view target; // nvcc's name for its instructions, after "sm_"
     uint64_t memoryBytes = 0;
     unsigned sharedGranule = 0;   // a block's shared memory is rounded up to this many bytes

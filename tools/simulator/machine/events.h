@@ -28,7 +28,9 @@ struct Access {
 
     AccessKind kind() const { return how; }
     ir::Pipe pipe() const { return site.op->opcode->pipe; }
-    LocationId line() const { return transfer != nullptr || usesMbarrier() ? site.lineOfUse() : site.location(); }
+    LocationId line() const {
+        return transfer != nullptr || pipe() == ir::Pipe::barrier ? site.lineOfUse() : site.location();
+    }
     bool usesMbarrier() const { return pipe() == ir::Pipe::barrier && how == AccessKind::load; }
 };
 

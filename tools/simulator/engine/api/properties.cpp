@@ -15,7 +15,8 @@ cudaDeviceProp propertiesOf(const machine::Device& simulated) {
         }
     };
     cudaDeviceProp device{};
-    simulated.profile.deviceName.copy(device.name, sizeof device.name - 1);
+    // The same on every profile, since programs such as common/ladder.h know the simulator by it.
+    std::string_view("Warpwise simulator").copy(device.name, sizeof device.name - 1);
     device.totalGlobalMem = simulated.memoryBytes();
     set(device.regsPerBlock, cudaDevAttrMaxRegistersPerBlock);
     set(device.warpSize, cudaDevAttrWarpSize);
