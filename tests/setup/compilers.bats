@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # Each test is meant to have variables of its own.
 # How set-up chooses compilers, and what it says when none will do.
 
 source tests/support/shell.sh

@@ -14,13 +14,13 @@ std::string_view verbOf(const RaceSide& side) {
 // In the order of Race::Cause.
 constexpr std::string_view adviceByCause[] = {
     "",
+    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): the sentences are longer than a line
     "The other thread fenced and raised a flag, and this one saw the flag. The reader needs a fence too. Is there a "
     "__threadfence() between reading the flag and this line?",
     "The only fence so far has the scope of a block, as __threadfence_block() does, and these threads are in different "
     "blocks. Should it be __threadfence()?",
     "These threads are in different warps. __syncwarp(), or a barrier for part of a block, orders only those who meet "
-    "at "
-    "it. Do the two need a __syncthreads()?",
+    "at it. Do the two need a __syncthreads()?",
     "One thread initialises the mbarrier, and the others may get to it first. Is a __syncthreads() missing after that, "
     "or for a neighbour's barrier a cluster.sync()?",
     "A copy may refill this stage as soon as it starts. If the read wants the old values, what makes the copy wait for "
@@ -29,11 +29,9 @@ constexpr std::string_view adviceByCause[] = {
     "These threads are in different blocks of a cluster, and __syncthreads() reaches only one. Is a cluster.sync() "
     "missing between the two?",
     "The loop waits for this value with an ordinary read, which the optimiser may do just once, and then it never "
-    "ends. "
-    "Should the flag be a cuda::atomic_ref, or at least volatile?",
+    "ends. Should the flag be a cuda::atomic_ref, or at least volatile?",
     "Each reads the value and then writes a new one, so an update that comes between the two is lost. Neither volatile "
-    "nor "
-    "an atomic load and store makes them one step. Which atomic operation does?",
+    "nor an atomic load and store makes them one step. Which atomic operation does?",
     "The lanes of a warp do not move in step, and neither volatile nor a fence makes one wait for another. Is a "
     "__syncwarp() missing between the two?",
     "__ldg and textures read through a cache that the stores of this launch do not update, even after a barrier. "

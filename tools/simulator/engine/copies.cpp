@@ -12,7 +12,6 @@ namespace {
 using checkers::counted;
 using checkers::hostName;
 using machine::AccessKind;
-using machine::Region;
 
 void touch(checkers::Footprint& footprint, const End& end, const Box& box, AccessKind kind) {
     if (end.region == nullptr) return;

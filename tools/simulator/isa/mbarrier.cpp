@@ -1,4 +1,5 @@
 // The instructions of mbarriers.
+#include <utility>
 #include "simulator/isa/addresses.h"
 #include "simulator/machine/lane_vectors.h"
 #include "simulator/machine/mbarriers.h"

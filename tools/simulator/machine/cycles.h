@@ -19,7 +19,8 @@ public:
 
     bool isOn() const { return isOn_; }
     void count(uint64_t steps) {
-        if ((steps_ += steps) >= nextSwitch_) toggle();
+        steps_ += steps;
+        if (steps_ >= nextSwitch_) toggle();
     }
     void noteProgress();
     // Something outside the launch may have changed memory.

@@ -54,8 +54,8 @@ private:
 
     // A temporary's row is used again and again, but always after a write in the same block.
     void addWriters(const Op& reader, Ref row, std::vector<const Op*>& left) {
-        for (const Op* op = &reader; op != loop_.first && (--op)->block == reader.block;) {
-            if (writes(*op, row)) return left.push_back(op);
+        for (const Op* op = &reader; op != loop_.first && op[-1].block == reader.block; op--) {
+            if (writes(op[-1], row)) return left.push_back(op - 1);
         }
         if (std::ranges::any_of(loop_.state, [&](Ref known) { return isSameRow(known, row); })) return;
         const size_t before = left.size();
