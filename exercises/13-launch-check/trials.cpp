@@ -64,9 +64,9 @@ TEST_CASE("the device's own figure") {
             "Which call fills in a cudaDeviceProp?");
 }
 
-// The simulator's usual SM holds just as many threads as a block. An H100's holds twice that.
-TEST_CASE("a device with larger SMs") {
-    expectReturned(callOn({.threadsPerSm = 2 * limit}, "blockLimit"), limit, {},
+// A T4's SM holds as many threads as a block, and an H100's twice that. An RTX 4090's lies between.
+TEST_CASE("a device with SMs of another size") {
+    expectReturned(callOn({.threadsPerSm = 1536}, "blockLimit"), limit, {},
                    "An SM can hold several blocks at once. Which field is about a single block?");
 }
 

@@ -55,7 +55,7 @@ TEST_CASE("A signature that trials could not call is refused") {
 TEST_CASE("Flags for a GPU are sorted for the simulator") {
     const SimulatorFlags flags =
         sortForSimulator(shellWords("-O2 -arch sm_86 -DX=1 -rdc=true -lineinfo -lcublas -lm -Xcompiler -fopenmp"));
-    CHECK(flags.compile == Words{"-O2", "-DX=1", "-Xcompiler", "-fopenmp"});
+    CHECK(flags.compile == Words{"-O2", "-DX=1", "-rdc=true", "-Xcompiler", "-fopenmp"});
     CHECK(flags.link == Words{"-lm", "-fopenmp"});
 }
 

@@ -138,7 +138,7 @@ int main() { puts("done"); }
 using namespace trial;
 TEST_CASE("sizes") {
     const std::string usual = call("look").printed();
-    expectThat(false, usual + " | " + callOn({.sms = 7, .threadsPerSm = 2048}, "look").printed());
+    expectThat(false, usual + " | " + callOn({.sms = 7, .threadsPerSm = 1024}, "look").printed());
 }
 )";
     const Report report = grade(program, looks, Backend::sim, R"toml(format = 1
@@ -148,8 +148,8 @@ output = { file = "expected.txt" }
 )toml");
     INFO(describe(report));
     REQUIRE(firstError(report) == "wrong-result");
-    CHECK(report.findings[0].message == "40 32 40 1024 2 | 7 64 7 2048 4");
-    CHECK(report.findings[0].trial == "look, on a device with 7 SMs and room for 2048 threads in an SM");
+    CHECK(report.findings[0].message == "132 64 132 2048 4 | 7 32 7 1024 2");
+    CHECK(report.findings[0].trial == "look, on a device with 7 SMs and room for 1024 threads in an SM");
 }
 
 TEST_CASE("A manifest's budget holds the program's own run") {
