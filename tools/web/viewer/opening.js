@@ -5,7 +5,7 @@ import { isBarrier, namesPlace } from "viewer/model.js";
 
 /** The kinds of finding that each tab shows best. Any other is best seen among the threads. */
 const KINDS_OF_TAB = {
-  Steps: ["race", "barrier-divergence", "warp-mask", "hang"],
+  Steps: ["race", "barrier-divergence", "warp-mask", "hang", "limit"],
   "Memory cost": ["over-budget"],
   "Host calls": [
     "leak",

@@ -84,7 +84,9 @@ function isDivergent({ trace, run, launch }, { parties }) {
  * @returns {Mistake[]}
  */
 function hangsOf({ trace, run, launch }) {
-  const hang = trace.findings.find(({ kind, trial }) => kind === "hang" && (trial ?? "main") === run.title);
+  const hang = trace.findings.find(
+    ({ kind, title, trial }) => (kind === "hang" || title === "out of time") && (trial ?? "main") === run.title,
+  );
   if (!hang || launch !== run.launches.at(-1)) return [];
   return launch.blocks
     .filter(({ steps }) => !reachesEnd(steps))
