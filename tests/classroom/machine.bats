@@ -110,7 +110,7 @@ END
 
 @test "a time limit that an ordinary answer reaches lowers no mark" {
     send slow_host 's/^int main() {/#include <unistd.h>\n&\n    usleep(1500000);/'
-    send slow_kernel 's/if (i < n) {/for (volatile int k = 0; k < 300000; k++) {}\n    &/'
+    send slow_kernel 's/if (i < n) {/for (volatile int k = 0; i == 0 \&\& k < 3000000; k++) {}\n    &/'
     send slow_leak 's/^int main() {/#include <unistd.h>\n&\n    usleep(1500000);/; /cudaFree(d_b)/d'
     grade_with WARPWISE_OPT_TIMEOUT=0.1
     expect_marks slow_host=10 slow_kernel=10 slow_leak=9
