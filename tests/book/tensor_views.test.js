@@ -32,6 +32,7 @@ test("a pipeline has later stages in flight while threads read an earlier one", 
     await page.getByRole("button", { name: "Next" }).click();
   }
   assert.match(await caption.textContent(), /^Now: threads read \w+\[0\].* In flight: a copy into \w+\[1\]/);
+  assert.equal(await page.locator(".ww-omissions").textContent(), "");
   await screenshot(page, "pipeline");
 });
 

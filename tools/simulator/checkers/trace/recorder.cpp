@@ -141,7 +141,8 @@ void Recorder::onMaskMistake(const machine::MaskMistake& mistake) {
 void Recorder::addBarrier(const machine::Block& block, std::span<const machine::BarrierParty> parties) {
     Running& running = running_.at(block.index);
     const bool isNew = isNewMistake(running);
-    if (running.barrierWeight > budgetOfBarriers && !isNew) {
+    const bool endsWholeBlock = parties.empty() && running.block.cutWarps.empty();
+    if (running.barrierWeight > budgetOfBarriers && !isNew && !endsWholeBlock) {
         // Steps without their barriers would mislead, so the whole block stops here.
         running.budgetOfWarp = 0;
         return;
