@@ -14,6 +14,11 @@ constexpr size_t mostWaitingBytes = 16 << 20;
 
 using namespace machine;
 
+void OrderedEffects::noteUse(const Region& view, bool isSummed) {
+    const std::lock_guard lock(mutex_);
+    if (isSummed_.try_emplace(view.original, isSummed).first->second != isSummed) isMixed_ = true;
+}
+
 std::vector<isa::Update>& OrderedEffects::Collector::updatesOf(Region& view, const ir::Mode& mode) {
     std::vector<Updates>& all = share_.updates;
     const auto latest = std::ranges::find(all.rbegin(), all.rend(), &view, &Updates::view);
@@ -28,7 +33,9 @@ OrderedEffects::Collector::Sums& OrderedEffects::Collector::sumsOf(const Access&
     const bool addsWords = isa::addsWords(access.site.op->mode);
     if (isNew && addsWords && access.region->size <= largestSummedArray && !access.region->isMirror())
         sums = {access.region, access.site.op->mode, std::vector<uint32_t>(access.region->size / 4)};
+    if (isNew) all_.noteUse(*access.region, !sums.words.empty());
     if (!addsWords && !sums.words.empty()) {
+        all_.isMixed_ = true;
         flush(sums);
         sums.words.clear();
     }
@@ -85,8 +92,15 @@ void OrderedEffects::Collector::apply(Share& share) {
     if (printed.text.size() > limits::printedBytes) launch_.abandonIfWorker();
 }
 
-void OrderedEffects::Collector::end(uint64_t endBlock) {
+void OrderedEffects::Collector::applyHeldSums() {
     for (auto& [view, sums] : sums_) flush(sums);
+    for (const Updates& updates : share_.updates) isa::applyUpdates(*updates.view, updates.mode, updates.lanes);
+}
+
+void OrderedEffects::Collector::end(uint64_t endBlock) {
+    if (!all_.holdsSums_) {
+        for (auto& [view, sums] : sums_) flush(sums);
+    }
     share_.endBlock = endBlock;
     share_.printed = std::exchange(launch_.printed, {});
     share_.bytes += share_.printed.text.size();

@@ -23,8 +23,11 @@ class OrderedEffects {
     };
 
 public:
-    OrderedEffects(uint64_t firstBlock, machine::Printed printedSoFar)
-        : printed(std::move(printedSoFar)), nextBlock_(firstBlock) {}
+    // With `holdsSums`, sums wait for the end of the launch, on the guess that their arrays get no other atomic.
+    OrderedEffects(uint64_t firstBlock, machine::Printed printedSoFar, bool holdsSums)
+        : printed(std::move(printedSoFar)), holdsSums_(holdsSums), nextBlock_(firstBlock) {}
+
+    bool wasMisled() const { return holdsSums_ && isMixed_; }
 
     // Each thread has its own.
     class Collector : public machine::UpdateSink {
@@ -38,6 +41,8 @@ public:
         // Around each share.
         void begin(uint64_t firstBlock) { firstBlock_ = firstBlock; }
         void end(uint64_t endBlock);
+        // Once all threads have ended.
+        void applyHeldSums();
 
     private:
         // Additions of words commute, so those to a small array are summed here first.
@@ -64,7 +69,13 @@ public:
     machine::Printed printed;
 
 private:
-    std::mutex mutex_;
+    // Notes that an array gets sums, or gets other atomics.
+    void noteUse(const machine::Region& view, bool isSummed);
+
+    const bool holdsSums_;
+    SpinLock mutex_;
+    std::map<const machine::Region*, bool> isSummed_;
+    std::atomic<bool> isMixed_ = false;
     std::atomic<uint64_t> nextBlock_; // whose effects are due
     std::map<uint64_t, Share> waiting_;
     std::atomic<size_t> waitingBytes_ = 0;

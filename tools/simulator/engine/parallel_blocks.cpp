@@ -3,10 +3,7 @@
 #include "simulator/checkers/checker.h"
 #include "simulator/engine/ordered_effects.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 namespace warpwise::engine {
@@ -18,14 +15,6 @@ constexpr uint64_t mostWorkers = 32; // each pair is checked for conflicts
 constexpr Milliseconds timeToJudgePace{0.05};
 constexpr Milliseconds shortestWorthSpreading{0.6};
 
-// Linux often queues a new thread behind its parent, and moves it only when a short launch is over.
-void sendToOtherCores(std::jthread& thread) {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0) return;
-    CPU_CLR(sched_getcpu(), &cores);
-    pthread_setaffinity_np(thread.native_handle(), sizeof cores, &cores);
-}
-
 } // namespace
 
 struct ParallelBlocks::Shared {
@@ -36,7 +25,7 @@ struct ParallelBlocks::Shared {
           nextShare(firstBlock),
           blocksDone(firstBlock),
           undoLog(owner.spreading_.undoSlabs),
-          effects(firstBlock, owner.launch_.printed) {}
+          effects(firstBlock, owner.launch_.printed, trusts) {}
 
     // Shares shrink towards the end, so that all workers finish together.
     std::pair<uint64_t, uint64_t> takeShare() {
@@ -53,7 +42,6 @@ struct ParallelBlocks::Shared {
     std::atomic<bool> isAbandoned = false;
     alignas(machine::cacheLine) std::atomic<uint64_t> nextShare;
     std::atomic<uint64_t> blocksDone;
-    std::atomic<uint64_t> workersDone = 0;
     UndoLog undoLog;
     OrderedEffects effects;
 };
@@ -93,7 +81,7 @@ struct ParallelBlocks::Worker {
         if (share.first == share.second) return;
         effects.end(share.second);
         shared.blocksDone += share.second - std::exchange(share.first, share.second);
-        if (claims.wasSurprised()) shared.isAbandoned = true;
+        if (claims.wasSurprised() || shared.effects.wasMisled()) shared.isAbandoned = true;
     }
 
     // Only the engine's own thread is given the launch's keepGoing. False if a block has not finished.
@@ -177,25 +165,10 @@ void ParallelBlocks::runAll(Workers& workers, Shared& shared) {
         } catch (...) { // which comes again in order, if it is more than a lack of memory
             shared.isAbandoned = true;
         }
-        shared.workersDone++;
     };
-    std::atomic<size_t> placed = 0; // each waits for that, since a thread that has ended cannot be
-    const auto waitAndWork = [&](size_t index) {
-        while (placed < index) std::this_thread::yield();
-        work(index);
-    };
-    std::vector<std::jthread> threads;
-    try {
-        for (size_t index = 1; index < workers.size(); placed = index++)
-            sendToOtherCores(threads.emplace_back(waitAndWork, index));
-    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): fewer threads do as well
-    }
-    work(0);
-    for (const Time::time_point since = Time::now(); shared.workersDone <= threads.size();) {
+    spreading_.threads.run(workers.size(), work, [&] {
         if (!keepGoing_(shared.blocksDone)) shared.isAbandoned = true;
-        if (Time::now() - since < shortestWorthSpreading) std::this_thread::yield();
-        else std::this_thread::sleep_for(std::chrono::microseconds(100));
-    }
+    });
 }
 
 ParallelBlocks::Attempt ParallelBlocks::runOnWorkers(uint64_t firstBlock, bool trustsFirstBlocks) {
@@ -212,7 +185,7 @@ ParallelBlocks::Attempt ParallelBlocks::runOnWorkers(uint64_t firstBlock, bool t
                std::ranges::any_of(claims, [&](const checkers::Claims* other) { return one->conflictsWith(*other); });
     };
     // In an array that was taken to be exclusive, two reads of one place conflict too.
-    const bool wasMisled = std::ranges::any_of(claims, &checkers::Claims::wasSurprised) ||
+    const bool wasMisled = std::ranges::any_of(claims, &checkers::Claims::wasSurprised) || shared.effects.wasMisled() ||
                            (!shared.isAbandoned && std::ranges::any_of(claims, conflicts));
     if (wasMisled || shared.isAbandoned) {
         shared.undoLog.undo(claims);
@@ -227,7 +200,8 @@ ParallelBlocks::Attempt ParallelBlocks::runOnWorkers(uint64_t firstBlock, bool t
 }
 
 // The states of the bytes are shared already, but for those below a worker's own writtenUpTo.
-void ParallelBlocks::adopt(const Worker& worker) {
+void ParallelBlocks::adopt(Worker& worker) {
+    worker.effects.applyHeldSums();
     tallies_.activity.add(worker.tallies.activity.activity());
     tallies_.costs.add(worker.tallies.costs);
     tallies_.footprint.add(worker.tallies.footprint);

@@ -11,6 +11,7 @@
 #include "simulator/checkers/cost.h"
 #include "simulator/checkers/finding.h"
 #include "simulator/checkers/footprint.h"
+#include "simulator/engine/thread_pool.h"
 #include "simulator/engine/undo_log.h"
 
 #include <chrono>
@@ -36,6 +37,7 @@ struct Spreading {
 
     std::map<const machine::Kernel*, Experience> kernels;
     UndoLog::Slabs undoSlabs;
+    ThreadPool threads;
 };
 
 class ParallelBlocks {
@@ -62,7 +64,7 @@ private:
     bool spread(uint64_t firstBlock);
     Attempt runOnWorkers(uint64_t firstBlock, bool trustsFirstBlocks);
     void runAll(Workers& workers, Shared& shared);
-    void adopt(const Worker& worker);
+    void adopt(Worker& worker);
 
     machine::Launch& launch_;
     const checkers::LaunchFindings* findings_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simulator/checkers/claims.h"
+#include "simulator/engine/thread_pool.h"
 
 #include <atomic>
 #include <mutex>
@@ -65,7 +66,7 @@ private:
     void save(Saved& saved, uint64_t page);
     const uint8_t* copyOf(const uint8_t* bytes, uint64_t count);
 
-    std::mutex mutex_;
+    SpinLock mutex_;
     Slabs& slabs_;
     uint64_t bytesUsed_ = 0;
     std::map<machine::Region*, Saved> saved_;
