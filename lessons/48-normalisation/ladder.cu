@@ -12,13 +12,14 @@ constexpr float EPSILON = 1e-5f;
 constexpr unsigned ALL_LANES = 0xffffffff;
 
 // All threads of the block must call this, once, and all get the result.
+template <int WARPS = THREADS / 32>
 __device__ float blockSum(float value) {
-    __shared__ float ofWarp[THREADS / 32];
+    __shared__ float ofWarp[WARPS];
     for (int offset = 16; offset > 0; offset /= 2) value += __shfl_down_sync(ALL_LANES, value, offset);
     if (threadIdx.x % 32 == 0) ofWarp[threadIdx.x / 32] = value;
     __syncthreads();
     float sum = 0.0f;
-    for (int warp = 0; warp < THREADS / 32; warp++) sum += ofWarp[warp];
+    for (int warp = 0; warp < WARPS; warp++) sum += ofWarp[warp];
     return sum;
 }
 
@@ -70,7 +71,9 @@ __global__ void fused(const float *x, const float *update, const float *gain, fl
     }
 }
 
-// ---- 16 bytes an access
+// ---- One access of 16 bytes to each array, by each of 1024 threads
+
+constexpr int WIDE = MAX_COLS / 4;
 
 __device__ float4 fourAt(const float *row, int col, int cols) {
     return col < cols ? *reinterpret_cast<const float4 *>(&row[col]) : float4{};
@@ -84,30 +87,18 @@ __device__ void storeFour(float *row, int col, int cols, float4 four) {
 __global__ void fusedByFours(const float *__restrict__ x, const float *__restrict__ update,
                              const float *__restrict__ gain, float *__restrict__ newX, float *__restrict__ out,
                              int cols) {
-    constexpr int FOURS = MAX_COLS / THREADS / 4;
     const size_t first = size_t(blockIdx.x) * cols;
+    const int col = 4 * threadIdx.x;
 
-    float4 kept[FOURS];
-    float squares = 0.0f;
-#pragma unroll
-    for (int k = 0; k < FOURS; k++) {
-        const int col = 4 * (k * THREADS + threadIdx.x);
-        const float4 a = fourAt(x + first, col, cols), b = fourAt(update + first, col, cols);
-        const float4 sum = {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
-        squares += sum.x * sum.x + sum.y * sum.y + sum.z * sum.z + sum.w * sum.w;
-        kept[k] = sum;
-    }
+    const float4 a = fourAt(x + first, col, cols), b = fourAt(update + first, col, cols);
+    const float4 sum = {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+    const float squares = sum.x * sum.x + sum.y * sum.y + sum.z * sum.z + sum.w * sum.w;
+    const float scale = rsqrtf(blockSum<WIDE / 32>(squares) / cols + EPSILON);
 
-    const float scale = rsqrtf(blockSum(squares) / cols + EPSILON);
-
-#pragma unroll
-    for (int k = 0; k < FOURS; k++) {
-        const int col = 4 * (k * THREADS + threadIdx.x);
-        const float4 sum = kept[k], g = fourAt(gain, col, cols);
-        storeFour(newX + first, col, cols, sum);
-        storeFour(out + first, col, cols,
-                  {sum.x * scale * g.x, sum.y * scale * g.y, sum.z * scale * g.z, sum.w * scale * g.w});
-    }
+    const float4 g = fourAt(gain, col, cols);
+    storeFour(newX + first, col, cols, sum);
+    storeFour(out + first, col, cols,
+              {sum.x * scale * g.x, sum.y * scale * g.y, sum.z * scale * g.z, sum.w * scale * g.w});
 }
 
 // ---- The host
@@ -148,11 +139,11 @@ int main(int argc, char **argv) {
         findScales<<<rows, THREADS>>>(d_both, d_scales, cols);
         applyScales<<<rows, THREADS>>>(d_both, d_scales, d_gain, d_both + n, cols);
     });
-    const auto rung = [&](const char *name, auto kernel) {
+    const auto rung = [&](const char *name, auto kernel, int threads) {
         ladder.rung(name,
-                    [&](float *d_both) { kernel<<<rows, THREADS>>>(d_x, d_update, d_gain, d_both, d_both + n, cols); });
+                    [&](float *d_both) { kernel<<<rows, threads>>>(d_x, d_update, d_gain, d_both, d_both + n, cols); });
     };
-    rung("fused", fused);
-    rung("fusedByFours", fusedByFours);
+    rung("fused", fused, THREADS);
+    rung("fusedByFours", fusedByFours, WIDE);
     return 0;
 }

@@ -119,9 +119,9 @@ int main(int argc, char **argv) {
         const int blocks = blocksFor(rows, WARPS * rowsOfWarp);
         ladder.rung(name, [&](float *d_y) { kernel<<<blocks, THREADS>>>(d_words, d_scales, d_x, d_y, rows, cols); });
     };
-    constexpr int ROWS = 4;
     rung("rowPerWarp", rowPerWarp, 1);
-    rung("rowsPerWarp", rowsPerWarp<ROWS, ByCast>, ROWS);
-    rung("convertedByBits", rowsPerWarp<ROWS, ByBits>, ROWS);
+    rung("rowsPerWarp", rowsPerWarp<4, ByCast>, 4);
+    rung("convertedByBits", rowsPerWarp<4, ByBits>, 4);
+    rung("eightRows", rowsPerWarp<8, ByBits>, 8);
     return 0;
 }

@@ -11,7 +11,6 @@
 #include "ladder.h"
 
 constexpr unsigned ALL_LANES = 0xffffffff;
-constexpr int PAUSE = 100; // Nanoseconds between two looks at a status, which leave the L2 cache to those who work.
 
 // What a tile has published.
 constexpr int NOTHING = 0, TOTAL = 1, RUNNING_TOTAL = 2;
@@ -68,6 +67,7 @@ struct ByThread {
 };
 
 // Each lane takes a tile. A state and its sum share a word, so they arrive together, and nothing needs ordering.
+template <int PAUSE = 0>
 struct ByWarp {
     using Status = unsigned long long;
 
@@ -78,16 +78,13 @@ struct ByWarp {
 
     static __device__ Status waitFor(Status &status) {
         Status seen;
-        spinUntil([&] {
-            seen = Atomic<Status>(status).load(cuda::memory_order_relaxed);
-            if (seen >> 32 == NOTHING) __nanosleep(PAUSE);
-            return seen >> 32 != NOTHING;
-        });
+        spinUntil([&] { return (seen = Atomic<Status>(status).load(cuda::memory_order_relaxed)) >> 32 != NOTHING; });
         return seen;
     }
 
     static __device__ int sumBefore(Status *statuses, int tile, int total) {
         publish(statuses[tile], TOTAL, total);
+        if constexpr (PAUSE > 0) __nanosleep(PAUSE); // The tiles just before this one are still being loaded.
         const int lane = threadIdx.x % 32;
         int before = 0;
         unsigned finished = 0; // The lanes that have found a running total.
@@ -132,10 +129,9 @@ __global__ void scanByOnes(const int *in, int *out, int n, unsigned *tickets, ty
 // ---- FOURS loads of 16 bytes a thread
 
 // A warp takes FOURS runs of 128 neighbours, so that its accesses are coalesced without a trip through shared memory.
-// Other blocks must keep memory busy while this one looks back, so the compiler has to leave registers for several.
-template <int THREADS, int FOURS, int BLOCKS_PER_SM = 4>
-__global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM)
-    scanByFours(const int *in, int *out, int n, unsigned *tickets, ByWarp::Status *statuses) {
+template <int THREADS, int FOURS, typename LookBack>
+__global__ void __launch_bounds__(THREADS, 1)
+    scanByFours(const int *in, int *out, int n, unsigned *tickets, typename LookBack::Status *statuses) {
     const int tile = takeTicket(tickets);
     const int first = (tile * THREADS + threadIdx.x / 32 * 32) * 4 * FOURS + threadIdx.x % 32 * 4;
 
@@ -158,7 +154,7 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM)
         warpTotal += ofLastLane(sum);
     }
 
-    const int before = sumBeforeWarp<THREADS, ByWarp>(statuses, tile, warpTotal);
+    const int before = sumBeforeWarp<THREADS, LookBack>(statuses, tile, warpTotal);
 #pragma unroll
     for (int k = 0; k < FOURS; k++) {
         const int i = first + 128 * k;
@@ -186,7 +182,7 @@ void addRung(Ladder<int> &ladder, const char *name, Kernel<Status> *kernel, int 
 
 int main(int argc, char **argv) {
     printDevice();
-    const int n = readSize(argc, argv, 1, {"elements", 1 << 28, 20004, 1 << 30, 4});
+    const int n = readSize(argc, argv, 1, {"elements", 1 << 28, 66004, 1 << 30, 4});
     std::vector<int> values = randomValues<int>(n, -100, 100);
     const DeviceArray<int> d_in(values);
     std::partial_sum(values.begin(), values.end(), values.begin());
@@ -201,10 +197,12 @@ int main(int argc, char **argv) {
                 [&](int *d_out) { CHECK(cub::DeviceScan::InclusiveSum(d_scratch, scratchBytes, d_values, d_out, n)); });
 #endif
 
-    constexpr int THREADS = 256, FOURS = 8;
-    addRung(ladder, "lookBackByThread", scanByOnes<THREADS, ByThread>, THREADS, 1, d_in, n);
-    addRung(ladder, "lookBackByWarp", scanByOnes<THREADS, ByWarp>, THREADS, 1, d_in, n);
-    addRung(ladder, "scanByFours", scanByFours<THREADS, 1>, THREADS, 4, d_in, n);
-    addRung(ladder, "largeTiles", scanByFours<THREADS, FOURS>, THREADS, 4 * FOURS, d_in, n);
+    addRung(ladder, "lookBackByThread", scanByOnes<256, ByThread>, 256, 1, d_in, n);
+    addRung(ladder, "lookBackByWarp", scanByOnes<256, ByWarp<>>, 256, 1, d_in, n);
+    addRung(ladder, "scanByFours", scanByFours<256, 1, ByWarp<>>, 256, 4, d_in, n);
+
+    constexpr int THREADS = 512, FOURS = 16, NANOSECONDS = 600;
+    addRung(ladder, "largeTiles", scanByFours<THREADS, FOURS, ByWarp<>>, THREADS, 4 * FOURS, d_in, n);
+    addRung(ladder, "pausing", scanByFours<THREADS, FOURS, ByWarp<NANOSECONDS>>, THREADS, 4 * FOURS, d_in, n);
     return 0;
 }

@@ -208,7 +208,7 @@ struct Shared {
     Outbox outboxes[WARPS];
     Ring<KEY_STAGES> keyRing;
     Ring<VALUE_STAGES> valueRing;
-    uint64_t queriesFull, turns[CONSUMERS];
+    uint64_t queriesFull;
 };
 
 // A consumer's registers, and the parts of its work on one step.
@@ -267,16 +267,6 @@ struct Consumer {
         pin(mix);
         shared.valueRing.release(step);
     }
-
-    // Consumer 0 goes first, and so waits for one phase less.
-    __device__ void waitForTurn(int turn) {
-        const int phase = index == 0 ? turn - 1 : turn;
-        if (phase >= 0) waitForPhase(&shared.turns[index], phase);
-    }
-
-    __device__ void passTurn() {
-        if (threadIdx.x % 32 == 0) arrive(&shared.turns[(index + 1) % CONSUMERS]);
-    }
 };
 
 struct InOrder {
@@ -292,9 +282,7 @@ struct InOrder {
     }
 };
 
-// A step's exponentials are taken while the tensor cores mix the values of the step before. With TAKES_TURNS, the two
-// consumers also queue their products alternately, so that they do not both want the same unit at once.
-template <bool TAKES_TURNS>
+// A step's exponentials are taken while the tensor cores mix the values of the step before.
 struct Overlapped {
     static __device__ void run(Consumer &consumer, int steps) {
         consumer.startScores(0);
@@ -302,10 +290,8 @@ struct Overlapped {
         consumer.waitForValues(0);
         consumer.prepareMix();
         for (int step = 1; step < steps; step++) {
-            if (TAKES_TURNS) consumer.waitForTurn(step - 1);
             consumer.startScores(step);
             consumer.startMix(step - 1);
-            if (TAKES_TURNS) consumer.passTurn();
             consumer.weighScores<1>(step, false);
             consumer.waitForValues(step); // A loop here keeps ptxas from moving the next wait above the exponentials.
             consumer.finishMix(step - 1);
@@ -333,7 +319,6 @@ __global__ void __launch_bounds__(THREADS, 1) attendByWarpgroups(const __grid_co
         shared.keyRing.init(WARPS);
         shared.valueRing.init(WARPS);
         initBarrier(&shared.queriesFull, 1);
-        for (uint64_t &turn : shared.turns) initBarrier(&turn, WARPS / CONSUMERS);
     }
     __syncthreads();
 
@@ -392,7 +377,7 @@ std::vector<bf16> attendOnHost(const std::vector<bf16> &h_q, const std::vector<b
 }
 
 int main(int argc, char **argv) {
-    constexpr int HEADS_IN_GROUP = 4;
+    constexpr int HEADS_IN_GROUP = 2;
     constexpr int DIFFERENT_HEADS = 3; // The others repeat these, which spares the CPU most of its work.
 
     printDevice();
@@ -420,16 +405,15 @@ int main(int argc, char **argv) {
     });
 
     const auto mapOf = [=](const bf16 *d_array, int rows) { return describe(d_array, HEAD_DIM, tokens, heads, rows); };
-    const auto rung = [&](const char *name, auto kernel, int headsInGroup) {
-        const dim3 blocks(headsInGroup, blocksFor(tokens, TILE), blocksFor(heads, headsInGroup));
+    const auto rung = [&](const char *name, auto kernel) {
+        const dim3 blocks(HEADS_IN_GROUP, blocksFor(tokens, TILE), blocksFor(heads, HEADS_IN_GROUP));
         allowSharedBytes(kernel, sizeof(Shared));
         ladder.rung(name, [&](bf16 *d_out) {
             const Maps maps = {mapOf(d_q, TILE), mapOf(d_k, TILE), mapOf(d_v, TILE), mapOf(d_out, Outbox::ROWS)};
             kernel<<<blocks, THREADS, sizeof(Shared)>>>(maps, heads);
         });
     };
-    rung("attendByWarpgroups", attendByWarpgroups<InOrder>, HEADS_IN_GROUP);
-    rung("overlapped", attendByWarpgroups<Overlapped<false>>, HEADS_IN_GROUP);
-    rung("takingTurns", attendByWarpgroups<Overlapped<true>>, HEADS_IN_GROUP);
+    rung("attendByWarpgroups", attendByWarpgroups<InOrder>);
+    rung("overlapped", attendByWarpgroups<Overlapped>);
     return 0;
 }
