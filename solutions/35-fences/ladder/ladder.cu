@@ -201,7 +201,7 @@ int main(int argc, char **argv) {
     addRung(ladder, "lookBackByWarp", scanByOnes<256, ByWarp<>>, 256, 1, d_in, n);
     addRung(ladder, "scanByFours", scanByFours<256, 1, ByWarp<>>, 256, 4, d_in, n);
 
-    constexpr int THREADS = 512, FOURS = 16, NANOSECONDS = 600;
+    constexpr int THREADS = 512, FOURS = 16, NANOSECONDS = 1500;
     addRung(ladder, "largeTiles", scanByFours<THREADS, FOURS, ByWarp<>>, THREADS, 4 * FOURS, d_in, n);
     addRung(ladder, "pausing", scanByFours<THREADS, FOURS, ByWarp<NANOSECONDS>>, THREADS, 4 * FOURS, d_in, n);
     return 0;
