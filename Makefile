@@ -82,11 +82,12 @@ help:
 
 # For instructors: see docs/instructors.md.
 #   make assign NAME=        a bundle of exercises to hand out
-#   make new-exercise NAME=  the files of an exercise of your own
+#   make new-exercise NAME=  the files of an exercise of your own (FROM=folder: of a lab that you have)
+#   make self-check NAME=    say what is wrong or weak in such an exercise
 #   make grade NAME=         marks for a class's submissions
 #   make gradescope NAME=    an autograder for Gradescope
 #   make classroom50 NAME=   an autograder for Classroom 50
 #   make autograde           what those autograders run
-.PHONY: assign new-exercise grade gradescope classroom50 autograde
-assign new-exercise grade gradescope classroom50 autograde: classroom
+.PHONY: assign new-exercise self-check grade gradescope classroom50 autograde
+assign new-exercise self-check grade gradescope classroom50 autograde: classroom
 	@$(WARPWISE_CLASS) $@

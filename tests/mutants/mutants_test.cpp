@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "base/hash.h"
+#include "classroom/authoring/mutation.h"
 #include "grader/check.h"
-#include "mutants/mutation.h"
 #include "support/register.h"
 #include "support/workbench.h"
 

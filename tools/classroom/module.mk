@@ -12,6 +12,8 @@ $(BUILD)/bin/warpwise-class: $(call inputs,class,$(call objects_in,tools/cli/cla
 $(BUILD)/tests/classroom: $(call inputs,classroom-objects,$(CLASSROOM_OBJECTS))
 $(BUILD)/tests/classroom: SUITE_LIBS = $(CLASSROOM_LIBS) $(MINIZ_LIBS)
 
+$(BUILD)/tests/mutants: $(call own_objects_of,tools/classroom/authoring/mutation.cpp)
+
 # make submit is a student's command, so it links none of the instructor's libraries.
 SUBMITTER_SOURCES := tools/cli/submit/main.cpp $(patsubst %,tools/classroom/assignment/%.cpp,answer_pack location zip_writer)
 

@@ -19,6 +19,7 @@ namespace {
 
 /// An exercise that has not been started has nothing to time.
 Report profileOfUnit(const Installation& installation, const Unit& unit, Settings settings) {
+    refuseLab(unit, "profile");
     const Exercise exercise = loadExercise(unit.exerciseFolder());
     const bool takesLesson = isUntouched(exercise) && fs::exists(unit.lessonFolder() / "lesson.toml");
     if (unit.usesManagedMemory() && !settings.backend) settings.backend = Backend::sim;

@@ -15,17 +15,19 @@ int resetCommand(const Installation& installation, const Options& options) {
     const Student student(installation, screen);
     const Unit unit = student.unitFor(options.lesson);
     const Exercise exercise = loadExercise(unit.exerciseFolder());
-    const std::string shown = installation.shown(exercise.file);
-
-    if (isUntouched(exercise)) {
-        fmt::print("{} is the skeleton already.\n", shown);
-    } else {
-        const std::string skeleton = readFile(exercise.skeleton);
-        if (fs::exists(exercise.file)) {
-            const fs::path copy = student.keepCopy(unit, exercise.file);
-            fmt::print("Your version is kept as {}\n", installation.shown(copy));
+    for (const std::string& name : exercise.studentsFiles()) {
+        Exercise part = exercise;
+        part.file.replace_filename(name);
+        part.skeleton.replace_filename(name);
+        const std::string shown = installation.shown(part.file);
+        const bool exists = fs::exists(part.file);
+        if (fs::is_regular_file(part.file) && isUntouched(part, readFile(part.file))) {
+            fmt::print("{} is the skeleton already.\n", shown);
+            continue;
         }
-        replaceFile(exercise.file, skeleton);
+        const std::string skeleton = readFile(part.skeleton);
+        if (exists) fmt::print("Your version is kept as {}\n", installation.shown(student.keepCopy(unit, part.file)));
+        replaceFile(part.file, skeleton);
         fmt::print("{} is the skeleton again.\n", shown);
     }
     // The last check stays on record, so that copying the kept file back brings its verdict back too.

@@ -12,9 +12,11 @@ namespace warpwise {
 namespace {
 
 std::string stepsFor(const Installation& installation, const Unit& unit, const Style& style) {
-    return fmt::format("  read   {}\n  type   {}\n  edit   {}\n  type   {}\n",
+    const std::string run =
+        "  type   " + style.strong("make run-" + unit.shortName() + installation.courseOption()) + "\n";
+    return fmt::format("  read   {}\n{}  edit   {}\n  type   {}\n",
                        installation.shown(unit.lessonFolder() / "README.md"),
-                       style.strong("make run-" + unit.shortName() + installation.courseOption()),
+                       fs::exists(unit.lessonFolder() / "lesson.toml") ? run : "",
                        installation.shown(loadExercise(unit.exerciseFolder()).file),
                        style.strong("make check-" + unit.shortName() + installation.courseOption()));
 }

@@ -40,6 +40,15 @@ void backUpKeptCopies(const fs::path& folder) {
     }
 }
 
+/// A bundle leaves out the exercises of which each student has their own variant.
+bool lacksOwnVariants(const fs::path& root) {
+    constexpr std::string_view key = "exercise = \"";
+    if (!fs::is_regular_file(root / "assignment.toml")) return false;
+    return std::ranges::any_of(linesOf(readFile(root / "assignment.toml")), [&](const std::string& line) {
+        return line.starts_with(key) && !fs::exists(root / "exercises" / split(line, '"')[1]);
+    });
+}
+
 RecordedFinding firstFindingOf(const Report& report) {
     // What the skeleton does wrong is not the student's mistake.
     if (report.findings.empty() || report.isUntouched) return {};
@@ -63,6 +72,9 @@ std::optional<Unit> firstUnsolved(const Standings& standings) {
 
 Student::Student(const Installation& installation, Screen& screen)
     : installation_(installation), progress_(progressFolder(installation), warnOnce(installation, screen)) {
+    if (lacksOwnVariants(installation.root))
+        warnOnce(installation,
+                 screen)("An exercise of this assignment is missing. Unpack the zip that is your own, too.");
     try {
         backUpKeptCopies(progress_.folder());
     } catch (const std::system_error& problem) {

@@ -43,11 +43,11 @@ std::string overview(const Standings& standings, const std::optional<Unit>& curr
 
 std::string seedOption(const Report& report) {
     const bool failedATrial = std::ranges::any_of(report.findings, [](const Finding& f) { return !f.trial.empty(); });
-    return failedATrial ? fmt::format(" SEED={}", *report.seed) : "";
+    return failedATrial && report.seed ? fmt::format(" SEED={}", *report.seed) : "";
 }
 
 std::string pointerToPicture(const Report& report, const std::string& subject) {
-    if (!report.exitCode) return "";
+    if (!report.exitCode || report.isLab) return "";
     return fmt::format("  make see{0} draws what each thread did.\n  make debug{0} steps through it.\n", subject);
 }
 

@@ -6,6 +6,7 @@
 #include "grader/course/vocabulary.h"
 #include "grader/judge_cache.h"
 #include "grader/kernel_work.h"
+#include "grader/lab_grading.h"
 #include "grader/requirements.h"
 #include "grader/tracing.h"
 #include "grader/trials.h"
@@ -70,6 +71,31 @@ public:
             weighMethod(evidence);
         }
         return evidence;
+    }
+
+    /// Each case runs alone, so that one failure does not hide the rest.
+    void tryHidden(const fs::path& trials, HiddenResults& results) {
+        if (!main_ || !caller_.missingFunctions(Target::findings).empty()) return;
+        const Judge judge = judgeFor(trials, compiler_.installation());
+        TrialsRequest request = requestFor(judge.program, Purpose::mark, Target::findings);
+        const int cases = countCases(judge.program);
+        for (request.onlyCase = 0; *request.onlyCase < cases; ++*request.onlyCase) {
+            const Evidence evidence = runTrials(request, caller_).evidence;
+            results.add(evidence.mistakes.empty() && evidence.shortfalls.empty() ? 1 : 0, evidence);
+        }
+    }
+
+    /// Whether an answer with wrong results has the right ones for this other variant.
+    bool solves(const Unit& rival) {
+        const Exercise other = loadExercise(rival.exerciseFolder());
+        if (!other.trials)
+            return main_ && hasKind(report_.findings, FindingKind::wrongOutput) &&
+                   !judgeOutput(other.output.value(), main_->outcome.out);
+        const bool hasSameFunctions =
+            std::ranges::equal(exercise_.functions, other.functions, {}, &Signature::text, &Signature::text);
+        if (!ofTrials_ || !hasKind(ofTrials_->mistakes, FindingKind::wrongResult) || !hasSameFunctions) return false;
+        const Judge judge = judgeFor(*other.trials, compiler_.installation());
+        return runTrials(requestFor(judge.program, Purpose::mark, Target::findings), caller_).evidence.mistakes.empty();
     }
 
     void trace() {
@@ -163,16 +189,19 @@ private:
         report_.notes.insert(report_.notes.end(), trials.notes.begin(), trials.notes.end());
     }
 
+    TrialsRequest requestFor(const fs::path& judge, Purpose purpose, Target target) const {
+        return {.judge = judge,
+                .target = target,
+                .seed = *report_.seed,
+                .allowance = allowanceForCheck(settings_),
+                .purpose = purpose,
+                .kernelsMustWork = !report_.launches.empty(),
+                .hostMayWork = !exercise_.kernelsDoTheWork,
+                .shrinks = settings_.shrinks && purpose == Purpose::verdict && target == Target::findings};
+    }
+
     TrialsOutcome trialsFor(Purpose purpose, Target target) {
-        return runTrials({.judge = judge_.get().program,
-                          .target = target,
-                          .seed = *report_.seed,
-                          .allowance = allowanceForCheck(settings_),
-                          .purpose = purpose,
-                          .kernelsMustWork = !report_.launches.empty(),
-                          .hostMayWork = !exercise_.kernelsDoTheWork,
-                          .shrinks = settings_.shrinks && purpose == Purpose::verdict && target == Target::findings},
-                         caller_);
+        return runTrials(requestFor(judge_.get().program, purpose, target), caller_);
     }
 
     void weighMethod(Evidence& evidence) {
@@ -285,56 +314,95 @@ unsigned freshSeed() {
     return 1000 + std::random_device{}() % 999000;
 }
 
-/// Fills in `evidence`, if there is any to fill in.
-Report grade(const Installation& installation, const Unit& unit, const std::optional<fs::path>& file,
-             const Settings& settings, Evidence* evidence) {
-    return reportOf([&](Report& report) {
-        report.lesson = unit.label();
-        report.confinement = settings.confinement.level;
-        report.backend = settings.backend.value_or(Backend::sim);
-        const Exercise exercise = loadExercise(unit.exerciseFolder());
-        const fs::path answer = file.value_or(exercise.file);
-        report.file = installation.shown(answer);
+void scrutinise(Grading& grading, const Unit& unit, const Scrutiny& scrutiny, Assessment& assessment) {
+    if (assessment.report.verdict() == Verdict::error) return;
+    if (assessment.report.verdict() == Verdict::fail) {
+        assessment.evidence = grading.weigh();
+        const auto solved =
+            std::ranges::find_if(scrutiny.rivals, [&](const Unit& rival) { return grading.solves(rival); });
+        if (solved != scrutiny.rivals.end()) assessment.solvedRival = *solved;
+    }
+    if (!scrutiny.triesHidden) return;
+    assessment.hidden = HiddenResults::of(
+        [&](HiddenResults& results) { grading.tryHidden(unit.hiddenFolder() / "trials.cpp", results); });
+}
 
-        const Submission submission(installation, answer, settings.confinement);
-        if (submission.problem()) return report.add(*submission.problem());
-        report.seed = settings.seed ? *settings.seed : freshSeed();
-        report.isUntouched = isUntouched(exercise, submission.text());
-        report.todos = todosIn(submission.text());
+/// Without `scrutiny` it finds only the verdict.
+void grade(const Installation& installation, const Unit& unit, const std::optional<fs::path>& file,
+           const Settings& settings, const Scrutiny* scrutiny, Assessment& assessment) {
+    Report& report = assessment.report;
+    report.lesson = unit.label();
+    report.confinement = settings.confinement.level;
+    report.backend = settings.backend.value_or(Backend::sim);
+    const Exercise exercise = loadExercise(unit.exerciseFolder());
+    const fs::path answer = file.value_or(exercise.file);
+    report.file = installation.shown(answer);
 
-        Grading grading(installation, exercise, submission, settings, evidence ? Purpose::mark : Purpose::verdict,
-                        report);
-        if (settings.backend != Backend::gpu) grading.onSimulator();
-        if (evidence && report.verdict() == Verdict::fail) *evidence = grading.weigh();
-        if (settings.traces) grading.trace();
-        // What failed on the simulator may never end, and a GPU cannot always be stopped.
-        if (report.verdict() != Verdict::pass) return;
-        const std::optional<Gpu> gpu = chooseGpu(installation, settings.backend, unit.usesManagedMemory(), report);
-        if (!gpu) return;
-        if (settings.backend == Backend::gpu) {
-            report.notes.emplace_back(
-                "With BACKEND=gpu only results are compared. Bounds, races, leaks and the exercise's requirements take "
-                "the simulator: leave BACKEND out for the whole verdict.");
-        } else {
-            report.backend = Backend::both;
-        }
-        grading.onGpu(*gpu);
-    });
+    const Submission submission(installation, answer, settings.confinement);
+    if (submission.problem()) return report.add(*submission.problem());
+    report.todos = todosIn(submission.text());
+    if (exercise.lab) return gradeLab(installation, unit, exercise, answer, settings, scrutiny, assessment);
+    report.seed = settings.seed ? *settings.seed : freshSeed();
+    report.isUntouched = isUntouched(exercise, submission.text());
+
+    Grading grading(installation, exercise, submission, settings, scrutiny ? Purpose::mark : Purpose::verdict, report);
+    if (settings.backend != Backend::gpu) grading.onSimulator();
+    if (scrutiny != nullptr) scrutinise(grading, unit, *scrutiny, assessment);
+    if (settings.traces) grading.trace();
+
+    // What failed on the simulator may never end, and a GPU cannot always be stopped.
+    if (report.verdict() != Verdict::pass) return;
+    const std::optional<Gpu> gpu = chooseGpu(installation, settings.backend, unit.usesManagedMemory(), report);
+    if (!gpu) return;
+    if (settings.backend == Backend::gpu) {
+        report.notes.emplace_back(
+            "With BACKEND=gpu only results are compared. Bounds, races, leaks and the exercise's requirements take "
+            "the simulator: leave BACKEND out for the whole verdict.");
+    } else {
+        report.backend = Backend::both;
+    }
+    grading.onGpu(*gpu);
+}
+
+Assessment assess(const Installation& installation, const Unit& unit, const std::optional<fs::path>& file,
+                  const Settings& settings, const Scrutiny* scrutiny) {
+    Assessment assessment;
+    assessment.report.error =
+        reportOf([&](Report&) { grade(installation, unit, file, settings, scrutiny, assessment); }).error;
+    return assessment;
 }
 
 } // namespace
 
-Report checkExercise(const Installation& installation, const Unit& unit, const std::optional<fs::path>& file,
-                     const Settings& settings) {
-    return grade(installation, unit, file, settings, nullptr);
+HiddenResults HiddenResults::of(const std::function<void(HiddenResults&)>& work) {
+    HiddenResults results;
+    try {
+        work(results);
+    } catch (const std::runtime_error& fault) {
+        results.evidence.mistakes = {{FindingKind::unsupported, "fault of the trials", fault.what()}};
+    }
+    return results;
 }
 
-Assessment assessAnswer(const Installation& installation, const Unit& unit, const fs::path& file, Settings settings) {
+void HiddenResults::add(double share, const Evidence& ofCase) {
+    tally.passed += share;
+    ++tally.total;
+    evidence.add(ofCase);
+}
+
+Report checkExercise(const Installation& installation, const Unit& unit, const std::optional<fs::path>& file,
+                     const Settings& settings) {
+    return assess(installation, unit, file, settings, nullptr).report;
+}
+
+Assessment assessAnswer(const Installation& installation, const Unit& unit, const fs::path& file, Settings settings,
+                        const Scrutiny& scrutiny) {
     settings.backend = Backend::sim;
-    Assessment assessment;
-    assessment.report = grade(installation, unit, file, settings, &assessment.evidence);
-    for (const Finding& finding : assessment.report.findings)
-        assessment.evidence.stop = std::max(assessment.evidence.stop, finding.stop);
+    Assessment assessment = assess(installation, unit, file, settings, &scrutiny);
+    Stop& stop = assessment.evidence.stop = std::max(assessment.evidence.stop, assessment.hidden.evidence.stop);
+    for (const Finding& finding : assessment.report.findings) stop = std::max(stop, finding.stop);
+    if (hasKind(assessment.hidden.evidence.mistakes, FindingKind::unsupported))
+        assessment.report.error = "A hidden trial could not be run. The instructor's overview says why.";
     return assessment;
 }
 

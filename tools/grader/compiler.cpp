@@ -63,6 +63,16 @@ fs::path Build::intermediate(const std::string& extension) const {
     throw std::runtime_error("nvcc left no " + extension + " file.");
 }
 
+std::vector<std::string> Build::ptxFiles() const {
+    std::vector<std::string> files;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        if (entry.path().extension() == ".ptx") files.push_back(entry.path());
+    }
+    if (files.empty()) throw std::runtime_error("nvcc left no .ptx file.");
+    std::ranges::sort(files);
+    return files;
+}
+
 fs::path resourcesFileOf(const Submission& submission) {
     return submission.scratch() / "resources.txt";
 }

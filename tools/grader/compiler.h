@@ -37,6 +37,8 @@ struct Build {
 
     /// One of the files that nvcc makes on the way, such as ".ptx".
     fs::path intermediate(const std::string& extension) const;
+    /// The PTX of each source that has any.
+    std::vector<std::string> ptxFiles() const;
 };
 
 /// What ptxas said of the optimised kernels, once Target::findings is built. It is there only if that could matter.

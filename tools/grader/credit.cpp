@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "grader/check.h"
+#include "grader/tiers.h"
 
 namespace warpwise {
 namespace {
@@ -75,7 +76,8 @@ Earned nothingBecause(const std::string& reason) {
 
 /// `leaksAreTheTask` where the student was to mend the skeleton's.
 Earned learningEarned(const Assessment& answer, bool leaksAreTheTask) {
-    const auto& [report, evidence] = answer;
+    const Report& report = answer.report;
+    const Evidence& evidence = answer.evidence;
     if (evidence.hostWorks) return nothingBecause("The host does the work. " + evidence.hostWorks->message);
     if (!evidence.kernelsWork) return nothingBecause("No kernel works out results from the inputs.");
 
@@ -113,6 +115,32 @@ Earned learningEarned(const Assessment& answer, bool leaksAreTheTask) {
     return earned;
 }
 
+Earned earnedInLab(const Assessment& answer) {
+    const Evidence& evidence = answer.evidence;
+    if (evidence.hostWorks) return nothingBecause(evidence.hostWorks->message);
+    if (!evidence.kernelsWork) return nothingBecause("No case has the right results.");
+    const std::vector<Finding>& slight = evidence.leaks.empty() ? evidence.blemishes : evidence.leaks;
+    if (slight.empty()) return {{Criterion::method, Criterion::tidy}};
+    return {{Criterion::method}, {{Criterion::tidy, accountOf(slight[0], answer.report)}}};
+}
+
+Earned earnedByFailure(const Assessment& answer, const Assessment& skeleton) {
+    const Report& report = answer.report;
+    if (report.isUntouched) return nothingBecause("The file is the skeleton as it was handed out.");
+    if (!passed(report, Stage::compiles)) return nothingBecause("It does not compile, and could not be tried.");
+
+    if (report.isLab) return earnedInLab(answer);
+    const bool leaksAreTheTask = hasKind(skeleton.report.findings, FindingKind::leak) && skeleton.evidence.kernelsWork;
+    Earned earned = learningEarned(answer, leaksAreTheTask);
+    const std::set<Criterion> given = learningEarned(skeleton, leaksAreTheTask).criteria;
+    if (!earned.criteria.empty() && std::ranges::includes(given, earned.criteria)) {
+        const std::string lack = earned.reasons.empty() ? "" : earned.reasons.begin()->second + " ";
+        earned = nothingBecause(lack + "What the answer does get right, the skeleton did already.");
+    }
+    earned.criteria.merge(stepsEarned(answer));
+    return earned;
+}
+
 } // namespace
 
 Earned Earned::everything() {
@@ -123,19 +151,13 @@ Earned Earned::everything() {
 
 Earned earnedBy(const Assessment& answer, const Assessment& skeleton) {
     const Report& report = answer.report;
-    if (report.verdict() == Verdict::pass) return Earned::everything();
     if (report.verdict() == Verdict::error) return {};
-    if (report.isUntouched) return nothingBecause("The file is the skeleton as it was handed out.");
-    if (!passed(report, Stage::compiles)) return nothingBecause("It does not compile, and could not be tried.");
-
-    const bool leaksAreTheTask = hasKind(skeleton.report.findings, FindingKind::leak) && skeleton.evidence.kernelsWork;
-    Earned earned = learningEarned(answer, leaksAreTheTask);
-    const std::set<Criterion> given = learningEarned(skeleton, leaksAreTheTask).criteria;
-    if (!earned.criteria.empty() && std::ranges::includes(given, earned.criteria)) {
-        const std::string lack = earned.reasons.empty() ? "" : earned.reasons.begin()->second + " ";
-        earned = nothingBecause(lack + "What the answer does get right, the skeleton did already.");
-    }
-    earned.criteria.merge(stepsEarned(answer));
+    Earned earned = report.verdict() == Verdict::pass ? Earned::everything() : earnedByFailure(answer, skeleton);
+    if (report.isLab) earned.cases = earned.criteria.empty() ? Tally{} : answer.cases;
+    const auto isEarned = [&](Criterion criterion) { return earned.criteria.contains(criterion); };
+    earned.hidden = answer.hidden.tally;
+    if (std::ranges::none_of(byLearning, isEarned)) earned.hidden.passed = 0;
+    earned.costOverPar = costOverPar(report);
     return earned;
 }
 

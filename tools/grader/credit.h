@@ -6,6 +6,8 @@
 #include <set>
 #include <string>
 
+#include "grader/evidence.h"
+
 namespace warpwise {
 
 enum class Criterion { method, correct, tidy, compiles, output, trials, clean, requirements };
@@ -29,6 +31,9 @@ struct Earned {
 
     std::set<Criterion> criteria;
     std::map<Criterion, std::string> reasons{}; ///< For the student: why a criterion was lost, or kept despite a fault.
+    std::optional<Tally> cases{};               ///< Of a lab, where they stand in for all the criteria but `tidy`.
+    Tally hidden{};
+    std::optional<double> costOverPar{}; ///< Of a pass, in an exercise that has tiers.
 };
 
 struct Assessment;

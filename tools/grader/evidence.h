@@ -6,6 +6,14 @@
 
 namespace warpwise {
 
+/// Of some cases. One that has a mistake but the right results may count in part.
+struct Tally {
+    double share() const { return total == 0 ? 0 : passed / total; }
+
+    double passed = 0;
+    int total = 0;
+};
+
 struct Evidence {
     /// Sorts the errors of one run, or one failed check.
     void add(const std::vector<Finding>& findings);

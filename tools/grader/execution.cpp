@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/cores.h"
+#include "base/safe_files.h"
 #include "report/engine_settings.h"
 
 namespace warpwise {
@@ -110,19 +111,23 @@ EngineSettings engineSettingsFor(const Job& job, const Submission& submission) {
     // An answer runs the kernels that were compiled from it, and cannot pass its own lines off as a library's.
     const bool isGraded = job.allowance.steps.has_value();
     if (isGraded) engine.mostSteps = static_cast<std::uint64_t>(*job.allowance.steps);
-    if (isGraded || job.build.borrowsHostCode()) engine.ptxPath = job.build.intermediate(".ptx");
+    if (isGraded || job.build.borrowsHostCode()) engine.ptxPath = join(job.build.ptxFiles(), "\n");
     engine.trustsLibraries = !isGraded || !submission.canRenameItsLines();
     return engine;
 }
 
-Command plainCommandFor(const Job& job, const std::string& log, const Scratch& scratch, const Console& console) {
+Command plainCommandFor(const Job& job, const std::string& log, const Submission& submission, const Console& console) {
     Command command{.arguments = job.arguments, .limits = job.allowance.limits};
     if (job.instrumentation == Instrumentation::profile) command.environment["WARPWISE_PROFILING"] = "1";
     if (!job.inUsersFolder) {
-        command.folder = scratch / "work";
+        command.folder = workFolderOf(submission);
         std::error_code undeletable; // One run must leave nothing for the next.
         fs::remove_all(command.folder, undeletable);
         fs::create_directories(command.folder);
+        for (const auto& [name, file] : job.dataFiles) {
+            fs::create_directories((command.folder / name).parent_path());
+            writeFile(command.folder / name, readFile(file));
+        }
     }
     if (job.isInteractive) {
         command.input = console.input;
@@ -169,12 +174,16 @@ bool Execution::wasCutShort() const {
            hasKind(findings, FindingKind::unsupported) || hasKind(findings, FindingKind::overBudget);
 }
 
+fs::path workFolderOf(const Submission& submission) {
+    return submission.scratch() / "work";
+}
+
 Command commandFor(const Job& job, const Submission& submission, const Console& console, std::string& log) {
     if (!job.resultFile.empty()) {
         fs::remove(job.resultFile);
         writeFile(job.resultFile, "");
     }
-    Command command = plainCommandFor(job, log, submission.scratch(), console);
+    Command command = plainCommandFor(job, log, submission, console);
     if (job.build.target == Target::gpu) return command;
     engineSettingsFor(job, submission).addTo(command.environment);
     command.onLog = [&log](std::string_view bytes) { log += bytes; };
@@ -183,10 +192,19 @@ Command commandFor(const Job& job, const Submission& submission, const Console& 
 
 Execution execute(const Job& job, const Submission& submission, const Console& console) {
     std::string log;
-    Outcome outcome =
-        submission.sandbox().runProgram(commandFor(job, submission, console, log),
-                                        job.resultFile.empty() ? Sandbox::Paths{} : Sandbox::Paths{job.resultFile},
-                                        job.build.target != Target::gpu ? job.build.engine : fs::path());
+    Command command = commandFor(job, submission, console, log);
+    OpenFile input;
+    if (!job.input.empty()) {
+        // A copy, since a descriptor would lead a confined program to the original.
+        const fs::path copy = submission.scratch() / "input";
+        writeFile(copy, readFile(job.input));
+        input.reset(std::fopen(copy.c_str(), "re"));
+        if (!input) throw std::system_error(errno, std::generic_category(), "Could not read " + copy.string());
+        command.input = fileno(input.get());
+    }
+    Outcome outcome = submission.sandbox().runProgram(
+        std::move(command), job.resultFile.empty() ? Sandbox::Paths{} : Sandbox::Paths{job.resultFile},
+        job.build.target != Target::gpu ? job.build.engine : fs::path());
     return executionOf(job, submission, std::move(outcome), log);
 }
 

@@ -30,6 +30,9 @@ struct Job {
     fs::path resultFile{};
     trial::DeviceSize device{};
     bool runsBackwards = false;
+    fs::path input{}; ///< A file for standard input, unless it is interactive.
+    /// Copied into the scratch folder that it runs in, by their paths there.
+    std::map<std::string, fs::path> dataFiles{};
 };
 
 struct Execution {
@@ -43,6 +46,9 @@ struct Execution {
     /// The lines of the files that estimates name.
     std::map<std::string, std::vector<std::string>> sources{};
 };
+
+/// Where a job runs, unless that is the user's folder. What it wrote stays until the next one starts.
+fs::path workFolderOf(const Submission& submission);
 
 /// Throws if the simulator itself failed.
 Execution execute(const Job& job, const Submission& submission, const Console& console);

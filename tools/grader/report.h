@@ -37,7 +37,7 @@ struct Launch {
     std::optional<double> measuredMicroseconds{};
 };
 
-/// How near a passing answer comes to the solution's counted costs. It has no part in a verdict or a mark.
+/// How near a passing answer comes to the solution's counted costs. It has no part in a verdict.
 enum class Tier { passes, good, best };
 
 /// One cost of one trial.
@@ -116,6 +116,7 @@ struct Report {
     std::vector<TracedRun> traces;                           ///< The most telling first.
     std::map<std::string, std::vector<std::string>> sources; ///< The lines of the files that they name.
 
+    bool isLab = false;
     bool isUntouched = false;
     std::vector<Todo> todos;
 };

@@ -236,6 +236,7 @@ Report runFiles(const Installation& installation, const std::vector<fs::path>& f
 Report runLesson(const Installation& installation, const Unit& unit, const Settings& settings) {
     return reportOf([&](Report& report) {
         report.lesson = unit.label();
+        if (!fs::exists(unit.lessonFolder() / "lesson.toml")) refuseLab(unit, "run");
         const Lesson lesson = loadLesson(unit.lessonFolder());
         Settings adjusted = settings;
         const auto variant = std::ranges::find(lesson.variants, settings.nvccFlags, &Variant::flags);

@@ -52,7 +52,9 @@ class Gatherer {
 public:
     Gatherer(std::string name, const IncludeFinder& find) : name_(std::move(name)), find_(find) {}
 
-    SourceSet gather(std::string_view bytes, const std::vector<std::string>& spares) {
+    SourceSet gather(std::string_view bytes, const std::vector<std::string>& spares,
+                     const std::vector<std::string>& parts) {
+        for (const std::string& part : parts) place("", part);
         set_.source = withIncludesPlaced(sourceText(bytes), "", name_);
         followWaiting();
         const SourceSet needed = set_;
@@ -150,8 +152,8 @@ void SourceSet::writeIncluded(const fs::path& folder) const {
 }
 
 SourceSet gatherSources(const std::string& name, std::string_view bytes, const IncludeFinder& find,
-                        const std::vector<std::string>& spares) {
-    return Gatherer(name, find).gather(bytes, spares);
+                        const std::vector<std::string>& spares, const std::vector<std::string>& parts) {
+    return Gatherer(name, find).gather(bytes, spares, parts);
 }
 
 SourceSet gatherSources(const fs::path& file, std::string_view bytes, const fs::path& common,

@@ -41,9 +41,10 @@ struct SourceSet {
 };
 
 /// All texts come out as sourceText() gives them. A file from outside the folder moves into it, and the lines that
-/// include it are changed to match. `spares` come along if there is room, since a macro may name them.
+/// include it are changed to match. `spares` come along if there is room, since a macro may name them. `parts`
+/// are needed as if the source included them.
 SourceSet gatherSources(const std::string& name, std::string_view bytes, const IncludeFinder& find,
-                        const std::vector<std::string>& spares);
+                        const std::vector<std::string>& spares, const std::vector<std::string>& parts = {});
 
 /// The same from the disk, searching as the compiler does, with the headers beside the file for spares. Only files
 /// that `mayRead` accepts are found.

@@ -68,6 +68,26 @@ Submission::Submission(const Installation& installation, const std::vector<fs::p
         if (problem_) return;
         place(file, text_.substr(start), installation.root / "common");
     }
+    provideCommon(installation);
+}
+
+Submission::Submission(const Installation& installation, const SourceTree& tree, const Confinement& confinement)
+    : sandbox_(confinement, scratch_.path()), canRenameItsLines_(canRenameLines(tree.untrusted)) {
+    const fs::path top = scratch_ / "beside/";
+    for (const auto& [name, text] : tree.files) {
+        fs::create_directories((top / name).parent_path());
+        writeFile(top / name, text);
+        text_ += text;
+        canRenameItsLines_ |= fs::path(name).filename() == "cuda_runtime.h";
+    }
+    for (const std::string& name : tree.sources)
+        sources_.push_back({name, top / name, top, linesOf(tree.files.at(name)), true});
+    includeFolders_ = {top};
+    for (const std::string& folder : tree.includeFolders) includeFolders_.push_back(top / folder);
+    provideCommon(installation);
+}
+
+void Submission::provideCommon(const Installation& installation) {
     if (sandbox_.confines()) copyHeaders(installation.root / "common", scratch_ / commonFolder);
     else fs::create_directory_symlink(installation.root / "common", (scratch_ / commonFolder).parent_path());
 }
@@ -121,9 +141,11 @@ std::optional<Finding> Submission::load(const fs::path& file, const std::string&
 std::vector<std::string> Submission::includeFlags(std::size_t file) const {
     const Source& source = sources_.at(file);
     // -iquote, because with -I a student's program called `vector` would hide <vector>.
-    return {"-Xcompiler=-iquote" + source.beside, "-I" + (scratch_ / commonFolder).string(),
-            "-Xcompiler=-fmacro-prefix-map=" + source.copy.parent_path().string() + "/=",
-            "-Xcompiler=-fmacro-prefix-map=" + source.beside + "="};
+    std::vector<std::string> flags = {"-Xcompiler=-iquote" + source.beside, "-I" + (scratch_ / commonFolder).string(),
+                                      "-Xcompiler=-fmacro-prefix-map=" + source.copy.parent_path().string() + "/=",
+                                      "-Xcompiler=-fmacro-prefix-map=" + source.beside + "="};
+    for (const std::string& folder : includeFolders_) flags.push_back("-I" + folder);
+    return flags;
 }
 
 /// With CUDA 12, ld and nm give the student's line, but the name of the file that nvcc made from theirs.
@@ -166,6 +188,10 @@ std::vector<std::string> Submission::linesOfFile(const std::string& path) const 
 std::string Submission::inOwnTerms(std::string text) const {
     text = withoutAlias(text);
     for (const Source& source : sources_) {
+        if (source.isInTree) {
+            text = replaceAll(text, source.beside, "");
+            continue;
+        }
         const std::string folder = source.name.substr(0, source.name.rfind('/') + 1);
         text = replaceAll(replaceAll(text, source.copy.string(), source.name), source.beside, folder);
         text = replaceAll(text, source.copy.parent_path().string() + "/", folder);

@@ -13,11 +13,20 @@
 
 namespace warpwise {
 
+/// A program whose files keep their places in one folder. Its paths are plain enough for a shell.
+struct SourceTree {
+    std::map<std::string, std::string> files;
+    std::vector<std::string> sources;
+    std::vector<std::string> includeFolders;
+    std::string untrusted; ///< The text of the files that are the student's.
+};
+
 class Submission {
 public:
     Submission(const Installation& installation, const fs::path& file, const Confinement& confinement = {})
         : Submission(installation, std::vector{file}, confinement) {}
     Submission(const Installation& installation, const std::vector<fs::path>& files, const Confinement& confinement);
+    Submission(const Installation& installation, const SourceTree& tree, const Confinement& confinement);
 
     /// Why the file is not worth compiling: it is missing, empty, binary or huge.
     const std::optional<Finding>& problem() const { return problem_; }
@@ -55,15 +64,18 @@ private:
         fs::path copy;
         std::string beside; ///< What stands for its folder, with a slash at the end.
         std::vector<std::string> lines{};
+        bool isInTree = false; ///< Then `beside` is the tree's top.
     };
 
     std::optional<Finding> load(const fs::path& file, const std::string& shown);
     void place(const fs::path& file, const std::string& text, const fs::path& commonHome);
+    void provideCommon(const Installation& installation);
     const Source* sourceAt(const std::string& path) const;
 
     Scratch scratch_;
     Sandbox sandbox_;
     std::vector<Source> sources_;
+    std::vector<std::string> includeFolders_;
     std::string text_;
     bool canRenameItsLines_ = false;
     std::optional<Finding> problem_;

@@ -13,13 +13,21 @@ double overPar(const Usage& usage) {
 
 } // namespace
 
-std::optional<Tier> tierOf(const Report& report) {
-    constexpr double asGood = 1.1, good = 1.5;
+std::optional<double> costOverPar(const Report& report) {
     if (report.verdict() != Verdict::pass ||
         std::ranges::none_of(report.usages, [](const Usage& usage) { return usage.par.has_value(); }))
         return std::nullopt;
-    const double worst = overPar(std::ranges::max(report.usages, {}, overPar));
-    return worst <= asGood ? Tier::best : worst <= good ? Tier::good : Tier::passes;
+    return overPar(std::ranges::max(report.usages, {}, overPar));
+}
+
+Tier tierFor(double costOverPar) {
+    constexpr double asGood = 1.1, good = 1.5;
+    return costOverPar <= asGood ? Tier::best : costOverPar <= good ? Tier::good : Tier::passes;
+}
+
+std::optional<Tier> tierOf(const Report& report) {
+    const std::optional<double> worst = costOverPar(report);
+    return worst ? std::optional(tierFor(*worst)) : std::nullopt;
 }
 
 std::string nameOf(Tier tier) {

@@ -6,6 +6,9 @@
 namespace warpwise {
 
 /// The worst of its costs. Nothing unless it passed an exercise whose trials name a par.
+std::optional<double> costOverPar(const Report& report);
+
+Tier tierFor(double costOverPar);
 std::optional<Tier> tierOf(const Report& report);
 std::string nameOf(Tier tier);
 

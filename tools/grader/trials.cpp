@@ -36,8 +36,8 @@ std::vector<trial::Launch> launchesIn(const SimulatorLog& log) {
 }
 
 bool differsOnlyInLooks(const trial::wire::Failure& failure) {
-    const bool isPlainText = !failure.wanted.empty() && !contains(failure.wanted, "{{");
-    return isPlainText && ExpectedOutput(failure.wanted, std::nullopt).hasValuesOf(failure.printed, true);
+    const bool hasNoField = !failure.wanted.empty() && !contains(failure.wanted, "{{");
+    return hasNoField && ExpectedOutput(failure.wanted, std::nullopt).hasValuesOf(failure.printed, true);
 }
 
 /// With no mistake on the way.
@@ -340,6 +340,13 @@ TrialsOutcome runCases(const std::string& spec, const TrialsRequest& request, Tr
 
 } // namespace
 
+int countCases(const fs::path& judge) {
+    const Outcome outcome = runProcess({.arguments = {judge, "--count"}});
+    const int count = outcome.succeeded() ? std::stoi(outcome.out) : 0;
+    if (count == 0) throw std::runtime_error("The trials have no case.");
+    return count;
+}
+
 TrialsOutcome runTrials(const TrialsRequest& request, TrialCaller& caller) {
     TrialsOutcome outcome;
     if (request.purpose == Purpose::method) {
@@ -347,7 +354,8 @@ TrialsOutcome runTrials(const TrialsRequest& request, TrialCaller& caller) {
         if (outcome.calls > 0 && outcome.evidence.shortfalls.empty()) outcome.evidence.kernelsWork = true;
     }
     // Where an exercise has no case for the method, the requirements and budgets of its other cases stand for it.
-    if (outcome.calls == 0) outcome = runCases("~[method]", request, caller);
+    if (outcome.calls == 0)
+        outcome = runCases(request.onlyCase ? std::to_string(*request.onlyCase) : "~[method]", request, caller);
     if (outcome.calls == 0) throw std::runtime_error("The exercise's trials never call your code.");
     return outcome;
 }

@@ -21,6 +21,7 @@ struct TrialsRequest {
     bool kernelsMustWork = false; ///< Even if no trial launches one.
     bool hostMayWork = false;
     bool shrinks = false;
+    std::optional<int> onlyCase{}; ///< Counted from 0.
 };
 
 struct TrialsOutcome {
@@ -36,6 +37,8 @@ struct TrialsOutcome {
 
     Evidence evidence;
 };
+
+int countCases(const fs::path& judge);
 
 /// Throws if the trials themselves are at fault.
 TrialsOutcome runTrials(const TrialsRequest& request, TrialCaller& caller);

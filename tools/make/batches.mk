@@ -72,7 +72,7 @@ $(foreach child,caller launcher probe,$(call batch,$(child),grader/trial/childre
 IN_SUBMITTER := $(addprefix classroom/assignment/,answer_pack location zip_writer)
 $(call batch,assignment,classroom/assignment/* classroom/bundle/*,$(IN_SUBMITTER))
 $(call batch,people,classroom/* classroom/people/* classroom/time/*)
-$(foreach name,download gradebook grading platforms,$(call batch,$(name),classroom/$(name)/*))
+$(foreach name,download gradebook grading platforms variants authoring copies,$(call batch,$(name),classroom/$(name)/*))
 $(call batch,class,cli/class/*)
 
 # $(call test_batch,SUITE[,EXCEPT])

@@ -22,7 +22,7 @@ struct EngineSettings {
     std::string programName{};      ///< Its argv[0], where that is not its path.
     std::string preload{};          ///< The program's LD_PRELOAD.
     bool servesChildOnly = false;   ///< A CUDA program that the child starts gets an engine of its own.
-    std::string ptxPath{};          ///< Device code to load in place of any that the program brings.
+    std::string ptxPath{};          ///< Device code to load in place of the program's: a line for each file.
     std::string resourcesPath{};    ///< What `ptxas -v` printed of the optimised kernels.
     std::string optimisedPtxPath{}; ///< Their code, for the times that events show.
     bool countsCosts = false;       ///< And reports only what ends the run. For the optimised build.

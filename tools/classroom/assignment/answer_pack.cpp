@@ -28,24 +28,36 @@ void addAnswer(AnswerPack& pack, const Unit& unit, const fs::path& root) {
         pack.warnings.push_back((folder / file).string() + " " + problem);
     };
 
-    SourceSet sources;
-    if (fs::is_regular_file(exercise.file)) {
-        // An answer may name one of the system's headers by its whole path.
-        const auto isOwn = [&](const fs::path& file) { return liesIn(file, root) || !liesIn(file, "/usr"); };
-        sources = gatherSources(exercise.file, readFile(exercise.file), root / "common", isOwn);
-        pack.members.push_back({folder / name, sources.source});
-        for (const auto& [path, text] : sources.included) pack.members.push_back({folder / path, text});
-        if (isUntouched(exercise, sources.source)) warn(name, "is still the skeleton, and earns no points.");
-        if (trim(sources.source).empty()) warn(name, "is empty, and earns no points.");
-        if (!sources.excess.empty()) warn(name, "cannot be graded. " + sources.excess);
-    } else {
-        warn(name, "is missing, and earns no points.");
+    std::set<fs::path> given;
+    for (const std::string& path : exercise.lab.value_or(Lab{}).given)
+        given.insert(fs::canonical(unit.exerciseFolder() / path));
+    // An answer may name one of the system's headers by its whole path.
+    const auto isOwn = [&](const fs::path& file) {
+        return !given.contains(fs::weakly_canonical(file)) && (liesIn(file, root) || !liesIn(file, "/usr"));
+    };
+    std::set<fs::path> packed;
+    const auto add = [&](const fs::path& path, const std::string& text) {
+        if (packed.insert(path).second) pack.members.push_back({folder / path, text});
+    };
+    for (const std::string& own : exercise.studentsFiles()) {
+        const fs::path file = exercise.file.parent_path() / own;
+        if (!fs::is_regular_file(file)) {
+            warn(own, "is missing, and earns no points.");
+            continue;
+        }
+        const SourceSet sources = gatherSources(file, readFile(file), root / "common", isOwn);
+        add(own, sources.source);
+        for (const auto& [path, text] : sources.included) add(path, text);
+        if (own == name && isUntouched(exercise)) warn(own, "is still the skeleton, and earns no points.");
+        if (trim(sources.source).empty()) warn(own, "is empty, and earns no points.");
+        if (!sources.excess.empty()) warn(own, "cannot be graded. " + sources.excess);
     }
 
     for (const fs::path& file : filesBeside(exercise.file)) {
         if (std::ranges::count(courseHeaders, file.string()) > 0) {
             warn(file, "is left out: your answer is graded with the course's header of that name.");
-        } else if (file.extension() == ".cu" && !sources.included.contains(file)) {
+        } else if (file.extension() == ".cu" && !packed.contains(file) &&
+                   !given.contains(fs::canonical(unit.exerciseFolder() / file))) {
             warn(file, "is left out: the answer belongs in " + name + ".");
         }
     }

@@ -5,6 +5,9 @@
 
 namespace warpwise {
 
+/// In quotes, and escaped.
+std::string tomlString(const std::string& text);
+
 /// assignment.toml, with comments. It names the folder of each exercise that lies outside the checkout.
 std::string instructorsFileOf(const Installation& installation, const Assignment& assignment);
 

@@ -9,6 +9,11 @@ namespace warpwise {
 struct DaysLate {
     static constexpr int anyNumber = 100'000;
 
+    /// Once so many of them are forgiven.
+    DaysLate less(int days) const {
+        return {std::max(0, least - days), most == anyNumber ? most : std::max(0, most - days), doubt};
+    }
+
     int least = 0;
     int most = 0;
     std::string doubt = {}; ///< Why the two differ, and what would settle it, in whole sentences.

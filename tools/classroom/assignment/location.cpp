@@ -75,7 +75,9 @@ Unit unitOf(const Table& table, const Installation& installation, const fs::path
     try {
         return findUnit(root, wanted);
     } catch (const std::runtime_error&) {
-        table.reject("exercise", "names " + wanted + ", which is not in " + (root / "exercises").string());
+        table.reject("exercise",
+                     "names " + wanted + ", which is not in " + (root / "exercises").string() +
+                         (isBundle(installation) ? ". If you were given a zip of your own, unpack that too" : ""));
     }
 }
 

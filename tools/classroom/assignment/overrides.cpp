@@ -24,11 +24,14 @@ Override overrideOf(const Table& table, const Assignment& assignment) {
                    .exercise = exerciseNamedIn(table, assignment),
                    .points = table.findWithin<double>("points", 0, mostPoints),
                    .daysLate = table.findWithin<int>("days_late", 0, 365),
+                   .extraDays = table.findWithin<int>("extra_days", 0, 365),
+                   .due = dateIn(table, "due"),
                    .comment = table.find<std::string>("comment").value_or(""),
                    .line = table.line(),
                    .isForGroup = isForGroup};
     if (entry.student.empty()) table.reject(key, "is empty");
-    if (!entry.points && !entry.daysLate && entry.comment.empty()) {
+    if (entry.due && !assignment.due) table.reject("due", "extends a due date, but the assignment has none");
+    if (!entry.changesMark() && entry.comment.empty()) {
         table.reject("points", "or days_late or comment is missing");
     }
     return entry;
@@ -46,8 +49,8 @@ std::vector<Override> loadOverrides(const Assignment& assignment) {
     if (!fs::exists(file)) return overrides;
     const toml::table document = parseTypedToml(file, "overrides");
     const Table table(document, file, {"format", "override"}, Quoting::free);
-    for (const Table& entry :
-         table.tables("override", {"student", "group", "exercise", "points", "days_late", "comment"})) {
+    for (const Table& entry : table.tables(
+             "override", {"student", "group", "exercise", "points", "days_late", "extra_days", "due", "comment"})) {
         overrides.push_back(overrideOf(entry, assignment));
     }
     return overrides;

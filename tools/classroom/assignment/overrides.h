@@ -6,11 +6,19 @@
 namespace warpwise {
 
 struct Override {
-    std::string student;  ///< A label, an id or a name, or a group's name.
-    std::string exercise; ///< An assigned exercise's number, "08", however it was typed. Empty for the whole.
-    std::optional<double> points;
-    std::optional<int> daysLate;
-    std::string comment;
+    /// "overrides.toml:12"
+    std::string place() const { return line == 0 ? file : file + ":" + std::to_string(line); }
+    bool changesMark() const { return points || daysLate || extraDays || due || !rubric.empty(); }
+
+    std::string student;    ///< A label, an id or a name, or a group's name.
+    std::string exercise{}; ///< An assigned exercise's number, "08", however it was typed. Empty for the whole.
+    std::optional<double> points{};
+    std::optional<int> daysLate{};
+    std::optional<int> extraDays{};
+    std::optional<Moment> due{};
+    std::map<std::string, double> rubric{}; ///< By the item's name.
+    std::string comment{};
+    std::string file = "overrides.toml";
     int line = 0;
     bool isForGroup = false; ///< It says so, which settles a name that a student has too.
 };

@@ -11,7 +11,7 @@ void guardPrivateFiles(const fs::path& assignmentFolder) {
     try {
         hideFromGit(assignmentFolder, {"/assignment*.toml"});
         const GitBackup backup(assignmentFolder);
-        for (const char* name : {"seed", "overrides.toml"}) {
+        for (const char* name : {"seed", "overrides.toml", "variants.json", "rubric.csv", "rubric.xlsx"}) {
             if (fs::exists(assignmentFolder / name)) backup.keep(name);
         }
     } catch (const std::system_error& problem) {

@@ -5,8 +5,8 @@
 
 namespace warpwise {
 
-/// Has git ignore all but the assignment itself. Since `git clean -x` deletes what git ignores, the seed and the
-/// overrides, which nothing can make again, get a second copy inside .git/.
+/// Has git ignore all but the assignment itself. Since `git clean -x` deletes what git ignores, what nothing can
+/// make again, such as the seed and the overrides, gets a second copy inside .git/.
 void guardPrivateFiles(const fs::path& assignmentFolder);
 
 } // namespace warpwise

@@ -46,12 +46,12 @@ std::time_t fixedTime() {
 
 } // namespace
 
-void writeZip(const fs::path& file, const std::vector<ZipMember>& members) {
+std::string zipOf(const std::vector<ZipMember>& members) {
     mz_zip_archive archive{};
     const std::unique_ptr<mz_zip_archive, decltype(&mz_zip_writer_end)> closer(&archive, mz_zip_writer_end);
     const auto need = [&](mz_bool succeeded) {
         if (succeeded != MZ_FALSE) return;
-        throw std::runtime_error("Could not write " + file.string() + ": " +
+        throw std::runtime_error(std::string("Could not make a zip: ") +
                                  mz_zip_get_error_string(mz_zip_get_last_error(&archive)));
     };
     need(mz_zip_writer_init_heap(&archive, 0, 0));
@@ -66,7 +66,11 @@ void writeZip(const fs::path& file, const std::vector<ZipMember>& members) {
     const std::unique_ptr<void, decltype(&mz_free)> owner(data, mz_free);
     std::string zip(static_cast<const char*>(data), size);
     setPermissions(zip, members);
-    replaceFile(fs::absolute(file), zip);
+    return zip;
+}
+
+void writeZip(const fs::path& file, const std::vector<ZipMember>& members) {
+    replaceFile(fs::absolute(file), zipOf(members));
 }
 
 } // namespace warpwise

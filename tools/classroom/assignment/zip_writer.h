@@ -13,6 +13,9 @@ struct ZipMember {
     bool isExecutable = false;
 };
 
+/// The same members give the same bytes.
+std::string zipOf(const std::vector<ZipMember>& members);
+
 /// The file appears whole or not at all. Throws std::runtime_error.
 void writeZip(const fs::path& file, const std::vector<ZipMember>& members);
 

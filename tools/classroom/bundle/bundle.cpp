@@ -5,6 +5,7 @@
 #include "classroom/bundle/markdown_links.h"
 #include "classroom/bundle/tool_files.h"
 #include "classroom/bundle/unit_files.h"
+#include "classroom/variants/parameters.h"
 
 namespace warpwise {
 namespace {
@@ -36,6 +37,38 @@ Bundle bundleOf(const Installation& installation, const Assignment& assignment) 
         bundle.members.push_back(std::move(member));
     }
     return bundle;
+}
+
+VariantBundles::VariantBundles(const Installation& installation, const Assignment& assignment)
+    : installation_(installation), assignment_(assignment), whole_(bundleOf(installation, assignment)) {}
+
+Bundle VariantBundles::common() const {
+    Bundle bundle = whole_;
+    for (const AssignedExercise& exercise : assignment_.exercises) {
+        if (!varies(assignment_, exercise)) continue;
+        std::erase_if(bundle.members, [&](const ZipMember& member) {
+            return member.path.starts_with("lessons/" + exercise.unit.name + "/") ||
+                   member.path.starts_with("exercises/" + exercise.unit.name + "/");
+        });
+    }
+    return bundle;
+}
+
+const std::vector<ZipMember>& VariantBundles::membersOf(const Unit& variant) {
+    const auto [packed, isNew] = packed_.try_emplace(variant.exerciseFolder());
+    if (!isNew) return packed->second;
+    Contents own;
+    for (const ZipMember& member : whole_.members) {
+        if (!contains(member.path, "/" + variant.name + "/")) own[member.path] = {member.path, ""};
+    }
+    const Contents others = own;
+    addUnit(own, installation_, variant);
+    for (auto [path, member] : own) {
+        if (others.contains(path)) continue;
+        if (path.ends_with(".md")) member.bytes = withoutDeadLinks(member.bytes, path, own);
+        packed->second.push_back(std::move(member));
+    }
+    return packed->second;
 }
 
 } // namespace warpwise

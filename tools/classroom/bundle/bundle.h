@@ -1,6 +1,8 @@
 // The part of the course that an assignment needs, as files for a zip.
 #pragma once
 
+#include <map>
+
 #include "classroom/assignment/assignment.h"
 #include "classroom/assignment/zip_writer.h"
 
@@ -16,5 +18,21 @@ struct Bundle {
 /// with fresh skeletons. It has no solution, known-wrong answer, seed or history. Throws std::runtime_error if a
 /// packed source includes a file that may not be packed.
 Bundle bundleOf(const Installation& installation, const Assignment& assignment);
+
+/// Parts the exercises that have variants from that bundle, since each student gets those separately.
+class VariantBundles {
+public:
+    VariantBundles(const Installation& installation, const Assignment& assignment);
+
+    Bundle common() const;
+    /// The lesson and the exercise of one variant, to be unpacked beside the common part.
+    const std::vector<ZipMember>& membersOf(const Unit& variant);
+
+private:
+    const Installation& installation_;
+    const Assignment& assignment_;
+    Bundle whole_;
+    std::map<fs::path, std::vector<ZipMember>> packed_;
+};
 
 } // namespace warpwise

@@ -23,8 +23,9 @@ constexpr std::array namedFiles = {"Makefile",
                                    "tools/web/profile/profile.css",
                                    "tools/classroom/platforms/slurm_job.sh"};
 constexpr std::array studentsDocs = {
-    "assignments", "cheat-sheet", "credit",   "daily-loop", "debug", "findings",  "glossary",           "grading",
-    "report",      "profile",     "projects", "see",        "setup", "simulator", "simulator-protocol", "supported"};
+    "assignments", "cheat-sheet", "credit",  "daily-loop", "debug", "findings", "glossary",  "grading",
+    "labs",        "report",      "profile", "projects",   "see",   "setup",    "simulator", "simulator-protocol",
+    "supported"};
 
 /// The folders of tools/ that are taken, with the kinds of file that the build finds there.
 std::map<std::string, std::set<fs::path>> kindsByFolder() {

@@ -98,13 +98,31 @@ private:
         for (const std::string& name : filesNamedBy(manifest)) addDeclared(manifest.parent_path() / name);
     }
 
+    void addLab(const Lab& lab) {
+        std::vector<std::string> names = lab.given;
+        names.insert(names.end(), lab.data.begin(), lab.data.end());
+        for (const std::string& name : namesUnder(lab.folder / "cases")) names.push_back("cases/" + name);
+        for (const std::string& name : names) {
+            if (liesIn(lab.folder / name, unit_.root / "solutions")) {
+                throw std::runtime_error(fmt::format("{} is a link into solutions/, so nothing was packed. If students "
+                                                     "may read it, put a copy there.",
+                                                     (exercise_ / name).string()));
+            }
+            addDeclared(lab.folder / name);
+        }
+    }
+
     void addWhatManifestsName() {
         // The skeleton goes first, so that nothing can put the instructor's own copy in its place.
         const Exercise exercise = loadExercise(unit_.exerciseFolder());
-        add(exercise_ / exercise.file.filename(), exercise.skeleton);
-        addFile(contents_, pathWithin(unit_.root, exercise.skeleton), exercise.skeleton);
+        for (const std::string& name : exercise.studentsFiles()) {
+            const fs::path skeleton = exercise.skeleton.parent_path() / name;
+            add(exercise_ / name, skeleton);
+            addFile(contents_, pathWithin(unit_.root, skeleton), skeleton);
+        }
         addManifest(unit_.exerciseFolder() / "exercise.toml");
         if (exercise.trials) addDeclared(*exercise.trials);
+        if (exercise.lab) addLab(*exercise.lab);
 
         const fs::path folder = unit_.lessonFolder();
         if (fs::exists(folder / "README.md")) addDeclared(folder / "README.md");

@@ -62,6 +62,9 @@ public:
           survey_(surveySources(download.assignment, download.wanted, sent_)),
           remarks_(sender.remarks) {
         handin_.student = sender.student;
+        std::vector<Upload> uploads = sender.uploads;
+        std::ranges::stable_sort(uploads, std::greater{}, &Upload::attempt);
+        for (const Upload& upload : uploads) handin_.uploads.push_back(upload.entry.name);
         for (const Obstacle& obstacle : sent_.obstacles) remarks_.push_back(obstacle.sentence);
     }
 
@@ -156,6 +159,10 @@ private:
         if (best.front().sign == Sign::function || best.front().sign == Sign::nameAlone) {
             remarks_.push_back(origins[0] + " was taken for " + exercise.fileName + ".");
         }
+        for (const std::string& part : exercise.moreFiles) {
+            if (!chosen->set.included.contains(part))
+                remarks_.push_back(part + " was not sent. Where it is graded, the skeleton's stands in for it.");
+        }
         return {std::move(chosen), best.front().isStarted};
     }
 
@@ -181,6 +188,11 @@ private:
             causes.resize(std::min(causes.size(), mostCauses));
             return exercise.fileName + " could not be picked out of what was sent. " + join(causes, " ");
         }
+        for (const std::string& part : choice.sources ? exercise.moreFiles : std::vector<std::string>()) {
+            const std::string cause =
+                choice.sources->set.included.contains(part) ? "" : whyAbsent(*choice.sources, part);
+            if (!cause.empty()) return part + " was not found. " + cause;
+        }
         if (choice.sources || !download_.mayLackEarlierAttempts) return "";
         return exercise.fileName + " is not in the download. " + aboutEarlierAttempts();
     }
@@ -194,6 +206,14 @@ private:
                " If it was never sent, set points = 0 in overrides.toml.";
     }
 
+    /// Why a file that was not found may have been sent all the same. Empty if nothing suggests that.
+    std::string whyAbsent(const SentSources& sources, const std::string& name) const {
+        if (sources.problems.contains(name)) return sources.problems.at(name);
+        const auto hiding = std::ranges::find(sent_.obstacles, true, &Obstacle::mayHideAnswer);
+        if (hiding != sent_.obstacles.end()) return hiding->sentence;
+        return download_.mayLackEarlierAttempts ? aboutEarlierAttempts() : "";
+    }
+
     Answer stage(const SentSources& sources, const fs::path& file) const {
         sources.set.writeIncluded(file.parent_path());
         writeFile(file, sources.set.source);
@@ -202,12 +222,8 @@ private:
             *std::ranges::max(sources.needed, {}, [](const SentFile* part) { return part->upload->attempt; })->upload;
         Answer answer{file, sources.used.front()->entry.origin, latest.submitted, latest.isMarkedLate};
 
-        const auto hiding = std::ranges::find(sent_.obstacles, true, &Obstacle::mayHideAnswer);
         for (const std::string& name : sources.set.notFound) {
-            const std::string cause = sources.problems.contains(name)    ? sources.problems.at(name)
-                                      : hiding != sent_.obstacles.end()  ? hiding->sentence
-                                      : download_.mayLackEarlierAttempts ? aboutEarlierAttempts()
-                                                                         : "";
+            const std::string cause = whyAbsent(sources, name);
             if (cause.empty() || answer.doubtfulIncludes.size() == mostIncludedFiles) continue;
             answer.doubtfulIncludes[name] = "It includes " + name + ", which was not found. " + shortened(cause, 2000);
         }

@@ -34,6 +34,7 @@ struct Handin {
     /// By the number of an exercise that has no answer, although one may well have been sent: why, in whole sentences.
     /// Such an exercise is not graded. One that is in neither map is plainly absent.
     std::map<std::string, std::string> doubts = {};
+    std::vector<std::string> uploads = {}; ///< Their names at the top of the download, the latest first.
 };
 
 /// Something that a person should look at.

@@ -27,6 +27,7 @@ public:
             attemptsWithAnswers_.insert(candidate.file->upload->attempt);
         for (const SentFile& file : sent.files) {
             if (&file == answer.file || file.upload->isTyped || liesInCourseFolder(file)) continue;
+            if (!answer.exercise->givenFiles.empty() && isCourseFile(assignment, file, false)) continue;
             for (const std::string& spelling : spellingsOf(file.name)) bySpelling_.emplace(spelling, &file);
         }
     }
@@ -35,10 +36,10 @@ public:
         const std::string bytes = bytesOf(*answer_.file);
         const auto find = [this](const fs::path& folder, const std::string& name) { return this->find(folder, name); };
         result_.used = {answer_.file};
-        result_.set = gatherSources(answer_.exercise->fileName, bytes, find, {});
+        result_.set = gatherSources(answer_.exercise->fileName, bytes, find, {}, answer_.exercise->moreFiles);
         result_.needed = result_.used;
         if (const std::vector<std::string> spares = spareHeaders(); !spares.empty()) {
-            result_.set = gatherSources(answer_.exercise->fileName, bytes, find, spares);
+            result_.set = gatherSources(answer_.exercise->fileName, bytes, find, spares, answer_.exercise->moreFiles);
         }
         // The grader refuses a source by its size, which decoding must not change.
         if (bytes.size() > sourceLimit) result_.set = {.source = bytes, .included = {}, .notFound = {}, .excess = ""};

@@ -193,8 +193,11 @@ private:
         const bool isHidden =
             std::ranges::any_of(file.folders, [](const std::string& f) { return f.starts_with('.'); });
 
+        // A lab's file is no whole program, and may be a header.
+        const bool isFileOfLab = hasOwnName && std::ranges::find(wanted_, exercise, &Wanted::exercise)->isLab;
+
         std::string problem;
-        if (file.upload->isTyped || !source.contents.isText || !isCode) {
+        if (file.upload->isTyped || !source.contents.isText || !(isCode || isFileOfLab)) {
             problem = whyNoSource(source);
         } else if (liesInCourseFolder(file)) {
             problem = "lies in a folder called .skeleton, lessons or solutions, where nothing is graded";
@@ -202,7 +205,7 @@ private:
             problem = "lies in the folder of an exercise that is not assigned";
         } else if (exercises.size() > 1) {
             problem = "could answer several exercises, and no folder says which";
-        } else if (isPart || !(hasOwnName || isProgram || (isCuda && sign != Sign::function))) {
+        } else if ((isPart && !isFileOfLab) || !(hasOwnName || isProgram || (isCuda && sign != Sign::function))) {
             problem = "is not a whole program for this exercise";
         } else if (hasOwnName || !isHidden) {
             survey_.candidates.push_back({&file, exercise, sign, isAround(exercise), source.contents.isStarted});
@@ -265,6 +268,21 @@ private:
     Survey survey_;
 };
 
+/// A lab's, unless some exercise asks the student for a file of that name.
+bool isGivenFile(const Assignment& assignment, const SentFile& file, const std::string& around) {
+    const std::vector<std::string> spellings = spellingsOf(file.name);
+    const auto isSent = [&](const std::string& name) {
+        return std::ranges::count(spellings, asciiLower(fs::path(name).filename())) > 0;
+    };
+    bool isGiven = false;
+    for (const AssignedExercise& exercise : assignment.exercises) {
+        if (!around.empty() && around != exercise.unit.number()) continue;
+        if (isSent(exercise.fileName) || std::ranges::any_of(exercise.moreFiles, isSent)) return false;
+        isGiven = isGiven || std::ranges::any_of(exercise.givenFiles, isSent);
+    }
+    return isGiven;
+}
+
 } // namespace
 
 std::vector<Wanted> wantedBy(const Assignment& assignment) {
@@ -272,6 +290,13 @@ std::vector<Wanted> wantedBy(const Assignment& assignment) {
     for (const AssignedExercise& assigned : assignment.exercises) {
         const Exercise exercise = loadExercise(assigned.unit.exerciseFolder());
         Wanted one{&assigned, {}, {codeOf(sourceText(readFile(exercise.skeleton)))}};
+        one.isLab = exercise.lab.has_value();
+        std::error_code unvaried;
+        for (const fs::path& root :
+             fs::directory_iterator(assignment.variantsFolder() / assigned.unit.name, unvaried)) {
+            const fs::path skeleton = root / exercise.skeleton.lexically_relative(assigned.unit.root);
+            if (fs::exists(skeleton)) one.handedOut.insert(codeOf(sourceText(readFile(skeleton))));
+        }
         for (const Signature& function : exercise.functions) one.functions.push_back(function.name);
         std::error_code absent;
         for (const fs::directory_entry& entry : fs::directory_iterator(assigned.unit.lessonFolder(), absent)) {
@@ -317,7 +342,10 @@ std::string exerciseAround(const Assignment& assignment, const SentFile& file) {
 
 bool isCourseFile(const Assignment& assignment, const SentFile& file, bool isInCheckout) {
     const std::string number = exerciseAround(assignment, file);
+    if (isGivenFile(assignment, file, number)) return true;
     if (number.empty()) return false;
+    if (std::ranges::count(file.folders, "cases") > 0 && !isHeader(file.name) && extensionOf(file.name) != ".cu")
+        return true;
     const bool isAssigned = std::ranges::any_of(
         assignment.exercises, [&](const AssignedExercise& exercise) { return exercise.unit.number() == number; });
     return (isInCheckout && !isAssigned) || file.folders.back() == ".skeleton" || file.name == "exercise.toml" ||

@@ -13,6 +13,7 @@ struct Wanted {
     std::vector<std::string> functions;
     std::set<std::string>
         handedOut; ///< The code of its skeleton and its lesson's programs, without comments or spaces.
+    bool isLab = false;
 };
 
 std::vector<Wanted> wantedBy(const Assignment& assignment);
@@ -48,7 +49,8 @@ std::vector<const AssignedExercise*> exercisesNamedBy(const Assignment& assignme
 /// The number of the exercise in whose folder the file lies, at any depth. It need not be assigned.
 std::string exerciseAround(const Assignment& assignment, const SentFile& file);
 
-/// What came with the exercises, and in a checkout the whole of those that are not assigned.
+/// What came with the exercises, a lab's given files among it, and in a checkout the whole of those that are not
+/// assigned.
 bool isCourseFile(const Assignment& assignment, const SentFile& file, bool isInCheckout);
 
 /// Under .skeleton, lessons or solutions.

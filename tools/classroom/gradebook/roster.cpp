@@ -12,7 +12,7 @@ namespace {
 using Rows = std::set<std::size_t>;
 
 /// From the surest way to tell a student to the least sure.
-enum Evidence { sameId, sameIdButForZeros, sameMailbox, sameName, kindsOfEvidence };
+enum Clue { sameId, sameIdButForZeros, sameMailbox, sameName, kindsOfClue };
 
 /// The ids in the row that are of the kind which the download uses, as far as its title tells.
 std::vector<std::string> idsFor(Platform platform, const Enrolled& row) {
@@ -46,21 +46,21 @@ public:
         }
     }
 
-    Rows find(Evidence evidence, const Identity& student) const {
-        const std::string key = evidence == sameName            ? nameOf(platform_, student)
-                                : evidence == sameIdButForZeros ? plainId(student.id)
-                                                                : asciiLower(student.id);
-        const auto found = rows_.find({evidence, key});
+    Rows find(Clue clue, const Identity& student) const {
+        const std::string key = clue == sameName            ? nameOf(platform_, student)
+                                : clue == sameIdButForZeros ? plainId(student.id)
+                                                            : asciiLower(student.id);
+        const auto found = rows_.find({clue, key});
         return found == rows_.end() ? Rows{} : found->second;
     }
 
 private:
-    void add(Evidence evidence, const std::string& key, std::size_t row) {
-        if (!key.empty()) rows_[{evidence, key}].insert(row);
+    void add(Clue clue, const std::string& key, std::size_t row) {
+        if (!key.empty()) rows_[{clue, key}].insert(row);
     }
 
     Platform platform_;
-    std::map<std::pair<Evidence, std::string>, Rows> rows_;
+    std::map<std::pair<Clue, std::string>, Rows> rows_;
 };
 
 /// A column that is merely titled "ID" may hold student numbers, where Canvas's files carry Canvas's own. Then an equal
@@ -136,34 +136,34 @@ Matching Roster::match(Platform platform, const std::vector<Identity>& students)
     const bool comparesIds = sharesIds(*this, index, platform, students);
 
     struct Claim {
-        Evidence evidence = sameName;
+        Clue clue = sameName;
         Rows rows;
         std::string objection;
     };
     std::vector<Claim> claims(students.size());
-    std::map<std::pair<std::size_t, Evidence>, int> claimsOnRow;
+    std::map<std::pair<std::size_t, Clue>, int> claimsOnRow;
     for (std::size_t i = 0; i < students.size(); ++i) {
         Claim& claim = claims[i];
-        for (int kind = comparesIds ? sameId : sameName; kind < kindsOfEvidence && claim.rows.empty(); ++kind) {
-            claim.evidence = static_cast<Evidence>(kind);
-            claim.rows = index.find(claim.evidence, students[i]);
+        for (int kind = comparesIds ? sameId : sameName; kind < kindsOfClue && claim.rows.empty(); ++kind) {
+            claim.clue = static_cast<Clue>(kind);
+            claim.rows = index.find(claim.clue, students[i]);
         }
         if (claim.rows.size() != 1) {
             claim.objection = claim.rows.empty()
                                   ? "Matches no row of " + fileName
                                   : "Matches several rows of " + fileName + ": " + shown(*this, claim.rows);
-        } else if (claim.evidence == sameName && comparesIds && platform != Platform::folders &&
+        } else if (claim.clue == sameName && comparesIds && platform != Platform::folders &&
                    !idsFor(platform, rows[*claim.rows.begin()]).empty()) {
             claim.objection = "Matches no row of " + fileName + ": " + shown(*this, claim.rows) +
                               " has the same name, but another id";
             claim.rows.clear();
-        } else if (platform == Platform::moodle && claim.evidence != sameName &&
+        } else if (platform == Platform::moodle && claim.clue != sameName &&
                    !isParticipant(students[i], rows[*claim.rows.begin()], students)) {
             claim.objection = "Matches no row of " + fileName + ": " + shown(*this, claim.rows) +
                               " has the same number, but another name";
             claim.rows.clear();
         } else {
-            ++claimsOnRow[{*claim.rows.begin(), claim.evidence}];
+            ++claimsOnRow[{*claim.rows.begin(), claim.clue}];
         }
     }
 
@@ -175,7 +175,7 @@ Matching Roster::match(Platform platform, const std::vector<Identity>& students)
         claimed.insert(claim.rows.begin(), claim.rows.end());
         if (claim.objection.empty()) {
             const auto& [strongest, count] = *claimsOnRow.lower_bound({*claim.rows.begin(), sameId});
-            if (strongest.second != claim.evidence || count > 1) {
+            if (strongest.second != claim.clue || count > 1) {
                 claim.objection =
                     "Not matched, as another submission also fits " + shown(*this, claim.rows) + " in " + fileName;
             }

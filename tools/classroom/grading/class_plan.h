@@ -6,6 +6,7 @@
 #include "classroom/grading/out_folder.h"
 #include "classroom/grading/records.h"
 #include "classroom/people/class_list.h"
+#include "classroom/variants/draws.h"
 
 namespace warpwise {
 
@@ -45,6 +46,9 @@ public:
     std::vector<Task> toDo(Share share = {}) const;
 
     const std::string& keyOf(const Answer& answer) const { return keys_.at(answer.file); }
+    /// As this handin's sender has it. Null, and `whyNot` says why, if it is not known which variant that is.
+    const AssignedExercise* exerciseOf(const Handin& handin, const AssignedExercise& exercise,
+                                       std::string* whyNot = nullptr) const;
     fs::path recordFile(const std::string& key) const { return out.state() / "records" / (key + ".json"); }
 
     /// Nothing if there is none, or if it was made under weaker confinement than the request allows.
@@ -58,6 +62,7 @@ public:
     const Assignment assignment;
     const OutFolder out;
     const std::vector<Override> overrides;
+    const Draws draws;
     ClassLists lists;
     Intake intake;
     ClassList people;
@@ -65,10 +70,13 @@ public:
     std::vector<Task> tasks; ///< In the order of their keys.
 
 private:
+    void findVariants();
     void listTasks();
 
     Scratch staging_;
     std::map<fs::path, std::string> keys_;
+    std::map<const Handin*, std::vector<const Draw*>> drawsOf_; ///< Of all whose work it is.
+    std::map<fs::path, AssignedExercise> variants_;             ///< By the exercise's folder.
 };
 
 } // namespace warpwise

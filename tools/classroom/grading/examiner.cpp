@@ -44,7 +44,8 @@ bool looksLikeAShortage(const Assessment& answer) {
     };
     const bool wasTried = !answer.report.steps.empty(); // An empty or binary file is refused as it is read.
     return wasTried && (std::ranges::any_of(answer.report.findings, isBreakdown) ||
-                        std::ranges::any_of(answer.evidence.mistakes, isBreakdown));
+                        std::ranges::any_of(answer.evidence.mistakes, isBreakdown) ||
+                        std::ranges::any_of(answer.hidden.evidence.mistakes, isBreakdown));
 }
 
 void refuseIf(const std::optional<std::string>& shortage) {
@@ -61,18 +62,21 @@ Examiner::Examiner(const Installation& installation, const Assignment& assignmen
 }
 
 Graded Examiner::grade(const AssignedExercise& exercise, const fs::path& file) {
-    Assessment answer = assessSoundly(exercise.unit, file);
+    Assessment answer = assessSoundly(exercise.unit, file, {exercise.hidden > 0, exercise.rivals});
     Assessment skeleton;
-    if (answer.report.verdict() == Verdict::fail && answer.evidence.kernelsWork && !answer.report.isUntouched) {
+    if (answer.report.verdict() == Verdict::fail && answer.evidence.kernelsWork && !answer.report.isUntouched &&
+        !answer.report.isLab) {
         skeleton = skeletonOf(exercise.unit);
         if (!skeleton.report.error.empty()) answer.report.error = skeleton.report.error;
     }
-    return forStudent({answer.report, earnedBy(answer, skeleton)});
+    std::vector<Finding> hidden = answer.hidden.evidence.mistakes;
+    std::ranges::copy(answer.hidden.evidence.shortfalls, std::back_inserter(hidden));
+    return forStudent({answer.report, earnedBy(answer, skeleton), hidden, answer.solvedRival});
 }
 
 Examiner::Known& Examiner::knownOf(const Unit& unit) {
     const std::lock_guard turn(lookingUp_);
-    return known_[unit.name];
+    return known_[unit.exerciseFolder()];
 }
 
 unsigned Examiner::seedFor(const Unit& unit, const fs::path& file) const {
@@ -81,14 +85,18 @@ unsigned Examiner::seedFor(const Unit& unit, const fs::path& file) const {
     return std::stoul(digest.substr(0, 8), nullptr, 16);
 }
 
-Assessment Examiner::assessSoundly(const Unit& unit, const fs::path& file) {
+Assessment Examiner::assessSoundly(const Unit& unit, const fs::path& file, const Scrutiny& scrutiny) {
     Assessment answer;
-    const auto fails = [&] { return answer.report.verdict() == Verdict::fail; };
+    const auto fails = [&] {
+        const Tally& hidden = answer.hidden.tally;
+        return answer.report.verdict() == Verdict::fail ||
+               (answer.report.verdict() == Verdict::pass && hidden.passed < hidden.total);
+    };
     try {
         const DiskWatch disk;
         Settings settings = settings_;
         settings.seed = seedFor(unit, file);
-        answer = assessAnswer(installation_, unit, file, settings);
+        answer = assessAnswer(installation_, unit, file, settings, scrutiny);
         if (!fails()) return answer;
         refuseIf(disk.shortage());
 
@@ -97,10 +105,10 @@ Assessment Examiner::assessSoundly(const Unit& unit, const fs::path& file) {
         if (stop != Stop::none || looksLikeAShortage(answer)) {
             const Limits limits = allowanceForCheck(settings).limits;
             refuseIf(shortageOfAddressSpace(limits.memoryBytes));
-            const double controlSeconds = runControl(unit);
+            const double controlSeconds = runControl(unit, scrutiny.triesHidden);
             const double usualSeconds = allowanceForCheck({}).limits.seconds;
             settings.leastSeconds = std::max({2 * limits.seconds, usualSeconds, controlsWaited * controlSeconds});
-            const auto tryAgain = [&] { answer = assessAnswer(installation_, unit, file, settings); };
+            const auto tryAgain = [&] { answer = assessAnswer(installation_, unit, file, settings, scrutiny); };
             if (stop != Stop::clockInKernel) tryAgain();
             if (answer.evidence.stop == Stop::clockInKernel) {
                 settings.leastSeconds *= patienceWithKernels;
@@ -111,7 +119,7 @@ Assessment Examiner::assessSoundly(const Unit& unit, const fs::path& file) {
         } else {
             Known& known = knownOf(unit);
             const std::lock_guard turn(known.learning);
-            if (!known.controlHasPassed) runControl(unit);
+            if (!known.controlHasPassed) runControl(unit, scrutiny.triesHidden);
             known.controlHasPassed = true;
         }
 
@@ -132,7 +140,7 @@ Assessment Examiner::assessSoundly(const Unit& unit, const fs::path& file) {
     return answer;
 }
 
-double Examiner::runControl(const Unit& unit) {
+double Examiner::runControl(const Unit& unit, bool triesHidden) {
     Settings settings = settings_;
     settings.leastSeconds = allowanceForCheck({}).limits.seconds * patienceWithKernels;
     settings.seed = 1;
@@ -142,8 +150,12 @@ double Examiner::runControl(const Unit& unit) {
     if (!hasReference) writeFile(scratch / "control.cu", smallestProgram);
 
     const auto start = std::chrono::steady_clock::now();
-    const Report report = hasReference ? checkExercise(installation_, unit, reference, settings)
-                                       : runFile(installation_, scratch / "control.cu", settings);
+    const auto [report, evidence, cases, hidden, rival] =
+        hasReference ? assessAnswer(installation_, unit, reference, settings, {.triesHidden = triesHidden})
+                     : Assessment{runFile(installation_, scratch / "control.cu", settings), {}};
+    if (hidden.tally.passed < hidden.tally.total)
+        throw std::runtime_error(
+            "The reference solution fails a hidden trial, so no failure here can be laid to an answer.");
     if (report.verdict() == Verdict::pass)
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     // Only the title, since a student reads this and a message can quote the reference.

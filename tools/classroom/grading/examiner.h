@@ -30,10 +30,10 @@ private:
     unsigned seedFor(const Unit& unit, const fs::path& file) const;
 
     /// Its verdict is `error` if the machine may have caused its failure.
-    Assessment assessSoundly(const Unit& unit, const fs::path& file);
+    Assessment assessSoundly(const Unit& unit, const fs::path& file, const Scrutiny& scrutiny = {});
 
     /// Grades a right program, and returns the seconds that this took. Throws std::runtime_error unless it passes.
-    double runControl(const Unit& unit);
+    double runControl(const Unit& unit, bool triesHidden);
 
     Assessment skeletonOf(const Unit& unit);
 

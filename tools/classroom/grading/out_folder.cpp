@@ -20,8 +20,9 @@ namespace {
 constexpr std::string_view formatLine = "format 1";
 
 /// Everything that a run writes or removes. The marks come last, so that new marks mean that the rest is new too.
-constexpr std::array resultNames = {"feedback",     "sources",       "attention.txt", "overview.html",
-                                    "results.json", "gradebook.csv", "grades.csv"};
+constexpr std::array resultNames = {"feedback",         "sources",       "students",      "feedback.zip",
+                                    "leaderboard.html", "attention.txt", "overview.html", "results.json",
+                                    "gradebook.csv",    "grades.csv"};
 
 /// The results in a folder, each with a line that holds its checksum and its name.
 std::vector<std::pair<fs::path, std::string>> inventoryOf(const fs::path& folder) {

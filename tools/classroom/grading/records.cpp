@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <span>
 #include "base/safe_files.h"
 #include "classroom/grading/marking.h"
 #include "grader/terminal.h"
@@ -35,11 +36,43 @@ Mistake mistakeIn(const Report& report) {
     return {brief(first.title), brief(first.message), brief(first.advice)};
 }
 
+void annotate(Record& record, const std::vector<Finding>& findings, bool areHidden) {
+    constexpr std::size_t most = 12;
+    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), most))) {
+        Annotation& annotation = record.annotations.emplace_back(Annotation{
+            {brief(finding.title), brief(finding.message), brief(finding.advice)}, brief(finding.trial), areHidden});
+        for (const Location& place : finding.locations) annotation.lines.emplace_back(place.file, place.line);
+    }
+}
+
+Json jsonOfMistake(const Mistake& mistake) {
+    return {{"title", mistake.title}, {"message", mistake.message}, {"advice", mistake.advice}};
+}
+
+Mistake mistakeInJson(const Json& json) {
+    return {json.at("title"), json.at("message"), json.at("advice")};
+}
+
+Tally tallyInJson(const Json& json) {
+    return {json.at(0), json.at(1)};
+}
+
 } // namespace
+
+std::string rivalName(const Unit& unit) {
+    return fs::exists(unit.root / "made-from") ? unit.root.filename() : "public";
+}
 
 Record recordOf(const Graded& graded) {
     const Report& report = graded.report;
-    return {report.confinement, brief(errorIn(report)), graded.earned, mistakeIn(report), renderCheck(report, Style())};
+    Record record{report.confinement, brief(errorIn(report)), graded.earned, mistakeIn(report),
+                  renderCheck(report, Style())};
+    if (!report.isUntouched) annotate(record, report.findings, false);
+    annotate(record, graded.hiddenFindings, true);
+    if (record.mistake.title.empty() && graded.earned.hidden.passed < graded.earned.hidden.total)
+        record.mistake = {"fails a hidden trial"};
+    if (graded.solvedRival) record.solvedRival = rivalName(*graded.solvedRival);
+    return record;
 }
 
 void writeRecord(const fs::path& file, const Record& record) {
@@ -47,16 +80,26 @@ void writeRecord(const fs::path& file, const Record& record) {
     for (const Criterion criterion : record.earned.criteria) earned.push_back(nameOf(criterion));
     Json reasons = Json::object();
     for (const auto& [criterion, reason] : record.earned.reasons) reasons[nameOf(criterion)] = reason;
-    const Mistake& mistake = record.mistake;
-    const Json json = {
+    Json annotations = Json::array();
+    for (const auto& [mistake, trial, isHidden, lines] : record.annotations) {
+        annotations.push_back(jsonOfMistake(mistake));
+        annotations.back().update({{"trial", trial}, {"hidden", isHidden}, {"lines", Json::array()}});
+        for (const auto& [name, line] : lines) annotations.back()["lines"].push_back(Json::array({name, line}));
+    }
+    Json json = {
         {"format", format},
         {"confinement", nameOf(record.confinement)},
         {"error", record.error},
         {"earned", earned},
         {"reasons", reasons},
-        {"mistake", {{"title", mistake.title}, {"message", mistake.message}, {"advice", mistake.advice}}},
+        {"mistake", jsonOfMistake(record.mistake)},
         {"findings", record.findings},
+        {"annotations", annotations},
+        {"solved_rival", record.solvedRival},
+        {"hidden", {record.earned.hidden.passed, record.earned.hidden.total}},
     };
+    if (const auto& cases = record.earned.cases) json["cases"] = {cases->passed, cases->total};
+    if (record.earned.costOverPar) json["cost_over_par"] = *record.earned.costOverPar;
     replaceFile(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
@@ -66,12 +109,13 @@ std::optional<Record> readRecord(const fs::path& file) {
         const Json json = Json::parse(readFile(file));
         const std::optional<Level> level = levelNamed(json.at("confinement"));
         if (json.at("format") != format || !level) return std::nullopt;
-        const Json& mistake = json.at("mistake");
-        Record record{*level,
-                      json.at("error"),
-                      {},
-                      {mistake.at("title"), mistake.at("message"), mistake.at("advice")},
-                      json.at("findings")};
+        Record record{*level, json.at("error"), {}, mistakeInJson(json.at("mistake")), json.at("findings")};
+        for (const Json& one : json.value("annotations", Json::array()))
+            record.annotations.push_back({mistakeInJson(one), one.at("trial"), one.at("hidden"), one.at("lines")});
+        record.solvedRival = json.value("solved_rival", "");
+        if (json.contains("hidden")) record.earned.hidden = tallyInJson(json.at("hidden"));
+        if (json.contains("cases")) record.earned.cases = tallyInJson(json.at("cases"));
+        if (json.contains("cost_over_par")) record.earned.costOverPar = json.at("cost_over_par").get<double>();
         const auto earned = json.at("earned").get<std::set<std::string>>();
         for (const Criterion criterion : Earned::everything().criteria) {
             const std::string name = nameOf(criterion);

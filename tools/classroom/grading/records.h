@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "grader/course/course.h"
 #include "grader/credit.h"
 #include "grader/report.h"
 
@@ -16,6 +17,14 @@ struct Mistake {
     std::string advice{};
 };
 
+/// A finding, for the instructor's view of the source.
+struct Annotation {
+    Mistake mistake;
+    std::string trial;
+    bool isHidden = false;
+    std::vector<std::pair<std::string, int>> lines{};
+};
+
 struct Record {
     bool isGraded() const { return error.empty(); }
 
@@ -24,9 +33,14 @@ struct Record {
     Earned earned;
     Mistake mistake;
     std::string findings; ///< For the student.
+    std::vector<Annotation> annotations{};
+    std::string solvedRival{}; ///< As rivalName() gives it.
 };
 
 struct Graded;
+
+/// Its id if it is a variant, and "public" for the exercise as it stands.
+std::string rivalName(const Unit& unit);
 
 Record recordOf(const Graded& graded);
 

@@ -59,6 +59,15 @@ OrderedJson gradescopeTest(const ScorecardRow& row) {
     return test;
 }
 
+/// Until it is published, Gradescope shows no total either. So sending answers again and again reveals nothing.
+OrderedJson hiddenTest(const ScorecardRow& row) {
+    return {{"name", row.exercise.unit.label() + ": hidden trials"},
+            {"name_format", "text"},
+            {"max_score", row.hiddenMost},
+            {"score", row.hiddenPoints},
+            {"visibility", "after_published"}};
+}
+
 } // namespace
 
 Lateness latenessOnGradescope(const Assignment& assignment, std::string_view metadata) {
@@ -71,6 +80,25 @@ Lateness latenessOnGradescope(const Assignment& assignment, std::string_view met
         }
         const int fewest = std::ranges::min(days);
         return {fewest, assignment.shareAfter(fewest)};
+    } catch (const OrderedJson::exception& problem) {
+        throw std::runtime_error(std::string("submission_metadata.json cannot be read: ") + problem.what());
+    }
+}
+
+std::vector<Enrolled> sendersOnGradescope(std::string_view metadata) {
+    try {
+        const OrderedJson json = OrderedJson::parse(metadata);
+        std::vector<Enrolled> senders;
+        for (const OrderedJson& user : json.at("users")) {
+            const auto text = [&](const char* key) {
+                return user.contains(key) && user.at(key).is_string() ? user.at(key).get<std::string>() : "";
+            };
+            Enrolled& sender = senders.emplace_back();
+            sender.name = text("name");
+            sender.keys = {text("email"), text("sid")};
+            std::erase(sender.keys, "");
+        }
+        return senders;
     } catch (const OrderedJson::exception& problem) {
         throw std::runtime_error(std::string("submission_metadata.json cannot be read: ") + problem.what());
     }
@@ -89,8 +117,18 @@ std::string gradescopeResults(const Scorecard& card, const Lateness& lateness) {
                            {"tests", OrderedJson::array()}};
     if (card.confinement) results["extra_data"]["confinement"] = nameOf(*card.confinement);
     if (!card.fault.empty()) results["extra_data"]["fault"] = card.fault;
-    if (const std::optional<double> total = card.total()) results["score"] = roundedMark(*total * lateness.share);
-    for (const ScorecardRow& row : card.rows) results["tests"].push_back(gradescopeTest(row));
+    double hidden = 0;
+    for (const ScorecardRow& row : card.rows) {
+        results["tests"].push_back(gradescopeTest(row));
+        if (row.hiddenMost > 0 && row.points) results["tests"].push_back(hiddenTest(row));
+        hidden += row.hiddenPoints;
+        if (!card.hasLeaderboard || !row.costOverPar) continue;
+        results["leaderboard"].push_back({{"name", row.exercise.unit.label() + ": cost, in % of the solution's"},
+                                          {"value", percentOfPar(*row.costOverPar)},
+                                          {"order", "asc"}});
+    }
+    if (const std::optional<double> total = card.total())
+        results["score"] = roundedMark((*total + hidden) * lateness.share);
     return textOf(results);
 }
 

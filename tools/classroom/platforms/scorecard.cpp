@@ -23,7 +23,17 @@ void enterAbsence(const Handin& handin, ScorecardRow& row) {
 
 Scorecard Scorecard::of(const Assignment& assignment) {
     Scorecard card{.assignment = assignment.name, .rows = {}};
-    for (const AssignedExercise& exercise : assignment.exercises) card.rows.push_back({exercise});
+    card.hasLeaderboard = assignment.hasLeaderboard;
+    for (const AssignedExercise& exercise : assignment.exercises) {
+        ScorecardRow& row = card.rows.emplace_back(ScorecardRow{exercise});
+        if (exercise.hidden > 0)
+            row.withheld += "  Points for hidden trials, besides: " + markText(exercise.hidden) + "\n";
+        if (!exercise.rubric.empty())
+            row.withheld += "  Points that a person gives, besides: " + markText(exercise.rubricPoints()) + "\n";
+        row.exercise.points -= exercise.hidden + exercise.rubricPoints();
+        row.exercise.hidden = 0;
+        row.exercise.rubric.clear();
+    }
     return card;
 }
 
@@ -60,6 +70,7 @@ void enter(const Graded& graded, ScorecardRow& row) {
     const Report& report = graded.report;
     row.points = pointsFor(row.exercise, graded);
     row.hasPassed = report.verdict() == Verdict::pass;
+    row.costOverPar = graded.earned.costOverPar;
     row.feedback = feedbackOn(row.exercise, graded);
     if (!row.points) {
         row.headline = "Not graded: " + report.error;
@@ -84,17 +95,21 @@ void fillIn(Scorecard& card, const Installation& installation, const Assignment&
     onProgress();
 
     Examiner examiner(installation, assignment, secret, settings);
-    for (ScorecardRow& row : card.rows) {
+    for (std::size_t i = 0; i < card.rows.size(); ++i) {
+        ScorecardRow& row = card.rows[i];
+        AssignedExercise exercise = assignment.exercises[i];
+        exercise.hidden = row.hiddenMost;
         const auto answer = handin.answers.find(row.exercise.unit.number());
         if (answer == handin.answers.end()) {
             enterAbsence(handin, row);
         } else {
             const auto start = std::chrono::steady_clock::now();
-            Graded graded = examiner.grade(row.exercise, answer->second.file);
+            Graded graded = examiner.grade(exercise, answer->second.file);
             if (Report& report = graded.report; report.hasErrors() && report.error.empty()) {
                 report.error = answer->second.doubtAfter(report.findings.front().message);
             }
             enter(graded, row);
+            row.hiddenPoints = hiddenPointsFor(exercise, graded.earned);
             row.file = answer->second.origin;
             row.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         }

@@ -7,7 +7,7 @@
 namespace warpwise {
 
 struct ScorecardRow {
-    AssignedExercise exercise;
+    AssignedExercise exercise;      ///< With only the points that a student may see at once.
     std::optional<double> points{}; ///< Nothing until it is graded, and after a fault of the grader. That is never 0.
     bool hasPassed = false;
     std::string headline = "Not graded: the grader stopped before it finished this exercise. This is not a mark of 0.";
@@ -15,16 +15,20 @@ struct ScorecardRow {
     std::string file{}; ///< The answer's path in the student's folder, if there is one.
     int line = 0;       ///< Of the first mistake, if it has one.
     double seconds = 0;
+    double hiddenMost = 0;   ///< 0 where the hidden trials are not at hand.
+    double hiddenPoints = 0; ///< Nothing that a student reads may depend on it.
+    std::string withheld{};  ///< A line on the points that are given elsewhere.
+    std::optional<double> costOverPar{};
 
     /// The feedback, or the headline where there is none.
-    std::string text() const { return feedback.empty() ? headline + "\n" : feedback; }
+    std::string text() const { return (feedback.empty() ? headline + "\n" : feedback) + withheld; }
 };
 
 struct Scorecard {
     /// With every exercise still to be graded.
     static Scorecard of(const Assignment& assignment);
 
-    /// Before any late penalty. Nothing unless every row has points.
+    /// Before any late penalty, and without hidden points. Nothing unless every row has points.
     std::optional<double> total() const;
     double most() const;
 
@@ -36,6 +40,7 @@ struct Scorecard {
 
     std::string assignment;
     std::vector<ScorecardRow> rows;
+    bool hasLeaderboard = false;
     std::vector<std::string> notices{}; ///< Files that were not matched or not used.
     std::optional<Level> confinement{};
     std::string fault{}; ///< Why grading could not go on, for the staff.

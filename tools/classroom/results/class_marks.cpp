@@ -5,8 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "classroom/assignment/rubric_sheet.h"
 #include "classroom/assignment/student_files.h"
 #include "classroom/grading/marking.h"
+#include "classroom/people/known_people.h"
 #include "classroom/results/corrections.h"
 #include "classroom/results/late_work.h"
 #include "grader/terminal.h"
@@ -44,13 +46,23 @@ public:
         class_.hasStrayOverride = corrections.hasStray;
         if (const std::string why = lateWork_.whyNobodyIsLate(); !why.empty()) class_.notices.push_back({"", why});
 
+        std::vector<Enrolled> people;
+        people.reserve(members.size());
+        for (const Member& member : members) people.push_back(personOf(member, plan_.intake.platform));
+        const std::vector<SlipDays> left = slipDaysLeft(plan_.installation, plan_.assignment, people);
         for (std::size_t i = 0; i < members.size(); ++i) {
             Correction& correction = corrections.ofMember[i];
             const bool isGivenPoints = std::ranges::any_of(
                 correction.overrides, [](const auto& entry) { return entry.second.points.has_value(); });
-            if (members[i].getsMark || isGivenPoints) class_.students.push_back(marksOf(members[i], correction));
+            if (members[i].getsMark || isGivenPoints)
+                class_.students.push_back(marksOf(members[i], correction, left[i]));
         }
         nameFiles(class_.students);
+        if (unmarked_ > 0) {
+            class_.notices.push_back(
+                {"", fmt::format("The rubric is not yet marked for {}. Fill in {}, beside the assignment's file.",
+                                 counted(unmarked_, "answer"), rubricSheetOf(plan_.assignment).filename().string())});
+        }
         for (const auto* notices : {&plan_.intake.notices, &plan_.people.notices, &std::as_const(lateness_)}) {
             class_.notices.insert(class_.notices.end(), notices->begin(), notices->end());
         }
@@ -58,9 +70,10 @@ public:
     }
 
 private:
-    StudentMarks marksOf(const Member& member, Correction& correction) {
+    StudentMarks marksOf(const Member& member, Correction& correction, const SlipDays& slipDays) {
         const Override& whole = correction.overrides[""];
         StudentMarks student{member.student, "", {}, 0.0, whole.points.has_value(), whole.comment, &member, ""};
+        student.slipDaysLeft = slipDays;
         std::map<std::string, std::vector<std::string>> heldBy;
         for (const AssignedExercise& exercise : plan_.assignment.exercises) {
             const std::string number = exercise.unit.number();
@@ -68,11 +81,12 @@ private:
             Mark mark;
             std::string obstacle =
                 member.handin != nullptr ? findEarned(mark, *member.handin, exercise) : markAbsence(mark, member);
-            if (const std::optional<int> days = own.daysLate ? own.daysLate : whole.daysLate) {
-                mark.daysLate = {*days, *days};
-            } else if (mark.answer != nullptr) {
-                mark.daysLate = lateWork_.daysFor(member, *mark.answer);
+            if (mark.earned && mark.answer != nullptr && !addRubric(mark, exercise, own)) {
+                unmarked_ += own.points || whole.points ? 0 : 1;
+                obstacle.clear();
             }
+            mark.daysLate = daysLateOf(member, mark, own, whole);
+            if (mark.answer != nullptr) spendSlipDays(student, mark);
             if (mark.earned) obstacle = applyLateness(mark, *mark.earned);
             if (mark.points && mark.daysLate.least > 0 && !own.points && !whole.points && !own.daysLate &&
                 !whole.daysLate) {
@@ -87,7 +101,7 @@ private:
                 mark.isOverridden = false;
                 obstacle = correction.doubts.at(key);
             }
-            if (!mark.points) heldBy[obstacle].push_back(number);
+            if (!mark.points && !obstacle.empty()) heldBy[obstacle].push_back(number);
             student.total =
                 student.total && mark.points ? std::optional(roundedMark(*student.total + *mark.points)) : std::nullopt;
             student.marks.push_back(std::move(mark));
@@ -121,13 +135,43 @@ private:
             return "";
         }
         mark.answer = &answer->second;
+        std::string whyNot;
+        mark.exercise = plan_.exerciseOf(handin, exercise, &whyNot);
+        if (mark.exercise == nullptr) return whyNot;
         const std::optional<Record> record = plan_.recordFor(plan_.keyOf(*mark.answer));
         if (!record) return "Its grading did not finish.";
         if (std::string doubt = mark.answer->doubtAfter(record->mistake.message); !doubt.empty()) return doubt;
         class_.confinement = std::min(class_.confinement.value_or(record->confinement), record->confinement);
         if (record->isGraded()) mark.earned = pointsFor(exercise, record->earned);
         mark.mistake = record->mistake;
+        mark.costOverPar = record->earned.costOverPar;
+        mark.solvedRival = record->solvedRival;
         return record->error;
+    }
+
+    /// False if an item is not marked yet. Then nothing is known to be earned.
+    static bool addRubric(Mark& mark, const AssignedExercise& exercise, const Override& own) {
+        mark.rubric = own.rubric;
+        for (const auto& [item, points] : mark.rubric) mark.earned = roundedMark(mark.earned.value() + points);
+        if (mark.rubric.size() < exercise.rubric.size()) mark.earned.reset();
+        return mark.earned.has_value();
+    }
+
+    DaysLate daysLateOf(const Member& member, const Mark& mark, const Override& own, const Override& whole) const {
+        DaysLate days;
+        if (const std::optional<int> stated = own.daysLate ? own.daysLate : whole.daysLate) days = {*stated, *stated};
+        else if (mark.answer != nullptr) days = lateWork_.daysFor(member, *mark.answer, own.due ? own.due : whole.due);
+        return days.less(own.extraDays.value_or(whole.extraDays.value_or(0)));
+    }
+
+    /// One slip day covers all of an assignment's exercises.
+    void spendSlipDays(StudentMarks& student, Mark& mark) const {
+        const SlipDays& left = student.slipDaysLeft;
+        const SlipDays spent = slipDaysSpent(plan_.assignment, left, mark.daysLate);
+        student.slipDaysSpent = {std::max(student.slipDaysSpent.least, spent.least),
+                                 std::max(student.slipDaysSpent.most, spent.most)};
+        mark.daysLate = {mark.daysLate.less(left.most).least, mark.daysLate.less(left.least).most,
+                         trim(mark.daysLate.doubt + " " + (left.least == left.most ? "" : left.doubt))};
     }
 
     /// Gives the mark its points, unless they depend on days that are not known. Then it returns why.
@@ -150,12 +194,23 @@ private:
     const LateWork lateWork_;
     ClassMarks class_;
     std::vector<Notice> lateness_;
+    int unmarked_ = 0;
 };
 
 } // namespace
 
 std::size_t ClassMarks::notGraded() const {
     return std::ranges::count_if(students, [](const StudentMarks& student) { return !student.total; });
+}
+
+std::vector<const Flag*> ClassMarks::flagsOn(const StudentMarks& student, const AssignedExercise& exercise) const {
+    const auto isThem = [&](std::size_t place) { return students[place].sourcesName == student.sourcesName; };
+    std::vector<const Flag*> found;
+    for (const Flag& flag : flags) {
+        if (flag.exercise == exercise.unit.number() && std::ranges::any_of(flag.students, isThem))
+            found.push_back(&flag);
+    }
+    return found;
 }
 
 ClassMarks marksOf(const ClassPlan& plan) {

@@ -97,11 +97,11 @@ double mostFor(const Override& entry, const Assignment& assignment) {
 }
 
 Notice noticeAbout(const Override& entry, const std::string& text) {
-    return {"", fmt::format("overrides.toml:{}: {}", entry.line, text)};
+    return {"", entry.place() + ": " + text};
 }
 
 void holdBack(Corrections& corrections, const Override& entry, Named named, const std::vector<Member>& members) {
-    const bool changesMark = entry.points || entry.daysLate;
+    const bool changesMark = entry.changesMark();
     const bool isStray = named.meanings() == 0;
     const Test isAlike = [&](const std::string& text) { return looksLike(entry.student, text); };
     if (isStray) named = whoFits(members, isAlike, isAlike, isAlike);
@@ -109,8 +109,9 @@ void holdBack(Corrections& corrections, const Override& entry, Named named, cons
     for (const std::size_t i : named.everyone()) {
         labels.push_back(members[i].student.label);
         if (!changesMark) continue;
-        corrections.ofMember[i].doubts[entry.exercise] = fmt::format(
-            "The override for \"{}\" in line {} of overrides.toml may be meant for them.", entry.student, entry.line);
+        corrections.ofMember[i].doubts[entry.exercise] =
+            fmt::format("The override for \"{}\" in {}{} may be meant for them.", entry.student,
+                        entry.line == 0 ? "" : fmt::format("line {} of ", entry.line), entry.file);
     }
     corrections.hasStray |= isStray && changesMark;
     std::string text = fmt::format("\"{}\" matches {}, so this override is not applied.", entry.student,
@@ -125,6 +126,9 @@ void merge(Correction& correction, const Override& entry) {
     Override& merged = correction.overrides[entry.exercise];
     if (entry.points) merged.points = roundedMark(*entry.points);
     if (entry.daysLate) merged.daysLate = entry.daysLate;
+    if (entry.extraDays) merged.extraDays = entry.extraDays;
+    if (entry.due) merged.due = entry.due;
+    for (const auto& [item, points] : entry.rubric) merged.rubric[item] = points;
     merged.comment = trim(merged.comment + "\n" + entry.comment);
 }
 

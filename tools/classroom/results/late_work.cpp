@@ -32,7 +32,14 @@ std::string LateWork::whyNobodyIsLate() const {
            "in overrides.toml for those who were.";
 }
 
-DaysLate LateWork::daysFor(const Member& member, const Answer& answer) const {
+DaysLate LateWork::daysFor(const Member& member, const Answer& answer, const std::optional<Moment>& extended) const {
+    DaysLate days = daysByLists(member, answer, extended);
+    if (extended && days.most == DaysLate::anyNumber) days.least = 0;
+    return days;
+}
+
+DaysLate LateWork::daysByLists(const Member& member, const Answer& answer,
+                               const std::optional<Moment>& extended) const {
     if (!assignment_.due)
         return answer.isMarkedLate ? withoutTime(answer, "The assignment has no due date to count from.") : DaysLate{};
     const ListedTimes& times = member.listed.times;
@@ -46,7 +53,8 @@ DaysLate LateWork::daysFor(const Member& member, const Answer& answer) const {
     }
     try {
         const Moment submitted = answer.submitted ? *answer.submitted : readMoment(times.submitted);
-        DaysLate days = withOwnDates(daysLate(assignment_, *assignment_.due, submitted), times, submitted);
+        DaysLate days =
+            withOwnDates(daysLate(assignment_, extended.value_or(*assignment_.due), submitted), times, submitted);
         if (!marksLateWork_ || answer.isMarkedLate) return days;
         if (days.least == 0) return {};
         return {0, days.most, "It came after the due date, but Canvas does not call it late, as after an extension."};

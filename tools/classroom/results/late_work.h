@@ -10,12 +10,14 @@ class LateWork {
 public:
     LateWork(const Assignment& assignment, const Intake& intake, bool listsHaveTimes);
 
-    DaysLate daysFor(const Member& member, const Answer& answer) const;
+    /// `extended` is a due date that the instructor has granted.
+    DaysLate daysFor(const Member& member, const Answer& answer, const std::optional<Moment>& extended) const;
 
     /// If there is a late policy that cannot apply to anybody, why. Otherwise empty.
     std::string whyNobodyIsLate() const;
 
 private:
+    DaysLate daysByLists(const Member& member, const Answer& answer, const std::optional<Moment>& extended) const;
     DaysLate withoutTime(const Answer& answer, const std::string& why) const;
     DaysLate withOwnDates(DaysLate days, const ListedTimes& times, const Moment& submitted) const;
 

@@ -1,12 +1,12 @@
-// overview.html: one page that needs no other file, and runs no script.
+// overview.html: the class at a glance, and the way to each student's page.
 #include <algorithm>
 #include <array>
 #include <map>
 #include <numeric>
 
+#include <nlohmann/json.hpp>
 #include "classroom/grading/marking.h"
-#include "classroom/results/markup.h"
-#include "classroom/results/results.h"
+#include "classroom/results/pages.h"
 
 namespace warpwise {
 namespace {
@@ -17,39 +17,7 @@ constexpr std::size_t mistakesShown = 5;
 constexpr std::size_t noticesShown = 25;
 
 // A line that starts with ## is one of the template's statements.
-constexpr std::string_view pageTemplate = R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8"/>
-<meta name="viewport" content="width=device-width, initial-scale=1"/>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'"/>
-<style>
-:root { --ink: #1d2733; --soft: #5b6877; --page: #f4f6f8; --card: #fff; --line: #dde3e9; --bar: #2f7d6d; --warn: #b45309 }
-@media (prefers-color-scheme: dark) {
-  :root { --ink: #e6ebf0; --soft: #9aa7b4; --page: #14191f; --card: #1d242c; --line: #333d48; --bar: #55b8a3; --warn: #f0a44b }
-}
-body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--page); max-width: 56rem;
-  margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h1 { margin: 0 } h2 { font-size: 1.1rem; margin: 0 } p { margin: .2rem 0 }
-section, .tiles div { background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: 1rem 1.25rem }
-section { margin: 1rem 0; break-inside: avoid }
-.soft { color: var(--soft) } .warn { color: var(--warn) }
-.tiles { display: flex; flex-wrap: wrap; gap: 1rem; margin-top: 1rem } .tiles div { flex: 1; min-width: 6rem }
-.tiles b { display: block; font-size: 1.7rem; line-height: 1.2 }
-table { width: 100%; border-collapse: collapse; table-layout: fixed; margin-top: .6rem }
-.spread td { text-align: center; vertical-align: bottom; padding: 0 3px; font-size: .85rem }
-.spread th { border-top: 1px solid var(--line); text-align: center;
-  color: var(--soft); font-size: .8rem; font-weight: normal }
-.spread i { display: block; background: var(--bar); border-radius: 3px 3px 0 0 }
-.mistakes td { border-top: 1px solid var(--line); padding: .55rem 0; vertical-align: top }
-.mistakes td:first-child { width: 7rem; padding-right: 1.25rem }
-.mistakes i { display: block; height: 5px; min-width: 3px; background: var(--warn); border-radius: 3px }
-ul { margin: .6rem 0 0; padding-left: 1.2rem }
-</style>
-<title>{{ name }}: overview</title>
-</head>
-<body>
-<h1>{{ name }}</h1>
+constexpr std::string_view pageTemplate = R"(<h1>{{ name }}</h1>
 ## if confinement == ""
 <p class="soft">No answer has been run.</p>
 ## else if confinement == "none"
@@ -116,8 +84,20 @@ The commonest first mistakes:
 <h2>Nothing needs your attention</h2>
 ## endif
 </section>
-</body>
-</html>
+<section id="students">
+<h2>Students</h2>
+<p class="soft">A name leads to the student's sources, with the findings at their lines.</p>
+<div class="wide"><table class="list">
+<tr><th>Student</th>{% for exercise in exercises %}<th>{{ exercise.label }}</th>{% endfor %}<th>Total</th></tr>
+## for row in rows
+<tr><td><a href="students/{{ row.link }}">{{ row.name }}</a>{% if row.group != "" %} <span class="soft">{{ row.group }}</span>{% endif %}</td>
+## for cell in row.cells
+<td>{{ cell.mark }} <span class="soft">{{ cell.remark }}</span>{% if cell.isFlagged %} <b class="warn">possibly copied</b>{% endif %}</td>
+## endfor
+<td>{{ row.total }}</td></tr>
+## endfor
+</table></div>
+</section>
 )";
 
 double meanOf(const std::vector<double>& marks) {
@@ -172,6 +152,21 @@ Json exerciseSection(const AssignedExercise& exercise, std::size_t index, const 
     return section;
 }
 
+Json studentRow(const Assignment& assignment, const ClassMarks& marks, const StudentMarks& student) {
+    Json row = {{"name", student.student.label},
+                {"link", linkTo(student)},
+                {"group", student.member->group},
+                {"total", markOrNotGraded(student.total)}};
+    for (std::size_t i = 0; i < student.marks.size(); ++i) {
+        const Mark& mark = student.marks[i];
+        const std::string late = mark.daysLate.least > 0 ? " (late)" : "";
+        row["cells"].push_back({{"mark", markOrNotGraded(mark.points)},
+                                {"remark", mark.mistake.title + late},
+                                {"isFlagged", !marks.flagsOn(student, assignment.exercises[i]).empty()}});
+    }
+    return row;
+}
+
 } // namespace
 
 std::string overviewPage(const Assignment& assignment, const ClassMarks& marks) {
@@ -182,6 +177,7 @@ std::string overviewPage(const Assignment& assignment, const ClassMarks& marks) 
     std::ranges::sort(totals);
 
     Json page = {{"name", assignment.name},
+                 {"title", assignment.name + ": overview"},
                  {"confinement", marks.confinement ? nameOf(*marks.confinement) : ""},
                  {"students", marks.students.size()},
                  {"notGraded", marks.notGraded()},
@@ -196,10 +192,12 @@ std::string overviewPage(const Assignment& assignment, const ClassMarks& marks) 
     for (std::size_t i = 0; i < assignment.exercises.size(); ++i) {
         page["exercises"].push_back(exerciseSection(assignment.exercises[i], i, marks));
     }
+    page["rows"] = Json::array();
+    for (const StudentMarks& student : marks.students) page["rows"].push_back(studentRow(assignment, marks, student));
     const std::size_t shown = std::min(marks.notices.size(), noticesShown);
     for (std::size_t i = 0; i < shown; ++i) page["notices"].push_back(noticeText(marks.notices[i]));
     page["moreNotices"] = marks.notices.size() - shown;
-    return renderMarkup(pageTemplate, std::move(page));
+    return renderPage(pageTemplate, page);
 }
 
 } // namespace warpwise

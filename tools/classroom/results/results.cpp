@@ -2,9 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "classroom/assignment/rubric_sheet.h"
+#include "classroom/copies/flags.h"
 #include "classroom/gradebook/spreadsheet.h"
 #include "classroom/grading/digest.h"
 #include "classroom/grading/marking.h"
+#include "classroom/people/known_people.h"
+#include "classroom/results/feedback.h"
+#include "classroom/results/pages.h"
 #include "grader/terminal.h"
 
 namespace warpwise {
@@ -24,43 +29,6 @@ std::string gradesCsv(const Assignment& assignment, const ClassMarks& marks) {
     return csv;
 }
 
-std::string outOf(const std::optional<double>& points, double most) {
-    return markOrNotGraded(points) + (points ? " of " + markText(most) : "");
-}
-
-std::string feedbackSection(const ClassPlan& plan, const AssignedExercise& exercise, const Mark& mark) {
-    std::string text = "\n" + std::string(80, '=') + "\n";
-    const std::optional<Record> record = mark.answer ? plan.recordFor(plan.keyOf(*mark.answer)) : std::nullopt;
-    text += record ? record->findings : printable(exercise.unit.label()) + "\n";
-    if (record && mark.earned) text += "\n" + creditTable(exercise, record->earned);
-    if (!mark.answer && mark.earned)
-        text += "\n" + paragraph("No file " + exercise.fileName + " was received from you.");
-    if (!mark.points) text += "\n" + paragraph("This has not been graded yet. That is not a mark of 0.");
-
-    if (mark.isOverridden) {
-        text += "\n" + paragraph("Your instructor set this mark.");
-    } else if (mark.points && mark.daysLate.least > 0) {
-        text += "\n" + paragraph("This came " + latenessText(plan.assignment, mark.daysLate));
-    }
-    if (!mark.comment.empty()) text += "\n" + paragraph("From your instructor: " + mark.comment);
-    return text + "\n  Mark: " + outOf(mark.points, exercise.points) + "\n";
-}
-
-void writeFeedback(const ClassPlan& plan, const StudentMarks& student, const fs::path& folder) {
-    const Identity& who = student.student;
-    std::string text = fmt::format("{}: feedback for {}\nTotal: {}\n", printable(plan.assignment.name),
-                                   printable(who.name.empty() ? who.label : who.name),
-                                   outOf(student.total, plan.assignment.totalPoints()));
-    if (!student.member->group.empty())
-        text += "This is the work of your group, " + printable(student.member->group) + ".\n";
-    if (student.isTotalOverridden) text += "Your instructor set this total.\n";
-    if (!student.comment.empty()) text += "\n" + paragraph("From your instructor: " + student.comment, 0);
-    for (std::size_t i = 0; i < student.marks.size(); ++i) {
-        text += feedbackSection(plan, plan.assignment.exercises[i], student.marks[i]);
-    }
-    writeFile(folder / (student.fileName + ".txt"), text);
-}
-
 void copyTo(const fs::path& target, const fs::path& file) {
     fs::create_directories(target.parent_path());
     writeFile(target, readFile(file));
@@ -70,7 +38,9 @@ void writeSources(const Assignment& assignment, const ClassMarks& marks, const f
     for (std::size_t i = 0; i < assignment.exercises.size(); ++i) {
         const AssignedExercise& exercise = assignment.exercises[i];
         const std::string number = exercise.unit.number();
-        copyTo(folder / "base" / number / exercise.fileName, loadExercise(exercise.unit.exerciseFolder()).skeleton);
+        const Exercise manifest = loadExercise(exercise.unit.exerciseFolder());
+        for (const std::string& name : manifest.studentsFiles())
+            copyTo(folder / "base" / number / name, manifest.skeleton.parent_path() / name);
         for (const StudentMarks& student : marks.students) {
             if (student.marks[i].answer == nullptr) continue;
             const fs::path sent = student.marks[i].answer->file.parent_path();
@@ -124,12 +94,34 @@ std::vector<std::string> changesBetween(const std::string& oldCsv, const std::st
     return changes;
 }
 
+/// These two lie in the assignment's folder, since they outlast any one folder of results.
+void keepForLaterRuns(const ClassPlan& plan, const ClassMarks& marks) {
+    std::vector<std::string> senders;
+    std::vector<std::pair<Enrolled, SlipDays>> spent;
+    for (const StudentMarks& student : marks.students) {
+        const Member& member = *student.member;
+        const std::string& name = member.group.empty() ? student.student.label : member.group;
+        if (member.handin != nullptr && std::ranges::count(senders, name) == 0) senders.push_back(name);
+        spent.emplace_back(personOf(member, plan.intake.platform), student.slipDaysSpent);
+    }
+    startRubricSheet(plan.assignment, senders);
+    if (plan.assignment.late.slipDays > 0) saveSlipDays(plan.assignment, spent);
+}
+
 } // namespace
 
 Results writeResults(const ClassPlan& plan) {
     Results results;
     ClassMarks& marks = results.marks = marksOf(plan);
+    marks.flags = flagsFor(plan, marks);
+    for (const Flag& flag : marks.flags) marks.notices.push_back(noticeOfFlag(flag, marks));
+    if (plan.assignment.hasLeaderboard) giveAliases(marks, plan.secret);
+    keepForLaterRuns(plan, marks);
     const fs::path draft = plan.out.freshDraft();
+    if (const std::vector<ZipMember> pack = feedbackForUpload(plan, marks); !pack.empty())
+        writeZip(draft / "feedback.zip", pack);
+    if (plan.assignment.hasLeaderboard) writeFile(draft / "leaderboard.html", leaderboardPage(plan.assignment, marks));
+
     const fs::path lastGrades = plan.out.state() / "last-grades.csv";
     const fs::path historyFile = plan.out.state() / "uploads.json";
     UploadHistory history =
@@ -148,7 +140,11 @@ Results writeResults(const ClassPlan& plan) {
     writeFile(draft / "overview.html", overviewPage(plan.assignment, marks));
     writeFile(draft / "attention.txt", attentionText(marks.notices));
     fs::create_directory(draft / "feedback");
-    for (const StudentMarks& student : marks.students) writeFeedback(plan, student, draft / "feedback");
+    fs::create_directory(draft / "students");
+    for (const StudentMarks& student : marks.students) {
+        writeFile(draft / "feedback" / (student.fileName + ".txt"), feedbackFor(plan, student));
+        writeFile(draft / "students" / (student.fileName + ".html"), studentPage(plan, marks, student));
+    }
     writeSources(plan.assignment, marks, draft / "sources");
 
     results.isFirstRun = !fs::exists(lastGrades);

@@ -17,6 +17,5 @@ struct Results {
 Results writeResults(const ClassPlan& plan);
 
 std::string resultsJson(const Assignment& assignment, const ClassMarks& marks);
-std::string overviewPage(const Assignment& assignment, const ClassMarks& marks);
 
 } // namespace warpwise

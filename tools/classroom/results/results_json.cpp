@@ -18,7 +18,8 @@ Json jsonOf(const Mark& mark) {
         {"days_late", mark.points || mark.daysLate.least == mark.daysLate.most ? Json(mark.daysLate.least) : Json()},
         {"overridden", mark.isOverridden},
         {"file", mark.answer ? Json(mark.answer->origin) : Json()},
-        {"mistake", mark.mistake.title.empty() ? Json() : Json(mark.mistake.title)}};
+        {"mistake", mark.mistake.title.empty() ? Json() : Json(mark.mistake.title)},
+        {"cost_over_par", orNull(mark.costOverPar)}};
 }
 
 Json jsonOf(const StudentMarks& student, const Assignment& assignment) {
@@ -33,6 +34,9 @@ Json jsonOf(const StudentMarks& student, const Assignment& assignment) {
             {"feedback", "feedback/" + student.fileName + ".txt"},
             {"total", orNull(student.total)},
             {"overridden", student.isTotalOverridden},
+            {"slip_days",
+             student.slipDaysSpent.least == student.slipDaysSpent.most ? Json(student.slipDaysSpent.least) : Json()},
+            {"alias", student.alias.empty() ? Json() : Json(student.alias)},
             {"marks", marks}};
 }
 
@@ -45,12 +49,18 @@ std::string resultsJson(const Assignment& assignment, const ClassMarks& marks) {
                  {"final", marks.notGraded() == 0 && !marks.hasStrayOverride},
                  {"exercises", Json::array()},
                  {"students", Json::array()},
+                 {"flags", Json::array()},
                  {"notices", Json::array()}};
     for (const AssignedExercise& exercise : assignment.exercises) {
         json["exercises"].push_back(
             {{"number", exercise.unit.number()}, {"name", exercise.unit.name}, {"points", exercise.points}});
     }
     for (const StudentMarks& student : marks.students) json["students"].push_back(jsonOf(student, assignment));
+    for (const Flag& flag : marks.flags) {
+        Json students = Json::array();
+        for (const std::size_t place : flag.students) students.push_back(marks.students[place].student.label);
+        json["flags"].push_back({{"exercise", flag.exercise}, {"students", students}, {"reason", flag.reason}});
+    }
     for (const Notice& notice : marks.notices) {
         json["notices"].push_back({{"student", notice.student}, {"text", notice.text}});
     }

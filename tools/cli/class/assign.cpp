@@ -12,7 +12,8 @@
 #include "classroom/assignment/overrides.h"
 #include "classroom/assignment/private_files.h"
 #include "classroom/assignment/seed.h"
-#include "classroom/bundle/bundle.h"
+#include "classroom/gradebook/class_table.h"
+#include "classroom/variants/handouts.h"
 #include "cli/class/commands.h"
 #include "grader/terminal.h"
 
@@ -28,6 +29,7 @@ format = 1
 # exercise = "08"               # without this line, the whole assignment
 # points = 8
 # days_late = 0                 # in place of what the platform says
+# extra_days = 2                # an extension; or a due date of their own: due = "2027-01-18"
 # comment = "Extension agreed."
 )";
 
@@ -67,6 +69,7 @@ std::vector<AssignedExercise> chosenExercises(const Installation& installation) 
         }
         exercises[i].points = *number;
     }
+    for (AssignedExercise& exercise : exercises) exercise.takeUsualHiddenPoints();
     return exercises;
 }
 
@@ -86,17 +89,48 @@ Assignment assignmentFromOptions(const Installation& installation) {
         if (!percent) reject("LATE", "the percent that each late day costs, from 0 to 100");
         assignment.late.percentPerDay = *percent;
     }
+    const std::optional<Varying> varying = varyingNamed(option("VARIANTS").empty() ? "0" : option("VARIANTS"));
+    if (!varying) reject("VARIANTS", "student or group");
+    assignment.variants = *varying;
     return assignment;
 }
 
 Assignment assignmentFromFile(const Installation& installation) {
     Assignment assignment = findAssignment(installation, option("NAME"));
-    if (!(option("POINTS") + option("DUE") + option("LATE")).empty()) {
-        throw std::runtime_error("POINTS=, DUE= and LATE= go with EXERCISES=. To change only them, edit " +
+    if (!(option("POINTS") + option("DUE") + option("LATE") + option("VARIANTS")).empty()) {
+        throw std::runtime_error("POINTS=, DUE=, LATE= and VARIANTS= go with EXERCISES=. To change only them, edit " +
                                  installation.shown(assignment.folder / "assignment.toml") +
                                  ", then run: make assign NAME=" + assignment.name);
     }
     return assignment;
+}
+
+/// Empty without ROSTER=, which only the first draw needs.
+Roster rosterFor(const Assignment& assignment) {
+    const fs::path file = inputOption("ROSTER");
+    if (assignment.variants == Varying::nobody) {
+        if (!file.empty()) throw std::runtime_error("ROSTER= is for drawing variants here, so it goes with VARIANTS=.");
+        return {};
+    }
+    const auto isVaried = [&](const AssignedExercise& exercise) { return varies(assignment, exercise); };
+    if (std::ranges::none_of(assignment.exercises, isVaried))
+        throw std::runtime_error("None of these exercises has variants. docs/variants.md lists those that do.");
+    if (file.empty() && Draws(assignment).all().empty())
+        throw std::runtime_error("Variants are drawn for the students on a list. Name it with ROSTER=.");
+    Roster roster = file.empty() ? Roster{} : readClassTable(file).roster;
+    const auto hasGroup = [](const Enrolled& person) { return !person.groups.empty(); };
+    if (assignment.variants == Varying::group && !file.empty() && std::ranges::none_of(roster.rows, hasGroup))
+        throw std::runtime_error(file.string() + " has no column Group or Team, which variants for groups need.");
+    return roster;
+}
+
+void handOutVariants(const Installation& installation, const Assignment& assignment, const Roster& roster,
+                     VariantBundles& bundles) {
+    Draws draws(assignment);
+    const std::vector<const Draw*> ofRows = draws.extend(roster, privateSeedOf(assignment));
+    draws.makeAll(installation);
+    draws.save();
+    writeHandouts(assignment, draws, roster, ofRows, bundles);
 }
 
 void saveFile(const Installation& installation, const Assignment& assignment) {
@@ -117,8 +151,11 @@ void describe(const Installation& installation, const Assignment& assignment) {
     std::vector<std::string> published;
     std::set<std::string> fileNames;
     for (const AssignedExercise& exercise : assignment.exercises) {
-        fmt::print("  {:<24} {:<24} {:g}\n", exercise.unit.label(), exercise.fileName, exercise.points);
-        if (exercise.unit.root == installation.root) published.push_back(exercise.unit.number());
+        fmt::print("  {:<24} {:<24} {:g}{}{}\n", exercise.unit.label(), exercise.fileName, exercise.points,
+                   exercise.hidden > 0 ? fmt::format(", {:g} of them hidden", exercise.hidden) : "",
+                   varies(assignment, exercise) ? ", in variants" : "");
+        if (exercise.unit.root == installation.root && !varies(assignment, exercise))
+            published.push_back(exercise.unit.number());
         if (fileNames.insert(exercise.fileName).second) continue;
         notes.push_back("Two exercises have a file called " + exercise.fileName +
                         ". Rename one, or students must hand in the zip from make submit, which tells them apart.");
@@ -136,7 +173,9 @@ int assignCommand(const Installation& installation) {
     if (isBundle(installation)) throw std::runtime_error("This is a student's bundle. Assign from the full course.");
     const bool isNew = !option("EXERCISES").empty();
     const Assignment assignment = isNew ? assignmentFromOptions(installation) : assignmentFromFile(installation);
-    Bundle bundle = bundleOf(installation, assignment);
+    const Roster roster = rosterFor(assignment);
+    VariantBundles bundles(installation, assignment);
+    Bundle bundle = bundles.common();
     for (ZipMember& member : bundle.members) member.path = assignment.name + "/" + member.path;
 
     if (!option("SEED").empty() && option("SEED") != "new") reject("SEED", "only the word new");
@@ -144,13 +183,19 @@ int assignCommand(const Installation& installation) {
     privateSeedOf(assignment);
     if (isNew) saveFile(installation, assignment);
     if (!fs::exists(overridesFileOf(assignment))) replaceFile(overridesFileOf(assignment), overridesExample);
+    if (assignment.variants != Varying::nobody) handOutVariants(installation, assignment, roster, bundles);
     guardPrivateFiles(assignment.folder);
     const fs::path zip = assignment.folder / (assignment.name + ".zip");
     writeZip(zip, bundle.members);
 
     describe(installation, assignment);
     for (const std::string& note : bundle.notes) fmt::print("\n{}", paragraph(note, 0));
-    fmt::print("\n  hand out   {}\n  to change  edit {}, then: make assign NAME={}\n", installation.shown(zip),
+    fmt::print("\n  hand out   {}\n", installation.shown(zip));
+    if (assignment.variants != Varying::nobody) {
+        fmt::print("  and        each student's own zip from {0}/, as listed in {0}.csv\n",
+                   installation.shown(assignment.folder / "variants"));
+    }
+    fmt::print("  to change  edit {}, then: make assign NAME={}\n",
                installation.shown(assignment.folder / "assignment.toml"), assignment.name);
     return 0;
 }

@@ -12,6 +12,7 @@
 #include "classroom/grading/choose_confinement.h"
 #include "classroom/platforms/github_output.h"
 #include "classroom/platforms/platform_json.h"
+#include "classroom/variants/draws.h"
 #include "cli/class/commands.h"
 
 namespace warpwise {
@@ -53,10 +54,31 @@ Scorecard gradeInPublic(const Installation& installation, const Assignment& assi
     return card;
 }
 
+/// With the senders' variants in place of the exercises as they stand.
+Assignment asGivenTo(const Assignment& assignment, const fs::path& metadata) {
+    if (assignment.variants == Varying::nobody) return assignment;
+    const Draws draws(assignment);
+    std::vector<const Draw*> found = draws.of(sendersOnGradescope(readFile(metadata)));
+    std::erase(found, nullptr);
+    const auto differs = [&](const Draw* draw) { return draw->choices != found[0]->choices; };
+    if (found.empty() || std::ranges::any_of(found, differs)) {
+        throw std::runtime_error(found.empty()
+                                     ? "No variant was drawn for this student. Add them to the roster, with their "
+                                       "address on Gradescope, then assign and pack again."
+                                     : "The members of this group were given different variants.");
+    }
+    Assignment own = assignment;
+    for (AssignedExercise& exercise : own.exercises) {
+        if (draws.covers(exercise)) exercise.unit = draws.unitOf(exercise, *found[0]);
+    }
+    return own;
+}
+
 int forGradescope(const Installation& installation, const Assignment& assignment) {
     const fs::path submission = folderOption("SUBMISSIONS", "/autograder/submission");
     const fs::path results = folderOption("OUT", "/autograder/results");
     Scorecard card = Scorecard::of(assignment);
+    for (std::size_t i = 0; i < card.rows.size(); ++i) card.rows[i].hiddenMost = assignment.exercises[i].hidden;
     Lateness lateness;
     const auto save = [&] { replaceFile(results / "results.json", gradescopeResults(card, lateness)); };
     save();
@@ -67,10 +89,14 @@ int forGradescope(const Installation& installation, const Assignment& assignment
         const std::string seed = privateSeedOf(assignment);
         Settings settings;
         if (!option("MEGABYTES").empty()) settings.memoryBytes = std::stoul(option("MEGABYTES")) * mebibyte;
-        settings.confinement =
-            chooseConfinement(installation, confiningLevels,
-                              {assignment.folder / "seed", installation.root / "exercises", submission, results});
-        fillIn(card, installation, assignment, submission, seed, settings, save);
+        std::vector<fs::path> secrets = {assignment.folder / "seed", installation.root / "exercises", submission,
+                                         results};
+        for (const fs::path& folder : {installation.root / "solutions", assignment.variantsFolder()}) {
+            if (fs::exists(folder)) secrets.push_back(folder);
+        }
+        settings.confinement = chooseConfinement(installation, confiningLevels, secrets);
+        fillIn(card, installation, asGivenTo(assignment, results / "../submission_metadata.json"), submission, seed,
+               settings, save);
     });
     save();
     std::cout << logOf(card);

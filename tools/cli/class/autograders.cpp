@@ -10,8 +10,11 @@
 #include "classroom/assignment/seed.h"
 #include "classroom/bundle/bundle.h"
 #include "classroom/grading/marking.h"
+#include "classroom/platforms/scorecard.h"
+#include "classroom/variants/draws.h"
 #include "cli/class/commands.h"
 #include "grader/check.h"
+#include "grader/judge_cache.h"
 #include "grader/terminal.h"
 
 namespace warpwise {
@@ -28,8 +31,31 @@ std::vector<ZipMember> packCourse(const Installation& installation, const Assign
     return bundle.members;
 }
 
-void requireWholePoints(const Assignment& assignment) {
+/// The hidden trials and the variants, under the paths at which the grader looks for them, but no solution.
+void addPrivateParts(std::vector<ZipMember>& members, const Installation& installation, const Assignment& assignment) {
+    const auto addHidden = [&](const Unit& unit, const fs::path& top) {
+        for (const std::string& name : namesUnder(unit.hiddenFolder()))
+            members.push_back({top / "solutions" / unit.name / "hidden" / name, readFile(unit.hiddenFolder() / name)});
+    };
+    const Draws draws(assignment);
+    draws.makeAll(installation);
+    if (!draws.all().empty()) members.push_back({draws.file().filename(), readFile(draws.file())});
+    VariantBundles bundles(installation, assignment);
     for (const AssignedExercise& exercise : assignment.exercises) {
+        if (exercise.hidden > 0) addHidden(exercise.unit, "");
+        if (!varies(assignment, exercise)) continue;
+        for (const auto& [choices, unit] : draws.unitsOf(exercise)) {
+            const fs::path top = unit.root.lexically_relative(assignment.folder);
+            for (const ZipMember& member : bundles.membersOf(unit))
+                members.push_back({top / member.path, member.bytes});
+            if (exercise.hidden > 0) addHidden(unit, top);
+        }
+    }
+}
+
+void requireWholePoints(const Assignment& assignment) {
+    for (const ScorecardRow& row : Scorecard::of(assignment).rows) {
+        const AssignedExercise& exercise = row.exercise;
         if (exercise.points == std::floor(exercise.points)) continue;
         throw std::runtime_error(fmt::format("Classroom 50 counts whole points only, and exercise {} is worth {}. "
                                              "Change that in {}.",
@@ -42,7 +68,15 @@ void requireWholePoints(const Assignment& assignment) {
 
 int gradescopeCommand(const Installation& installation) {
     const Assignment assignment = findAssignment(installation, option("NAME"));
+    if (assignment.late.slipDays > 0) {
+        throw std::runtime_error(
+            "An autograder sees one assignment, so it cannot count slip days. Take slip_days out, or "
+            "export the submissions and use make grade.");
+    }
     std::vector<ZipMember> members = packCourse(installation, assignment);
+    addPrivateParts(members, installation, assignment);
+    double points = assignment.totalPoints();
+    for (const AssignedExercise& exercise : assignment.exercises) points -= exercise.rubricPoints();
     members.push_back({"seed", privateSeedOf(assignment) + "\n"});
     for (ZipMember& member : members) member.path = "course/" + member.path;
     for (const std::string script : {"setup.sh", "run_autograder"}) {
@@ -54,12 +88,14 @@ int gradescopeCommand(const Installation& installation) {
     fs::permissions(zip, fs::perms::owner_read | fs::perms::owner_write);
     std::cout << fmt::format("Wrote {}\nUpload it under Configure Autograder, and set the autograder's points to {}.\n"
                              "It holds the private seed, so keep it from students.\n",
-                             installation.shown(zip), markText(assignment.totalPoints()));
+                             installation.shown(zip), markText(points));
     return 0;
 }
 
 int classroom50Command(const Installation& installation) {
     const Assignment assignment = findAssignment(installation, option("NAME"));
+    if (assignment.variants != Varying::nobody)
+        throw std::runtime_error("Anyone can read Classroom 50's grader, so it cannot hold variants. Use make grade.");
     requireWholePoints(assignment);
     const std::vector<ZipMember> bundle = packCourse(installation, assignment);
     const fs::path folder = assignment.folder / "classroom50";
@@ -71,10 +107,20 @@ int classroom50Command(const Installation& installation) {
     return 0;
 }
 
-/// Grading the skeletons compiles each judge, and shows that this machine can grade.
+/// Compiles each judge. Grading the skeletons then shows that this machine can grade.
 int prepareJudgesCommand(const Installation& installation) {
     const Assignment assignment = findAssignment(installation, option("NAME"));
+    const Draws draws(assignment);
     for (const AssignedExercise& exercise : assignment.exercises) {
+        std::vector<Unit> units = {exercise.unit};
+        if (draws.covers(exercise)) {
+            for (const auto& [choices, unit] : draws.unitsOf(exercise)) units.push_back(unit);
+        }
+        for (const Unit& unit : units) {
+            for (const fs::path& folder : {unit.exerciseFolder(), unit.hiddenFolder()}) {
+                if (fs::exists(folder / "trials.cpp")) judgeFor(folder / "trials.cpp", installation);
+            }
+        }
         const Report report = checkExercise(installation, exercise.unit, std::nullopt, {.backend = Backend::sim});
         if (report.verdict() == Verdict::error) throw std::runtime_error(report.lesson + ": " + report.error);
         std::cout << "Ready to grade " << report.lesson << '\n' << std::flush;

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "grader/installation.h"
 
 namespace warpwise {
@@ -14,8 +16,23 @@ inline std::string option(const std::string& name) {
     return value == nullptr ? "" : value;
 }
 
+/// Not every shell expands a ~ that follows an equals sign.
+inline fs::path pathOption(const std::string& name) {
+    const std::string text = option(name);
+    const char* home = std::getenv("HOME");
+    return text.starts_with("~/") && home != nullptr ? home + text.substr(1) : text;
+}
+
+inline fs::path inputOption(const std::string& name) {
+    fs::path path = pathOption(name);
+    if (path.empty() || fs::exists(path)) return path;
+    throw std::runtime_error(
+        fmt::format("{}={} does not exist. A path starts from the course's top folder.", name, path.string()));
+}
+
 int assignCommand(const Installation& installation);
 int newExerciseCommand(const Installation& installation);
+int selfCheckCommand(const Installation& installation);
 int gradeCommand(const Installation& installation);
 
 /// For a cluster. The first grades the part of the class that SHARE=i/n names, with i from 0, and writes no results.

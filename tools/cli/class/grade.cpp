@@ -36,20 +36,6 @@ std::optional<Number> numberOption(const std::string& name, Number least, Number
         fmt::format("{}={} makes no sense: it takes a number from {} to {}.", name, text, least, most));
 }
 
-/// Not every shell expands a ~ that follows an equals sign.
-fs::path pathOption(const std::string& name) {
-    const std::string text = option(name);
-    const char* home = std::getenv("HOME");
-    return text.starts_with("~/") && home != nullptr ? home + text.substr(1) : text;
-}
-
-fs::path inputOption(const std::string& name) {
-    fs::path path = pathOption(name);
-    if (path.empty() || fs::exists(path)) return path;
-    throw std::runtime_error(
-        fmt::format("{}={} does not exist. A path starts from the course's top folder.", name, path.string()));
-}
-
 Share shareOption() {
     constexpr std::size_t mostShares = 10'000'000;
     const std::vector<std::string> parts = split(option("SHARE"), '/');
@@ -102,6 +88,8 @@ void showResults(const ClassPlan& plan, const Results& results) {
     if (plan.lists.gradebook)
         row("To upload", place("gradebook.csv") + ", with " + counted(results.gradebookMarks, "mark"));
     row("Feedback", place("feedback"));
+    if (fs::exists(place("feedback.zip"))) row("To upload", place("feedback.zip"));
+    if (plan.assignment.hasLeaderboard) row("To publish", place("leaderboard.html"));
     row("Overview", place("overview.html"));
     if (marks.hasStrayOverride) {
         std::cout << "\nThese marks are not final, since an override matches nobody. Mend it, and run this again.\n";

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
     const std::map<std::string, int (*)(const Installation&)> commands = {
         {"assign", assignCommand},
         {"new-exercise", newExerciseCommand},
+        {"self-check", selfCheckCommand},
         {"grade", gradeCommand},
         {"grade-collect", gradeCollectCommand},
         {"grade-share", gradeShareCommand},

@@ -30,6 +30,7 @@ std::unique_ptr<Debuggee> openDebuggee(const Installation& installation, const O
         throw std::runtime_error("NVCCFLAGS=, ARGS= and GPUS= go with make debug FILE=, and not with an exercise.");
 
     const Unit unit = findUnit(installation.course(), options.lesson);
+    refuseLab(unit, "debug");
     Exercise exercise = loadExercise(unit.exerciseFolder());
     const fs::path file = options.file.empty() ? exercise.file : sourceFileOf(installation, options.file);
     if (!settings.seed) settings.seed = lastFailingSeed(installation, file);

@@ -5,6 +5,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "base/shell_words.h"
 #include "base/source_text.h"
 
 namespace warpwise {
@@ -61,6 +62,10 @@ std::string Unit::shortName() const {
     return yieldsItsNumber(name) && findUnit(root, number()).name != name ? name : number();
 }
 
+bool Unit::hasHiddenTrials() const {
+    return fs::exists(hiddenFolder() / "trials.cpp") || !namesUnder(hiddenFolder() / "cases").empty();
+}
+
 bool Unit::usesManagedMemory() const {
     return fs::exists(lessonFolder() / "lesson.toml") && loadLesson(lessonFolder()).usesManagedMemory;
 }
@@ -96,6 +101,20 @@ Unit findUnit(const fs::path& root, const std::string& wanted) {
                              join({numbers.begin(), numbers.end()}, ", ") + ".");
 }
 
+void refuseLab(const Unit& unit, const std::string& command) {
+    if (!fs::exists(unit.exerciseFolder() / "exercise.toml")) return;
+    const std::optional<Lab> lab = loadExercise(unit.exerciseFolder()).lab;
+    if (!lab) return;
+    std::vector<std::string> files = lab->sources;
+    for (std::string& file : files) file = asTyped(fs::proximate(lab->folder / file));
+    std::vector<std::string> flags = lab->flags;
+    for (const std::string& folder : lab->includeFolders) flags.push_back("-I" + (lab->folder / folder).string());
+    throw std::runtime_error(unit.label() + " is a lab, and make check-" + unit.shortName() +
+                             " runs its cases. For an input of your choice, give ARGS= or standard input to: make " +
+                             command + " FILE=" + asTyped(join(files, " ")) +
+                             (flags.empty() ? "" : " NVCCFLAGS=" + asTyped(join(flags, " "))));
+}
+
 std::vector<Todo> todosIn(std::string_view source) {
     constexpr std::string_view marker = "// TODO";
     std::vector<Todo> todos;
@@ -121,7 +140,17 @@ bool isUntouched(const Exercise& exercise, std::string_view source) {
 }
 
 bool isUntouched(const Exercise& exercise) {
-    return fs::is_regular_file(exercise.file) && isUntouched(exercise, readFile(exercise.file));
+    return isAllUntouched(exercise, exercise.file);
+}
+
+bool isAllUntouched(const Exercise& exercise, const fs::path& file) {
+    const auto isAsGiven = [&](const std::string& name) {
+        const fs::path own = file.parent_path() / name;
+        return !fs::is_regular_file(own) ||
+               filledLines(readFile(own)) == filledLines(readFile(exercise.skeleton.parent_path() / name));
+    };
+    return fs::is_regular_file(file) && isUntouched(exercise, readFile(file)) &&
+           (!exercise.lab || std::ranges::all_of(exercise.lab->moreFiles, isAsGiven));
 }
 
 } // namespace warpwise

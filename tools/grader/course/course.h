@@ -15,6 +15,9 @@ struct Unit {
     fs::path lessonFolder() const { return root / "lessons" / name; }
     fs::path exerciseFolder() const { return root / "exercises" / name; }
     fs::path solutionFolder() const { return root / "solutions" / name; }
+    /// Trials that count in the marks. They lie with the solution, which nothing hands out.
+    fs::path hiddenFolder() const { return solutionFolder() / "hidden"; }
+    bool hasHiddenTrials() const;
 
     /// Takes "8", "08" or "08-vector-add".
     bool isCalled(const std::string& wanted) const;
@@ -38,6 +41,9 @@ bool yieldsItsNumber(std::string_view name);
 /// Throws std::runtime_error, with the lessons that exist.
 Unit findUnit(const fs::path& root, const std::string& wanted);
 
+/// Throws std::runtime_error for a lab, and says how to give its files to this command, such as "see".
+void refuseLab(const Unit& unit, const std::string& command);
+
 struct Todo {
     int line;
     std::string text;
@@ -47,6 +53,9 @@ std::vector<Todo> todosIn(std::string_view source);
 
 /// Whether the source is still the skeleton, whatever an editor did to its encoding, line ends and margins.
 bool isUntouched(const Exercise& exercise, std::string_view source);
+/// The same of all the student's files, of which `file` is the first. One that is missing beside it has not been
+/// changed.
+bool isAllUntouched(const Exercise& exercise, const fs::path& file);
 bool isUntouched(const Exercise& exercise);
 
 } // namespace warpwise

@@ -84,12 +84,18 @@ Lesson loadLesson(const fs::path& folder) {
     return lesson;
 }
 
+std::vector<std::string> Exercise::studentsFiles() const {
+    std::vector<std::string> names = {file.filename()};
+    if (lab) names.insert(names.end(), lab->moreFiles.begin(), lab->moreFiles.end());
+    return names;
+}
+
 Exercise loadExercise(const fs::path& folder) {
     const fs::path file = folder / "exercise.toml";
     const toml::table document = parseToml(file, "manifests");
     const Table table(
         document, file,
-        {"format", "file", "functions", "kernels_do_the_work", "method_uses", "output", "require", "files"});
+        {"format", "file", "functions", "kernels_do_the_work", "method_uses", "output", "require", "files", "lab"});
 
     Exercise exercise;
     exercise.file = folder / table.need<std::string>("file"); // A student may have deleted it.
@@ -109,6 +115,17 @@ Exercise loadExercise(const fs::path& folder) {
             table.reject("method_uses", "has \"" + feature + "\", which is none of those in docs/authoring.md");
     }
     exercise.kernelsDoTheWork = table.find<bool>("kernels_do_the_work").value_or(true);
+    for (const Table& entry : table.tables("require", {"that", "count", "kernel", "at_least", "at_most", "advice"})) {
+        exercise.requirements.push_back(requirementOf(entry));
+    }
+    exercise.lab = labIn(table, folder, table.need<std::string>("file"));
+    if (exercise.lab) {
+        for (const char* key : {"functions", "output", "method_uses"}) {
+            if (document.contains(key)) table.reject(key, "does not go with [lab], whose cases say what is expected");
+        }
+        return exercise;
+    }
+
     if (fs::exists(folder / "trials.cpp")) exercise.trials = folder / "trials.cpp";
     if (exercise.functions.empty() == exercise.trials.has_value()) {
         table.reject("functions", "and trials.cpp go together, and one of them is missing");
@@ -124,9 +141,6 @@ Exercise loadExercise(const fs::path& folder) {
         }
     }
 
-    for (const Table& entry : table.tables("require", {"that", "count", "kernel", "at_least", "at_most", "advice"})) {
-        exercise.requirements.push_back(requirementOf(entry));
-    }
     return exercise;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "grader/course/expected_output.h"
+#include "grader/course/lab.h"
 #include "grader/course/signature.h"
 
 namespace warpwise {
@@ -39,6 +40,9 @@ struct Requirement {
 };
 
 struct Exercise {
+    /// The names of the files that the student edits, with `file` first. Each has its copy beside `skeleton`.
+    std::vector<std::string> studentsFiles() const;
+
     fs::path file;
     fs::path skeleton;
     std::optional<fs::path> trials;
@@ -48,6 +52,7 @@ struct Exercise {
     std::vector<Requirement> requirements;
     std::vector<std::string> methodUses; ///< Features of device code, and functions of the runtime.
     bool kernelsDoTheWork = true;        ///< False where the task is the host's, such as a copy.
+    std::optional<Lab> lab;              ///< Then it has cases, in place of trials and one output.
 };
 
 /// Both throw std::runtime_error, with the manifest's file and line.

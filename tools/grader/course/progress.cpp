@@ -63,7 +63,12 @@ Records migratedFromFormat1(Records records) {
 std::optional<std::string> answerTextOf(const fs::path& file) {
     try {
         if (!fs::is_regular_file(file)) return std::nullopt;
-        return replaceAll(readFile(file), "\r\n", "\n");
+        std::string text = readFile(file);
+        for (const std::string& name : namesUnder(file.parent_path() / ".skeleton")) { // A lab's other files.
+            const fs::path other = file.parent_path() / name;
+            if (other != file && fs::is_regular_file(other)) text += '\0' + readFile(other);
+        }
+        return replaceAll(text, "\r\n", "\n");
     } catch (const std::system_error&) {
         return std::nullopt;
     }

@@ -3,12 +3,14 @@
 
 #include <unistd.h>
 
-#include <array>
+#include <cstdio>
 #include <cstdlib>
 
 #include <catch2/catch_session.hpp>
 #include <catch2/catch_test_case_info.hpp>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/interfaces/catch_interfaces_registry_hub.hpp>
+#include <catch2/interfaces/catch_interfaces_testcase.hpp>
 #include <catch2/reporters/catch_reporter_event_listener.hpp>
 #include <catch2/reporters/catch_reporter_registrars.hpp>
 
@@ -72,16 +74,24 @@ wire::Answer ask(const wire::Request& request) {
 using trial::detail::AssertionListener;
 CATCH_REGISTER_LISTENER(AssertionListener)
 
-/// Its one argument is a Catch2 test spec, which picks the cases.
+/// Its one argument picks the cases: a Catch2 test spec, or one case's place from 0. With --count it prints their
+/// number.
 int main(int argc, char** argv) {
+    if (argc != 2) return EXIT_FAILURE;
+    const std::string choice = argv[1];
+    const std::string count = std::to_string(Catch::getRegistryHub().getTestCaseRegistry().getAllInfos().size());
+    if (choice == "--count") return std::puts(count.c_str()) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+
     const char* seed = std::getenv("WARPWISE_SEED"); // Any user could read an argument.
-    if (seed == nullptr || argc != 2) return EXIT_FAILURE;
+    if (seed == nullptr) return EXIT_FAILURE;
     trial::detail::seedRandomValues(std::stoull(seed));
 
-    const std::array<const char*, 7> options{
-        argv[0], argv[1], "--order", "decl", "--rng-seed", seed, "--allow-running-no-tests"};
+    std::vector<const char*> options{argv[0], "--order", "decl", "--rng-seed", seed, "--allow-running-no-tests"};
+    if (std::isdigit(choice[0]) != 0)
+        options.insert(options.end(), {"*", "--shard-count", count.c_str(), "--shard-index"});
+    options.push_back(choice.c_str());
     Catch::Session session;
-    if (session.applyCommandLine(options.size(), options.data()) != 0) return EXIT_FAILURE;
+    if (session.applyCommandLine(static_cast<int>(options.size()), options.data()) != 0) return EXIT_FAILURE;
     session.run(); // The listener has passed on each failure.
     trial::detail::conclude({.kind = trial::wire::Request::Kind::done});
 }

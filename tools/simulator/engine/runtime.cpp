@@ -35,7 +35,8 @@ std::string textOfFile(const std::string& path) {
 
 Inputs Inputs::readFor(const EngineSettings& settings) {
     Inputs inputs;
-    if (!settings.ptxPath.empty()) inputs.ptx = textOfFile(settings.ptxPath);
+    std::istringstream paths(settings.ptxPath);
+    for (std::string path; std::getline(paths, path);) inputs.ptx.push_back(textOfFile(path));
     if (!settings.resourcesPath.empty()) inputs.resources = device::readResources(textOfFile(settings.resourcesPath));
     if (!settings.optimisedPtxPath.empty()) inputs.optimisedPtx = textOfFile(settings.optimisedPtxPath);
     return inputs;

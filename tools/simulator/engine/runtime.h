@@ -44,7 +44,7 @@ struct Stopped {};
 struct Inputs {
     static Inputs readFor(const EngineSettings& settings);
 
-    std::optional<std::string> ptx;
+    std::vector<std::string> ptx; // of each source
     device::ResourcesByKernel resources;
     std::string optimisedPtx{};
 };

@@ -44,6 +44,7 @@ export class Links {
   #destination(path, from) {
     const [top, unit] = path.split("/");
     if ((top === "solutions" && !this.solutions) || (top === "docs" && !this.docs)) return undefined;
+    if (/^solutions\/[^/]+\/hidden(\/|$)/.test(path)) return undefined;
     if (path.startsWith("..")) throw new BookError(`${from} links to ${path}, which is outside the course.`);
     const file = this.fileOf(path);
     // The docs link to Warpwise's own lessons, which a course in another folder does not have.

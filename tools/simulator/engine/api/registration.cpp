@@ -1,7 +1,10 @@
 // A program's device code, which it registers as it starts; and what the grader's part of it has to say.
 #include "simulator/engine/api/api.h"
 
+#include "simulator/ptx/linker.h"
+
 #include <algorithm>
+#include <sstream>
 
 namespace warpwise::engine {
 namespace {
@@ -12,14 +15,35 @@ Modules::Module& moduleOf(Runtime& runtime, uint32_t number) {
     return *module;
 }
 
+// A fat binary drops the comments and some of the spaces.
+std::string codeOfPtx(const std::string& ptx) {
+    std::string code;
+    std::istringstream lines(ptx);
+    for (std::string line; std::getline(lines, line);) code += line.substr(0, line.find("//"));
+    std::erase_if(code, [](unsigned char c) { return c <= ' '; });
+    return code;
+}
+
+// What the program brings only says which of the sources it means.
+std::string trustedTextFor(const std::string& brought, const std::vector<std::string>& trusted) {
+    std::string text;
+    std::istringstream units(brought);
+    for (std::string unit; std::getline(units, unit, ptx::unitSeparator);) {
+        const auto same = std::ranges::find(trusted, codeOfPtx(unit), codeOfPtx);
+        if (same != trusted.end()) text.append(*same) += ptx::unitSeparator;
+    }
+    return text.empty() ? trusted[0] : text;
+}
+
 } // namespace
 
 void api::addModule(Runtime& runtime, HostPointer<uint32_t> module, const void* ptx, size_t bytes) {
-    if (runtime.inputs.ptx) return module.set(runtime.modules.add(*runtime.inputs.ptx));
+    const std::vector<std::string>& trusted = runtime.inputs.ptx;
+    if (trusted.size() == 1) return module.set(runtime.modules.add(trusted[0]));
     require(bytes < machine::limits::regionBytes);
     std::string text(bytes, '\0');
     runtime.host.read(reinterpret_cast<uint64_t>(ptx), {reinterpret_cast<uint8_t*>(text.data()), bytes}, false);
-    module.set(runtime.modules.add(std::move(text)));
+    module.set(runtime.modules.add(trusted.empty() ? std::move(text) : trustedTextFor(text, trusted)));
 }
 
 // An answer may not choose which files the engine reads, or how many registers its kernels have.

@@ -1,4 +1,4 @@
-#include "classroom/assignment/scaffold.h"
+#include "classroom/authoring/scaffold.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -34,6 +34,30 @@ int nextNumberAfter(const std::vector<Unit>& units) {
     return next;
 }
 
+/// Both a template's path and its text have blanks.
+std::string filledIn(std::string text, const Unit& unit) {
+    std::string title = replaceAll(topicOf(unit), "-", " ");
+    title[0] = static_cast<char>(std::toupper(title[0]));
+    const std::vector<std::pair<std::string, std::string>> blanks = {
+        {"__UNIT__", unit.name},
+        {"__NUMBER__", unit.number()},
+        {"__TITLE__", title},
+        {"__ANSWER__.cu", replaceAll(topicOf(unit), "-", "_") + ".cu"}};
+    for (const auto& [blank, value] : blanks) text = replaceAll(text, blank, value);
+    return text;
+}
+
+void copyTemplate(const fs::path& from, const fs::path& to, const Unit& unit) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
+        if (!entry.is_regular_file()) continue;
+        const fs::path file = to / filledIn(entry.path().lexically_relative(from), unit);
+        fs::create_directories(file.parent_path());
+        writeFile(file, filledIn(readFile(entry.path()), unit));
+    }
+}
+
+} // namespace
+
 Unit newUnit(const Installation& installation, const std::string& name) {
     const std::string front = split(name, '-')[0];
     const bool hasNumber = isNumber(front) && front != name;
@@ -61,30 +85,6 @@ Unit newUnit(const Installation& installation, const std::string& name) {
     }
     return unit;
 }
-
-/// Both a template's path and its text have blanks.
-std::string filledIn(std::string text, const Unit& unit) {
-    std::string title = replaceAll(topicOf(unit), "-", " ");
-    title[0] = static_cast<char>(std::toupper(title[0]));
-    const std::vector<std::pair<std::string, std::string>> blanks = {
-        {"__UNIT__", unit.name},
-        {"__NUMBER__", unit.number()},
-        {"__TITLE__", title},
-        {"__ANSWER__.cu", replaceAll(topicOf(unit), "-", "_") + ".cu"}};
-    for (const auto& [blank, value] : blanks) text = replaceAll(text, blank, value);
-    return text;
-}
-
-void copyTemplate(const fs::path& from, const fs::path& to, const Unit& unit) {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
-        if (!entry.is_regular_file()) continue;
-        const fs::path file = to / filledIn(entry.path().lexically_relative(from), unit);
-        fs::create_directories(file.parent_path());
-        writeFile(file, filledIn(readFile(entry.path()), unit));
-    }
-}
-
-} // namespace
 
 Unit scaffoldUnit(const Installation& installation, const std::string& name) {
     const fs::path templates = installation.root / "templates/exercise";

@@ -6,8 +6,10 @@
 
 namespace warpwise {
 
-/// Takes "saxpy" or "40-saxpy", and writes into the installation's course. Throws std::runtime_error, before it has
-/// written anything, if the name is unfit or taken.
+/// Takes "saxpy" or "40-saxpy", for the installation's course. Throws std::runtime_error if the name is unfit or taken.
+Unit newUnit(const Installation& installation, const std::string& name);
+
+/// Writes that unit.
 Unit scaffoldUnit(const Installation& installation, const std::string& name);
 
 } // namespace warpwise

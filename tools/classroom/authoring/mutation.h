@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace warpwise::testing {
+namespace warpwise {
 
 struct Mutant {
     int line = 0;
@@ -12,7 +12,10 @@ struct Mutant {
     std::string text;   ///< The whole file.
 };
 
+/// With a space on each side of each operator, which the changes look for. It compiles as it did.
+std::string withSpacedOperators(const std::string& source);
+
 /// Changes only the lines that the skeleton lacks.
 std::vector<Mutant> mutantsOf(const std::string& solution, const std::string& skeleton);
 
-} // namespace warpwise::testing
+} // namespace warpwise

@@ -1,11 +1,11 @@
-#include "mutants/mutation.h"
+#include "classroom/authoring/mutation.h"
 
 #include <algorithm>
 #include <regex>
 
 #include "base/text.h"
 
-namespace warpwise::testing {
+namespace warpwise {
 namespace {
 
 struct Rule {
@@ -85,6 +85,22 @@ std::vector<std::string> variationsOf(const std::string& code) {
 
 } // namespace
 
+std::string withSpacedOperators(const std::string& source) {
+    // The first alternative passes over strings, and over numbers such as 1e-5.
+    static const std::regex piece(
+        R"re(("(\\.|[^"\\])*"|\d\.?e[-+]\d)|([\w\])]) *(<=|>=|==|\+=|&&|[-+*%<>]) *(?=[\w(]))re");
+    std::vector<std::string> lines = linesOf(source);
+    for (std::string& line : lines) {
+        if (trim(line).starts_with('#') || line.size() > 1000) continue;
+        std::string spaced;
+        std::string rest = replaceAll(line, "if(", "if (");
+        for (std::smatch match; std::regex_search(rest, match, piece); rest = match.suffix())
+            spaced += match.prefix().str() + match.format(match[1].matched ? "$&" : "$3 $4 ");
+        line = spaced + rest;
+    }
+    return join(lines, "\n") + "\n";
+}
+
 std::vector<Mutant> mutantsOf(const std::string& solution, const std::string& skeleton) {
     std::vector<std::string> given = linesOf(skeleton);
     std::ranges::transform(given, given.begin(), codeOf);
@@ -104,4 +120,4 @@ std::vector<Mutant> mutantsOf(const std::string& solution, const std::string& sk
     return mutants;
 }
 
-} // namespace warpwise::testing
+} // namespace warpwise
