@@ -6,6 +6,8 @@
 #   run.sh WORK slurm N        after that too: grades it on a one-node Slurm, and compares the files
 #   run.sh WORK speed N 08|09  times an ordinary class of N against bare nvcc builds of the same files
 #
+# With "varied" after N, the first three take a class with variants, groups, hidden trials and copies, and check its flags.
+#
 # JOBS, SANDBOX and BUILD in the environment mean what they mean to make. Each command fails if it misses its target.
 set -euo pipefail
 
@@ -14,6 +16,7 @@ root=$(realpath "$here/../..")
 work=$(realpath --canonicalize-missing "${1:?Usage: run.sh WORK marks|resume|slurm|speed N [08|09]}")
 action=${2:?marks, resume, slurm or speed?}
 students=${3:?How many students?}
+mix=${4:-mixed}
 cores=${JOBS:-$(nproc)}
 cd "$root"
 build=$(realpath --canonicalize-missing "${BUILD:-build}")
@@ -27,10 +30,15 @@ milliseconds() {
     date +%s%3N
 }
 
+roster_of() {
+    [[ ! -f $1/roster.csv ]] || echo "$1/roster.csv"
+}
+
 # start_grader CLASS OUT: sets `grader` to its process id. Not through make, so that this is the grader itself.
 start_grader() {
     WARPWISE_ROOT=$root WARPWISE_ASSIGNMENTS=$1/assignments WARPWISE_OPT_NAME=bench WARPWISE_OPT_JOBS=$cores \
         WARPWISE_OPT_SUBMISSIONS=$1/submissions WARPWISE_OPT_OUT=$1/$2 WARPWISE_OPT_SANDBOX=${SANDBOX:-} \
+        WARPWISE_OPT_ROSTER=$(roster_of "$1") \
         "$build/bin/warpwise-class" grade &
     grader=$!
     trap 'kill "$grader" 2> /dev/null || true' EXIT
@@ -54,17 +62,18 @@ check_marks() {
 
 new_class() {
     [[ ! -e $1 ]] || die "$1 exists, and a second run would grade nothing. Remove it, or name another WORK."
-    bash "$here/generate.sh" "$@"
+    if [[ $mix == varied ]]; then python3 "$here/varied_class.py" write "$@"; else bash "$here/generate.sh" "$@"; fi
 }
 
 measure_marks() {
-    local class=$work/mixed-$students start
+    local class=$work/$mix-$students start
     new_class "$class" "$students"
     start=$(milliseconds)
     start_grader "$class" out
     watch_memory
     check_marks "$class" out
     echo "All $students marks are right, after $((($(milliseconds) - start) / 1000)) s with $cores at a time."
+    [[ $mix != varied ]] || python3 "$here/varied_class.py" flags "$class" "$class/out"
     echo "The grader's own peak memory: $((peak * 1024 / 1000000)) MB."
     ((peak > 0 && peak * 1024 < 200000000)) || die "The target is under 200 MB."
 }
@@ -74,11 +83,11 @@ count_records() {
 }
 
 measure_resume() {
-    local class=$work/mixed-$students
+    local class=$work/$mix-$students
     [[ -f $class/out/grades.csv ]] || die "First: run.sh WORK marks $students"
     rm -rf "$class/resumed"
     start_grader "$class" resumed
-    until (($(count_records "$class/resumed") >= students / 2)); do
+    until (($(count_records "$class/resumed") >= $(count_records "$class/out") / 2)); do
         kill -0 "$grader" || die "The grader ended before it was halfway."
         sleep 0.2
     done
@@ -93,13 +102,13 @@ measure_resume() {
 }
 
 measure_slurm() {
-    local class=$work/mixed-$students
+    local class=$work/$mix-$students
     [[ -f $class/out/grades.csv ]] || die "First: run.sh WORK marks $students"
     rm -rf "$class/on-slurm" "$work/cluster"
     eval "$(bash tests/classroom/slurm_cluster.sh start "$work/cluster")"
     trap 'bash tests/classroom/slurm_cluster.sh stop "$work/cluster"' EXIT
     WARPWISE_ASSIGNMENTS=$class/assignments make grade NAME=bench "SUBMISSIONS=$class/submissions" \
-        "OUT=$class/on-slurm" SLURM=1 "BUILD=${BUILD:-build}"
+        "ROSTER=$(roster_of "$class")" "OUT=$class/on-slurm" SLURM=1 "BUILD=${BUILD:-build}"
     diff --recursive --exclude=.warpwise "$class/out" "$class/on-slurm" || die "The files differ."
     echo "Slurm gave the same files."
 }

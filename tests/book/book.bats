@@ -27,7 +27,12 @@ make_book() {
     printf '\nAfter a pass, read [the toucan](../../solutions/40-sample/ladder/README.md), and run it.\n' \
         >> course/lessons/40-sample/README.md
 
+    mkdir course/solutions/40-sample/hidden
+    echo '// kakapo' > course/solutions/40-sample/hidden/trials.cpp
+    echo 'See [the rest](hidden/trials.cpp).' >> course/solutions/40-sample/README.md
+
     succeeds make_book "COURSE=$PWD/course" "OUT=$PWD/site" SOLUTIONS=1
+    fails grep --recursive --files-with-matches kakapo site
     succeeds grep --recursive --files-with-matches quetzal site
     expect_contains "$output" site/lessons/40-sample/index.html
     expect_contains "$output" site/files/solutions/40-sample/

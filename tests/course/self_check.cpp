@@ -292,6 +292,15 @@ void addTestsOf(const Unit& unit) {
         return answer.lexically_relative(unit.solutionFolder()).string();
     };
 
+    // A lab has no lesson to check. make self-check says more about it.
+    if (fs::is_directory(unit.exerciseFolder() / "cases") && !fs::exists(unit.lessonFolder() / "lesson.toml")) {
+        return add("the solution passes, and the skeleton fails", [=] {
+            const Exercise lab = loadExercise(unit.exerciseFolder());
+            checkRightAnswer(unit, unit.solutionFolder() / lab.file.filename());
+            CHECK(graded(unit, lab.skeleton, Backend::sim).verdict() == Verdict::fail);
+        });
+    }
+
     add("its folders are complete, and give no answer away", [=] {
         checkFolders(unit);
         checkNoGiveaway(unit);

@@ -76,7 +76,7 @@ public:
             tally.passed += tryCase(one);
             if (report_.verdict() == Verdict::error || (scrutiny_ == nullptr && report_.hasErrors())) return;
         }
-        if (!rivals_.empty() && tally.passed < tally.total) assessment_.solvedRival = rivals_.front();
+        if (!rivals_.empty() && rightCases_.size() < cases_.size()) assessment_.solvedRival = rivals_.front();
         if (rightCases_.empty()) return;
 
         assessment_.evidence.kernelsWork = kernelsWork();

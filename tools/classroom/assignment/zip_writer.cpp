@@ -46,7 +46,7 @@ std::time_t fixedTime() {
 
 } // namespace
 
-std::string zipOf(const std::vector<ZipMember>& members) {
+std::string bytesOfZip(const std::vector<ZipMember>& members) {
     mz_zip_archive archive{};
     const std::unique_ptr<mz_zip_archive, decltype(&mz_zip_writer_end)> closer(&archive, mz_zip_writer_end);
     const auto need = [&](mz_bool succeeded) {
@@ -70,7 +70,7 @@ std::string zipOf(const std::vector<ZipMember>& members) {
 }
 
 void writeZip(const fs::path& file, const std::vector<ZipMember>& members) {
-    replaceFile(fs::absolute(file), zipOf(members));
+    replaceFile(fs::absolute(file), bytesOfZip(members));
 }
 
 } // namespace warpwise

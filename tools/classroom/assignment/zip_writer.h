@@ -14,7 +14,7 @@ struct ZipMember {
 };
 
 /// The same members give the same bytes.
-std::string zipOf(const std::vector<ZipMember>& members);
+std::string bytesOfZip(const std::vector<ZipMember>& members);
 
 /// The file appears whole or not at all. Throws std::runtime_error.
 void writeZip(const fs::path& file, const std::vector<ZipMember>& members);

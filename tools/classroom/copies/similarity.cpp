@@ -19,7 +19,7 @@ using Grams = std::set<std::uint64_t>;
 constexpr std::size_t tokensInAGram = 10;
 constexpr std::size_t mostTokens = 50'000;
 /// About ten lines. An answer that adds less to its skeleton could be anybody's.
-constexpr std::size_t fewestOwnGrams = 100;
+constexpr std::size_t fewestOwnGrams = 120;
 constexpr std::size_t fewestUnusualGrams = 40;
 /// Beyond the skeleton and the lesson. So much is not the same by chance, however many have it.
 constexpr std::size_t gramsOfALongAnswer = 150;

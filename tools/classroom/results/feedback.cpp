@@ -68,7 +68,7 @@ std::string feedbackForGroup(const ClassPlan& plan, const StudentMarks& member) 
 std::optional<ZipMember> asCanvasComment(const Handin& handin, const std::string& text) {
     for (const std::string& name : handin.uploads) {
         const std::string extension = extensionOf(name);
-        if (extension == ".zip") return ZipMember{name, zipOf({{"feedback.txt", text}})};
+        if (extension == ".zip") return ZipMember{name, bytesOfZip({{"feedback.txt", text}})};
         if (extension == ".txt" || extension == ".cu" || extension == ".cpp" || isHeader(name))
             return ZipMember{name, "// " + replaceAll(trimEnd(text), "\n", "\n// ") + "\n"};
     }

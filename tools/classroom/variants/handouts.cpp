@@ -35,7 +35,7 @@ void writeHandouts(const Assignment& assignment, const Draws& draws, const Roste
             }
         }
         fs::create_directories(folder);
-        writeFile(folder / (names[i] + ".zip"), zips[&draw] = zipOf(members));
+        writeFile(folder / (names[i] + ".zip"), zips[&draw] = bytesOfZip(members));
         rows += csvLine(row);
     }
     replaceFile(assignment.folder / "variants.csv", csvLine(header) + rows);

@@ -20,6 +20,8 @@ WARPWISE_ROOT=$PWD build/bin/warpwise-class prepare-judges
 # the tools and the toolkit, and nothing else.
 chmod o+x "$root" "$root/source"
 chmod -R o+rX,o-w .
-mkdir -p solutions .variants build/judges "$root/submission" "$root/results"
-if [[ -f variants.json ]]; then chmod go= variants.json; fi
-chmod go= seed exercises solutions .variants build/judges "$root/submission" "$root/results"
+mkdir -p build/judges "$root/submission" "$root/results"
+for private in solutions .variants variants.json; do
+    if [[ -e $private ]]; then chmod go= "$private"; fi
+done
+chmod go= seed exercises build/judges "$root/submission" "$root/results"

@@ -1,0 +1,163 @@
+#!/usr/bin/env bats
+# An instructor's own labs, from their folder to the marks.
+
+source tests/support/shell.sh
+source tests/classroom/platform_support.sh
+
+readonly labs=$WARPWISE_ROOT/templates/labs
+
+bring_in() {
+    in_course new-exercise "NAME=$1" "COURSE=$PWD/private" "FROM=$2" "${@:3}"
+}
+
+bring_in_rows() {
+    succeeds bring_in 57-rows "${1:-$labs/given-harness}" 'ARGS={} sums.txt'
+}
+
+bring_in_centre() {
+    succeeds bring_in 58-centre "$labs/several-files" 'NVCCFLAGS=-Iinclude -DBLOCK=64'
+}
+
+# send STUDENT FILE [SED PROGRAM]
+send() {
+    mkdir -p "sent/$1"
+    sed "${3:-}" "$2" > "sent/$1/${2##*/}"
+    [[ -z ${3:-} ]] || ! cmp --silent "$2" "sent/$1/${2##*/}"
+}
+
+grade() {
+    in_course grade NAME=lab "SUBMISSIONS=$PWD/sent" "OUT=$PWD/out"
+}
+
+totals() {
+    json out/results.json '" ".join("%s=%g" % (s["student"], s["total"]) for s in it["students"])'
+}
+
+@test "a whole program is marked by its cases" {
+    succeeds bring_in 56-sums "$labs/whole-program"
+    succeeds in_course assign NAME=lab EXERCISES=56 "COURSE=$PWD/private" POINTS=30
+    local -r solution=private/solutions/56-sums/moving_sums.cu
+    send right $solution
+    send chatty $solution 's/^    int n, width;/&\n    puts("Hello");/'
+    send host $solution '/^    for (int sum/i for (int i = 0; i < windows; i++) { h_sums[i] = 0; for (int k = 0; k < width; k++) h_sums[i] += h_values[i + k]; }'
+    send leak $solution '/cudaFree(d_sums)/d'
+    send narrow $solution 's/k < width/k < width \&\& k < 32/'
+    send one-block $solution 's/(windows + 127) \/ 128/1/'
+    send overrun $solution 's/i < windows) {/i <= windows) {/'
+    send skeleton private/exercises/56-sums/moving_sums.cu
+    succeeds grade
+    # Three visible cases of 7 points, and two hidden ones of 4.5.
+    expect_equal "$(totals)" 'chatty=27.9 host=0 leak=27.9 narrow=25.5 one-block=14 overrun=15 right=30 skeleton=0'
+    expect_contains "$(< out/feedback/overrun.txt)" 'moving_sums.cu:10'
+    expect_contains "$(< out/feedback/narrow.txt)" '4.5 of 9     hidden trials'
+}
+
+@test "given files are the instructor's whatever a student sends" {
+    bring_in_rows
+    bring_in_centre
+    succeeds in_course assign NAME=lab 'EXERCISES=57 58' "COURSE=$PWD/private"
+    local -r rows=private/solutions/57-rows centre=private/solutions/58-centre
+    send all $rows/kernel.cu
+    send all private/exercises/57-rows/main.cu 's/sumRows(d_matrix/broken(/'
+    send all $centre/mean.cu
+    send all $centre/shift.cu
+    send forgot-one $centre/mean.cu
+    send second-wrong $centre/mean.cu
+    send second-wrong $centre/shift.cu 's/if (i < n)/if (i <= n)/'
+    succeeds grade
+    expect_equal "$(totals)" 'all=20 forgot-one=0 second-wrong=6.17'
+    expect_contains "$(< out/feedback/second-wrong.txt)" 'shift.cu:7'
+    expect_contains "$(< out/attention.txt)" 'shift.cu was not sent'
+}
+
+@test "a student checks resets and submits a lab of several files" {
+    bring_in_centre
+    succeeds in_course assign NAME=lab EXERCISES=58 "COURSE=$PWD/private"
+    unpack assignments/lab/lab.zip .
+    expect_contains "$(< lab/README.md)" '10, with 3 for hidden trials'
+    copy_build lab/build
+    student() {
+        WARPWISE_ROOT=$PWD/lab lab/build/bin/"${1}" "${@:2}"
+    }
+    fails student warpwise check 58
+    expect_contains "$output" 'not started'
+    cp private/solutions/58-centre/*.cu lab/exercises/58-centre
+    succeeds student warpwise check 58
+    succeeds student warpwise-submit
+    unpack lab/lab-answers.zip answers
+    expect_equal "$(cd answers/exercises/58-centre && echo *)" 'mean.cu shift.cu'
+
+    echo '// More.' >> lab/exercises/58-centre/shift.cu
+    succeeds student warpwise progress
+    expect_contains "$output" unchecked
+    succeeds student warpwise reset 58
+    succeeds grep --recursive --files-with-matches '// More.' lab/.warpwise/kept
+    cmp lab/exercises/58-centre/{,.skeleton/}shift.cu
+}
+
+@test "no bundle or feedback holds a hidden case or the solution" {
+    cp -r "$labs/given-harness" mine
+    echo '// quetzal' >> mine/solution/kernel.cu
+    echo '1 2 987.654 1' > mine/hidden/toucan.txt
+    bring_in_rows "$PWD/mine"
+    succeeds in_course assign NAME=lab EXERCISES=57 "COURSE=$PWD/private"
+    succeeds in_course gradescope classroom50 NAME=lab
+    # It prints its input, and goes wrong in that case alone.
+    send spy "$labs/given-harness/solution/kernel.cu" \
+        's/^    float sum = 0;/&\n    if (cols == 2) printf("%.3f", matrix[0]), sums[99] = 0;/'
+    succeeds grade
+    expect_equal "$(totals)" 'spy=9.5'
+    unpack assignments/lab/lab.zip handed/bundle
+    unpack assignments/lab/classroom50/course.zip handed/classroom50
+    cp -r out/feedback handed
+    fails grep --recursive --extended-regexp --files-with-matches 'quetzal|toucan|98[78]\.654' handed
+    expect_equal "$(find handed -name '*toucan*' -o -name solutions)" ''
+    succeeds grep --quiet toucan out/students/spy.html
+
+    unpack assignments/lab/lab-gradescope.zip gradescope
+    [[ -f gradescope/course/solutions/57-rows/hidden/cases/toucan/toucan.txt ]]
+    fails grep --recursive --files-with-matches quetzal gradescope
+}
+
+@test "the self-check names what is weak and records new cases" {
+    mkdir -p mine/{solution,inputs}
+    cp "$labs"/given-harness/{main,kernel}.cu mine
+    printf '%s\n' '__global__ void rowSums(const float *m, float *sums, int rows, int cols) {' \
+        '    if(threadIdx.x<rows) for (int k=0; k<cols; k++) sums[threadIdx.x]=(k ? sums[threadIdx.x] : 0)+m[threadIdx.x*cols+k];' '}' \
+        'void sumRows(const float *d_matrix, float *d_sums, int rows, int cols) {' \
+        '    rowSums<<<1, 64>>>(d_matrix, d_sums, rows, cols);' '}' > mine/solution/kernel.cu
+    echo '1 1 5' > mine/inputs/one.txt
+    bring_in_rows "$PWD/mine"
+    succeeds in_course self-check NAME=57 "COURSE=$PWD/private"
+    expect_contains "$output" 'It has one case'
+    expect_contains "$output" 'no hidden trials'
+    expect_contains "$output" 'would get full marks'
+    expect_contains "$output" 'm[blockIdx.x * cols + k]'
+
+    mkdir private/exercises/57-rows/cases/more private/solutions/57-rows/wrong
+    echo 'm.txt sums.txt' > private/exercises/57-rows/cases/more/args
+    echo '2 2 1 2 3 4' > private/exercises/57-rows/cases/more/m.txt
+    fails in_course check-57 "COURSE=$PWD/private"
+    expect_contains "$output" 'expects nothing yet'
+    sed 's/64/2/' mine/solution/kernel.cu > private/solutions/57-rows/wrong/two_threads.cu
+    fails in_course self-check NAME=57 "COURSE=$PWD/private"
+    expect_contains "$output" 'wrong/two_threads.cu passes. Add a case'
+    expect_lacks "$output" 'm[blockIdx.x * cols + k]'
+    expect_equal "$(xargs < private/exercises/57-rows/cases/more/expected/sums.txt)" '3 7'
+}
+
+@test "a lab that cannot be brought in says why and writes nothing" {
+    mkdir mine
+    fails bring_in rows "$PWD/absent"
+    expect_contains "$stderr" 'does not exist'
+    fails bring_in rows "$PWD/mine"
+    expect_contains "$stderr" 'needs a folder solution/'
+    cp -r "$labs"/given-harness/* mine
+    fails bring_in rows "$PWD/mine"
+    expect_contains "$stderr" 'does not end well in case single'
+    echo 'oops' >> mine/solution/kernel.cu
+    fails bring_in rows "$PWD/mine"
+    expect_contains "$stderr" 'does not build'
+    expect_contains "$stderr" 'kernel.cu:'
+    [[ ! -e private ]]
+}
