@@ -29,7 +29,7 @@ TEST_CASE("a full block") { tryWith(96, 96); }
 TEST_CASE("an awkward size") { tryWith(1024, 777); }
 """
 
-# Each kind's mark follows from docs/credit.md: 7 visible points in shares of 60, 30 and 10, and 1.5 for each hidden trial.
+# By docs/credit.md: 7 visible points in shares of 60, 30 and 10, and 1.5 for each hidden trial.
 MARKS = {
     "right": 10,
     "obvious": 10,
@@ -214,9 +214,7 @@ def compare_flags(folder: Path, out: Path) -> None:
     copies = set(planted["copies"])
     involved = copies | set(planted["originals"])
     others = planted["senders"] - len(involved)
-    print(
-        f"Flagged {len(copies & flagged)} of {len(copies)} planted copies, and {len(flagged - involved)} of {others} others."
-    )
+    print(f"Flagged {len(copies & flagged)} of {len(copies)} copies, and {len(flagged - involved)} of {others} others.")
     if copies - flagged or 100 * len(flagged - involved) > others:
         sys.exit(f"Missed: {sorted(copies - flagged)}. Flagged wrongly: {sorted(flagged - involved)}.")
 

@@ -44,10 +44,12 @@ totals() {
     send narrow $solution 's/k < width/k < width \&\& k < 32/'
     send one-block $solution 's/(windows + 127) \/ 128/1/'
     send overrun $solution 's/i < windows) {/i <= windows) {/'
+    send flood $solution '/^    for (int sum/s/printf(/printf("7\\n"), printf(/'
+    send partly-host $solution '/^    for (int sum/i for (int i = 0; i < windows && n > 99; i++) { h_sums[i] = 0; for (int k = 0; k < width; k++) h_sums[i] += h_values[i + k]; }'
     send skeleton private/exercises/56-sums/moving_sums.cu
     succeeds grade
     # Three visible cases of 7 points, and two hidden ones of 4.5.
-    expect_equal "$(totals)" 'chatty=27.9 host=0 leak=27.9 narrow=25.5 one-block=14 overrun=15 right=30 skeleton=0'
+    expect_equal "$(totals)" 'chatty=27.9 flood=0 host=0 leak=27.9 narrow=25.5 one-block=14 overrun=15 partly-host=18.5 right=30 skeleton=0'
     expect_contains "$(< out/feedback/overrun.txt)" 'moving_sums.cu:10'
     expect_contains "$(< out/feedback/narrow.txt)" '4.5 of 9     hidden trials'
 }
@@ -68,6 +70,39 @@ totals() {
     expect_equal "$(totals)" 'all=20 forgot-one=0 second-wrong=6.17'
     expect_contains "$(< out/feedback/second-wrong.txt)" 'shift.cu:7'
     expect_contains "$(< out/attention.txt)" 'shift.cu was not sent'
+}
+
+@test "a harness's habits cost a right answer nothing" {
+    mkdir -p mine/{solution,inputs,lib}
+    echo 300 > mine/inputs/large.args
+    echo 'int draw();' > mine/lib/draw.h
+    printf '%s\n' '#include <cstdlib>' '#include <ctime>' 'int draw() { srand(time(NULL)); return rand() % 9999; }' > mine/lib/draw.cpp
+    echo 'int main() {}' > mine/lib/draw_test.cpp
+    cat > mine/main.cu << 'END'
+#include <cstdio>
+#include <cstdlib>
+#include <draw.h>
+#include "kernel.cu"
+int main(int, char **argv) {
+    int n = atoi(argv[1]), *d, last = draw();
+    printf("Blocks of %d threads\n", BLOCK);
+    cudaMalloc(&d, n * sizeof(int));
+    cudaMemset(d, 0, n * sizeof(int));
+    printf("Launching kernel...");
+    add(d, n, last);
+    cudaMemcpy(&last, d + n - 1, sizeof(int), cudaMemcpyDeviceToHost);
+    printf("0.01 s\nThe last is %d\n", last);
+}
+END
+    printf '%s\n' '#define BLOCK 64' '__global__ void k(int *d, int n, int x) { int i = blockIdx.x * BLOCK + threadIdx.x; if (i < n) d[i] += x; }' \
+        'void add(int *d, int n, int x) { k<<<n / BLOCK + 1, BLOCK>>>(d, n, x); }' > mine/solution/kernel.cu
+    succeeds bring_in 59-add "$PWD/mine" 'NVCCFLAGS=-O3 -I/usr/local/cuda/include -Ilib'
+    succeeds in_course assign NAME=lab EXERCISES=59 "COURSE=$PWD/private"
+    send blocks mine/solution/kernel.cu 's/BLOCK 64/BLOCK 128/'
+    send chatty mine/solution/kernel.cu 's/{ k<<</{ printf("grid: %d\\n", n); k<<</'
+    send wrong mine/solution/kernel.cu 's/+= x/-= x/'
+    succeeds grade
+    expect_equal "$(totals)" 'blocks=10 chatty=9 wrong=0'
 }
 
 @test "a student checks resets and submits a lab of several files" {

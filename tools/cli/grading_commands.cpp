@@ -10,6 +10,7 @@
 #include "cli/patched_answer.h"
 #include "cli/screen.h"
 #include "cli/views.h"
+#include "grader/course/lesson_page.h"
 #include "grader/json.h"
 #include "grader/run.h"
 #include "grader/terminal.h"
@@ -38,6 +39,8 @@ std::string nextStep(const Student& student, const Unit& unit, const Options& op
     const std::string subject = "-" + which + (options.file.empty() ? "" : " FILE=" + printable(asTyped(options.file)));
     const std::string command = "make check" + subject;
     const std::string hint = "make hint-" + which + " for a nudge";
+    if (report.isLab && LessonPage::of(unit).hints.empty())
+        return "\n  The task is in " + student.installation().shown(unit.lessonFolder() / "README.md") + ".\n";
     if (report.isUntouched) {
         return fmt::format("\n  The lesson is {}. When you have had a go, {} again.\n  {}.\n",
                            student.installation().shown(unit.lessonFolder() / "README.md"), command, hint);

@@ -252,6 +252,12 @@ Outcome Compiler::compile(const Arguments& flags, const fs::path& firstOutput, T
     return all;
 }
 
+Arguments Compiler::compileOnly() const {
+    const Build build = emptyBuild(Target::findings, "objects");
+    const Outcome outcome = compile(flagsFor(build.target) + Arguments{"-c"}, build.object(), build.target);
+    return outcome.succeeded() ? objectsOf(build) : Arguments{};
+}
+
 Arguments Compiler::objectsOf(const Build& build) const {
     Arguments objects;
     for (std::size_t file = 0; file < submission_.fileCount(); ++file)
@@ -269,7 +275,7 @@ Outcome Compiler::linkProgram(const Build& build) const {
             return outcome;
         objects.push_back(linked);
     }
-    return link(build, objects, build.program());
+    return link(build, objects + submission_.objects(), build.program());
 }
 
 Arguments Compiler::nvccCommand(Arguments arguments, Target target) const {

@@ -59,6 +59,8 @@ public:
     /// Links objects and archives with the build's CUDA runtime.
     Outcome link(const Build& build, const Arguments& inputs, const fs::path& program) const;
     Arguments objectsOf(const Build& build) const;
+    /// An object for each source, as for Target::findings. None if one does not compile.
+    Arguments compileOnly() const;
 
     /// Compiles a small source of the grader's own into an object beside it.
     fs::path compileGlue(const fs::path& source, const std::string& text) const;

@@ -117,8 +117,8 @@ Earned learningEarned(const Assessment& answer, bool leaksAreTheTask) {
 
 Earned earnedInLab(const Assessment& answer) {
     const Evidence& evidence = answer.evidence;
-    if (evidence.hostWorks) return nothingBecause(evidence.hostWorks->message);
-    if (!evidence.kernelsWork) return nothingBecause("No case has the right results.");
+    if (!evidence.kernelsWork)
+        return nothingBecause(evidence.hostWorks ? evidence.hostWorks->message : "No case has the right results.");
     const std::vector<Finding>& slight = evidence.leaks.empty() ? evidence.blemishes : evidence.leaks;
     if (slight.empty()) return {{Criterion::method, Criterion::tidy}};
     return {{Criterion::method}, {{Criterion::tidy, accountOf(slight[0], answer.report)}}};

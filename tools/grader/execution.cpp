@@ -119,6 +119,7 @@ EngineSettings engineSettingsFor(const Job& job, const Submission& submission) {
 Command plainCommandFor(const Job& job, const std::string& log, const Submission& submission, const Console& console) {
     Command command{.arguments = job.arguments, .limits = job.allowance.limits};
     if (job.instrumentation == Instrumentation::profile) command.environment["WARPWISE_PROFILING"] = "1";
+    if (job.hasFixedDate) command.environment["WARPWISE_FIXED_DATE"] = "1";
     if (!job.inUsersFolder) {
         command.folder = workFolderOf(submission);
         std::error_code undeletable; // One run must leave nothing for the next.

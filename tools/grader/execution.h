@@ -30,7 +30,8 @@ struct Job {
     fs::path resultFile{};
     trial::DeviceSize device{};
     bool runsBackwards = false;
-    fs::path input{}; ///< A file for standard input, unless it is interactive.
+    bool hasFixedDate = false; ///< Then time() starts from the same second in every run.
+    fs::path input{};          ///< A file for standard input, unless it is interactive.
     /// Copied into the scratch folder that it runs in, by their paths there.
     std::map<std::string, fs::path> dataFiles{};
 };

@@ -2,44 +2,15 @@
 
 #include <algorithm>
 
-#include "base/source_text.h"
 #include "grader/course/vocabulary.h"
-#include "grader/lab_program.h"
+#include "grader/lab_results.h"
 #include "grader/requirements.h"
-#include "grader/result_files.h"
 
 namespace warpwise {
 namespace {
 
 /// What a case is worth whose results are right, but in which the answer made a mistake.
 constexpr double shareWithAMistake = 0.5;
-
-struct Comparison {
-    std::optional<Finding> difference;
-    bool hasValues = true; ///< Whatever the output looks like.
-};
-
-ExpectedOutput expectedOutputOf(const LabCase& one, const Lab& lab) {
-    try {
-        return {sourceText(readFile(one.expectedOutput())), lab.closeness.tolerance};
-    } catch (const std::invalid_argument& problem) {
-        throw std::runtime_error(one.expectedOutput().string() + " has a mistake: " + problem.what());
-    }
-}
-
-Comparison compareResults(const LabCase& one, const Lab& lab, const std::string& printed, const fs::path& work) {
-    for (const std::string& name : one.expectedFiles()) {
-        const bool isWritten = fs::is_regular_file(fs::symlink_status(work / name));
-        const std::optional<std::string> difference =
-            isWritten ? differenceBetween(readFile(one.expectedFolder() / name), readFile(work / name), lab.closeness)
-                      : "was not written.";
-        if (difference) return {Finding{FindingKind::wrongResult, "wrong result", name + " " + *difference}, false};
-    }
-    if (!fs::exists(one.expectedOutput())) return {};
-    const ExpectedOutput expected = expectedOutputOf(one, lab);
-    const std::optional<Finding> difference = judgeOutput(expected, printed);
-    return {difference, !difference || expected.hasValuesOf(printed, false)};
-}
 
 std::vector<LabCase> recordedCasesIn(const fs::path& folder, const Lab& lab) {
     std::vector<LabCase> cases = casesIn(folder, lab);
@@ -76,7 +47,8 @@ public:
             tally.passed += tryCase(one);
             if (report_.verdict() == Verdict::error || (scrutiny_ == nullptr && report_.hasErrors())) return;
         }
-        if (!rivals_.empty() && rightCases_.size() < cases_.size()) assessment_.solvedRival = rivals_.front();
+        if (!rivals_.empty() && rightCases_.size() < cases_.size() && !assessment_.evidence.hostWorks)
+            assessment_.solvedRival = rivals_.front();
         if (rightCases_.empty()) return;
 
         assessment_.evidence.kernelsWork = kernelsWork();
@@ -98,12 +70,31 @@ private:
         double share = 0;
     };
 
-    Tried attempt(const LabCase& one) {
+    static Finding notFromKernels() {
+        return {FindingKind::requirement, "not a kernel's results",
+                "The results stayed the same when the simulator altered everything that your kernels stored.",
+                "Which values come back from the device, and are those the ones that the program hands on?"};
+    }
+
+    /// It leaves in the rivals only those whose results the answer has given.
+    Tried attempt(const LabCase& one, std::vector<Unit>& rivals) {
         Tried tried{program_.run(one)};
         std::vector<Finding>& findings = tried.execution.findings;
+        const std::string& printed = tried.execution.outcome.out;
         tried.evidence.add(findings);
+        std::erase_if(rivals, [&](const Unit& rival) {
+            const LabCase theirs{rival.exerciseFolder() / "cases" / one.folder.filename(), {}};
+            return !fs::exists(theirs.expectedFolder()) ||
+                   !compareResults(theirs, lab_, printed, program_.workFolder()).hasValues;
+        });
         if (tried.execution.wasCutShort()) return tried;
-        auto [difference, hasValues] = compareResults(one, lab_, tried.execution.outcome.out, program_.workFolder());
+
+        auto [difference, hasValues] = compareResults(one, lab_, printed, program_.workFolder());
+        if (hasValues && exercise_.kernelsDoTheWork && fs::exists(one.kernelsMarker())) {
+            hasValues = resultsNeedKernels(program_, one, lab_);
+            hasShownKernelsWork_ |= hasValues;
+            if (!hasValues) difference = tried.evidence.hostWorks = notFromKernels();
+        }
         if (hasValues) tried.share = tried.evidence.mistakes.empty() ? 1 : shareWithAMistake;
         if (!difference) return tried;
         difference->trial = one.title();
@@ -113,20 +104,22 @@ private:
     }
 
     double tryCase(const LabCase& one) {
-        const auto [execution, evidence, share] = attempt(one);
+        auto [execution, evidence, share] = attempt(one, rivals_);
         if (!report_.exitCode || (!report_.hasErrors() && hasErrors(execution.findings))) {
             report_.exitCode = execution.outcome.exitCode;
             report_.out = execution.outcome.out;
             report_.err = execution.outcome.err;
             report_.launches = execution.log.launches;
         }
-        step(Stage::trials, one.title(), execution.findings);
+        std::string remark;
+        if (scrutiny_ != nullptr && hasErrors(execution.findings)) { // Then several cases' findings stand together.
+            if (share > 0)
+                remark = share < 1 ? ": its results are right, so it counts half" : ": untidy, but it counts";
+            for (Finding& finding : execution.findings)
+                finding.message += " (In case " + one.folder.filename().string() + ".)";
+        }
+        step(Stage::trials, one.title() + remark, execution.findings);
         assessment_.evidence.add(evidence);
-        std::erase_if(rivals_, [&](const Unit& rival) {
-            const LabCase theirs{rival.exerciseFolder() / "cases" / one.folder.filename(), {}};
-            return !fs::exists(theirs.expectedFolder()) ||
-                   !compareResults(theirs, lab_, execution.outcome.out, program_.workFolder()).hasValues;
-        });
         if (share == 0) return 0;
         if (rightCases_.empty() || execution.log.count("threads") > largestLog_.count("threads")) {
             largest_ = &one;
@@ -136,20 +129,14 @@ private:
         return share;
     }
 
-    /// Some case's results must go wrong when the simulator alters what the kernels store.
     bool kernelsWork() {
         if (!exercise_.kernelsDoTheWork) return true;
-        const auto dependsOnKernels = [&](const LabCase* one) {
-            const Execution tampered = program_.run(*one, Target::findings, Instrumentation::perturbResults);
-            return !compareResults(*one, lab_, tampered.outcome.out, program_.workFolder()).hasValues;
-        };
-        if (std::ranges::any_of(rightCases_, dependsOnKernels))
-            return step(Stage::requirements, "its results come from its kernels", {});
-        assessment_.evidence.hostWorks =
-            Finding{FindingKind::requirement, "not a kernel's results",
-                    "The results stayed the same when the simulator altered everything that your kernels stored.",
-                    "Which values come back from the device, and are those the ones that the program hands on?"};
-        return step(Stage::requirements, "its results come from its kernels", {*assessment_.evidence.hostWorks});
+        const auto needsKernels = [&](const LabCase* one) { return resultsNeedKernels(program_, *one, lab_); };
+        const bool work = hasShownKernelsWork_ || std::ranges::any_of(rightCases_, needsKernels);
+        if (!work) assessment_.evidence.hostWorks = notFromKernels();
+        if (work && assessment_.evidence.hostWorks) return true; // Its cases have said which do not.
+        return step(Stage::requirements, "its results come from its kernels",
+                    work ? std::vector<Finding>{} : std::vector{notFromKernels()});
     }
 
     /// They are asked of the case that started the most threads, since a small one may have no use for the method.
@@ -187,8 +174,9 @@ private:
 
     void tryHidden(const Unit& unit) {
         assessment_.hidden = HiddenResults::of([&](HiddenResults& results) {
+            std::vector<Unit> noRivals;
             for (const LabCase& one : recordedCasesIn(unit.hiddenFolder() / "cases", lab_)) {
-                const auto [execution, evidence, share] = attempt(one);
+                const auto [execution, evidence, share] = attempt(one, noRivals);
                 results.add(share, evidence);
             }
         });
@@ -204,6 +192,7 @@ private:
     const bool countsCosts_;
     std::vector<Unit> rivals_; ///< Those whose results the answer has given in every case so far.
     std::vector<const LabCase*> rightCases_;
+    bool hasShownKernelsWork_ = false;
     const LabCase* largest_ = nullptr;
     SimulatorLog largestLog_;
 };

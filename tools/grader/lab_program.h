@@ -18,10 +18,15 @@ public:
     Execution run(const LabCase& one, Target target = Target::findings,
                   Instrumentation instrumentation = Instrumentation::none);
 
+    /// None of that can be a result of theirs. Empty if no kernel runs.
+    std::string printedBeforeKernels(const LabCase& one);
+
     /// Where the latest run left its files.
     fs::path workFolder() const { return workFolderOf(submission_); }
 
 private:
+    Job jobFor(const LabCase& one, Target target, Instrumentation instrumentation);
+
     const Lab& lab_;
     Settings settings_;
     Submission submission_;

@@ -64,12 +64,17 @@ std::optional<Finding> judgeOutput(const ExpectedOutput& expected, const std::st
     if (!got)
         finding.message =
             number == 1 ? "The program printed nothing." : fmt::format("The output ends before line {}.", number);
-    if (wanted) finding.excerpt.push_back("expected  " + replaceAll(replaceAll(*wanted, "{{", "<"), "}}", ">"));
-    if (got) finding.excerpt.push_back("printed   " + *got);
-    if (wanted && got && !contains(*wanted, "{{")) {
-        const auto column = std::ranges::mismatch(*wanted, *got).in1 - wanted->begin();
-        finding.excerpt.push_back(std::string(10 + column, ' ') + "^");
-    }
+    // Of a long line, only what lies near the difference is shown.
+    constexpr std::size_t widest = 80;
+    const std::size_t column = wanted && got ? std::ranges::mismatch(*wanted, *got).in1 - wanted->begin() : 0;
+    const std::size_t start = column > widest ? column - widest / 2 : 0;
+    const std::string cut = start > 0 ? "..." : "";
+    if (wanted)
+        finding.excerpt.push_back("expected  " + cut +
+                                  replaceAll(replaceAll(wanted->substr(start), "{{", "<"), "}}", ">"));
+    if (got) finding.excerpt.push_back("printed   " + cut + got->substr(start));
+    if (wanted && got && !contains(*wanted, "{{"))
+        finding.excerpt.push_back(std::string(10 + cut.size() + column - start, ' ') + "^");
     return finding;
 }
 

@@ -82,6 +82,10 @@ Submission::Submission(const Installation& installation, const SourceTree& tree,
     }
     for (const std::string& name : tree.sources)
         sources_.push_back({name, top / name, top, linesOf(tree.files.at(name)), true});
+    for (const fs::path& object : tree.objects) {
+        objects_.push_back(scratch_ / ("given-" + object.filename().string()));
+        writeFile(objects_.back(), readFile(object));
+    }
     includeFolders_ = {top};
     for (const std::string& folder : tree.includeFolders) includeFolders_.push_back(top / folder);
     provideCommon(installation);

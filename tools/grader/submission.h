@@ -18,7 +18,8 @@ struct SourceTree {
     std::map<std::string, std::string> files;
     std::vector<std::string> sources;
     std::vector<std::string> includeFolders;
-    std::string untrusted; ///< The text of the files that are the student's.
+    std::vector<fs::path> objects; ///< Compiled already.
+    std::string untrusted;         ///< The text of the files that are the student's.
 };
 
 class Submission {
@@ -37,6 +38,8 @@ public:
     const Sandbox& sandbox() const { return sandbox_; }
     std::size_t fileCount() const { return sources_.size(); }
     fs::path copy(std::size_t file = 0) const { return sources_.at(file).copy; }
+
+    const std::vector<std::string>& objects() const { return objects_; }
 
     /// Whether its files have the means to make a line seem to come from another file, such as one of CUB's.
     bool canRenameItsLines() const { return canRenameItsLines_; }
@@ -76,6 +79,7 @@ private:
     Sandbox sandbox_;
     std::vector<Source> sources_;
     std::vector<std::string> includeFolders_;
+    std::vector<std::string> objects_;
     std::string text_;
     bool canRenameItsLines_ = false;
     std::optional<Finding> problem_;

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include <fmt/format.h>
+#include "grader/course/lesson_page.h"
 
 namespace warpwise {
 namespace {
@@ -132,6 +133,7 @@ std::string studentsFileOf(const Assignment& assignment) {
 }
 
 std::string frontPageOf(const Assignment& assignment) {
+    const Unit& first = assignment.exercises.front().unit;
     std::string rows;
     for (const AssignedExercise& exercise : assignment.exercises) rows += rowOf(exercise);
     return fmt::format(
@@ -147,24 +149,25 @@ folder, which takes a few minutes.
 
 ```sh
 make                          # where you are, and what to do next
-make run-{4}                   # run the lesson's program
-make check-{4}                 # grade your answer
+{6}make check-{4}                 # grade your answer
 make watch                    # grade each time you save
-make hint-{4}                  # a nudge
-make submit NAME="Your Name"  # pack your answers into the zip to hand in
+{7}make submit NAME="Your Name"  # pack your answers into the zip to hand in
 ```
 
-Your answers are marked by the [checks](docs/grading.md) that `make check` runs, on other random inputs. A pass earns
+Your answers are marked by the [checks](docs/grading.md) that `make check` runs, with fresh inputs where those are random. A pass earns
 all the points that the table gives for nothing else, and [assignment.toml](assignment.toml) lists the
 [partial credit](docs/credit.md). Only the files in the
 table, and your own files that they include, are handed in. Keep their names.
 )",
-        assignment.name, assignment.totalPoints(), deadlineOf(assignment), rows,
-        assignment.exercises.front().unit.number(),
+        assignment.name, assignment.totalPoints(), deadlineOf(assignment), rows, first.number(),
         assignment.variants == Varying::nobody
             ? ""
             : "\n\n**You also get a small zip of your own**, with your version of the tasks. Unpack it in "
-              "the same place as this one, before you start.");
+              "the same place as this one, before you start.",
+        fs::exists(first.lessonFolder() / "lesson.toml")
+            ? "make run-" + first.number() + "                   # run the lesson's program\n"
+            : "",
+        LessonPage::of(first).hints.empty() ? "" : "make hint-" + first.number() + "                  # a nudge\n");
 }
 
 } // namespace warpwise

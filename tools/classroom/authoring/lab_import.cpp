@@ -82,7 +82,7 @@ public:
         takePage();
 
         writeManifest();
-        const Recording recording = recordNewCases(installation, draft_);
+        const Recording recording = recordNewCases(installation, draft_, true);
         allowsLeaks_ = recording.referenceLeaks;
         guessElements();
         writeManifest();
@@ -139,8 +139,13 @@ private:
     void takeCode(const Files& solution) {
         std::map<std::string, std::string> handedOut;
         std::erase_if(left_, [&](const std::string& name) {
-            if (isCodeFile(name)) handedOut[name] = sourceText(readFile(origin_.folder / name));
-            return isCodeFile(name);
+            // A library's own tests have a main of their own. Its licence goes wherever its code does.
+            const std::string stem = asciiLower(fs::path(name).stem());
+            const bool isLibrarysTest =
+                contains(name, "/") && isCompiledSource(name) && (stem.ends_with("_test") || stem.starts_with("test_"));
+            const bool isHandedOut = (isCodeFile(name) && !isLibrarysTest) || stem == "license" || stem == "licence";
+            if (isHandedOut) handedOut[name] = sourceText(readFile(origin_.folder / name));
+            return isHandedOut;
         });
         std::map<std::string, std::string> solved = handedOut;
         for (const auto& [name, file] : solution) {
@@ -219,6 +224,8 @@ private:
         if (!given_.empty()) notes.push_back("They also get, and can read: " + listed(given_) + ".");
         if (!left_.empty()) notes.push_back("Left behind: " + listed(left_) + ".");
         notes.insert(notes.end(), recording.notes.begin(), recording.notes.end());
+        notes.emplace_back("Read one case's expected/stdout. An answer must print all of it, so put {{text}} wherever "
+                           "right answers may differ.");
         if (allowsLeaks_) notes.emplace_back("The reference solution leaks device memory, so leaks are allowed.");
         if (hasBinaryResults_) {
             notes.push_back(elements_.empty()

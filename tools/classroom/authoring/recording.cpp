@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "classroom/spelling.h"
-#include "grader/lab_program.h"
+#include "grader/lab_results.h"
 #include "grader/result_files.h"
 #include "grader/terminal.h"
 
@@ -32,8 +32,11 @@ bool isATime(const std::string& before, const std::string& after) {
     return std::regex_search(asciiLower(before), label) || std::regex_search(asciiLower(after), unit);
 }
 
-std::string expectedLine(const std::string& first, const std::string& second, double tolerance) {
-    const bool hasWords = first.find_first_of("sStTfF") != std::string::npos;
+/// A line with words that comes before any kernel tells of sizes and settings, which a right answer may choose
+/// otherwise.
+std::string expectedLine(const std::string& first, const std::string& second, double tolerance, bool precedesKernels) {
+    const bool hasWords =
+        std::ranges::any_of(first, [](unsigned char c) { return std::isalpha(c) != 0 && c != 'e' && c != 'E'; });
     if (first == second && (!hasWords || first.size() > longestLineWithATime))
         return replaceAll(first, "{{", "{{text}}");
     if (std::max(first.size(), second.size()) > longestLineWithATime) return "{{text}}";
@@ -43,7 +46,8 @@ std::string expectedLine(const std::string& first, const std::string& second, do
     for (std::size_t i = 0; i < a.size(); ++i) {
         const bool isNumber = i % 2 == 1;
         if (a.size() != b.size() || (!isNumber && a[i] != b[i])) return "{{text}}";
-        const bool isOpen = isNumber && (differenceBetween(a[i], b[i], {tolerance}) || isATime(a[i - 1], a[i + 1]));
+        const bool isOpen = isNumber && ((precedesKernels && hasWords) || differenceBetween(a[i], b[i], {tolerance}) ||
+                                         isATime(a[i - 1], a[i + 1]));
         line += isOpen ? "{{text}}" : replaceAll(a[i], "{{", "{{text}}");
     }
     return line;
@@ -51,20 +55,51 @@ std::string expectedLine(const std::string& first, const std::string& second, do
 
 struct Observed {
     std::string printed;
+    long long loads = 0;
     std::map<std::string, std::string> files{};
 };
 
 class Recorder {
 public:
     Recorder(const Installation& installation, const Exercise& exercise, const fs::path& reference)
-        : lab_(exercise.lab.value()), program_(installation, exercise, reference, {.backend = Backend::sim}) {
+        : lab_(exercise.lab.value()),
+          checksKernels_(exercise.kernelsDoTheWork),
+          program_(installation, exercise, reference, {.backend = Backend::sim}) {
         refuse("The reference solution does not build.", program_.build().problems);
     }
 
     void record(const LabCase& one) {
         const Observed first = observe(one);
+        if (namesUnder(one.expectedFolder()).empty()) recordResults(one, first);
+        // A right answer may leave a tiny case to the host.
+        constexpr long long fewestLoads = 256;
+        if (checksKernels_ && first.loads >= fewestLoads && resultsNeedKernels(program_, one, lab_))
+            writeFile(one.kernelsMarker(), "");
+    }
+
+    Recording finish() {
+        std::vector<std::string> examples;
+        examples.reserve(openLines_.size());
+        for (const auto& [shape, line] : openLines_) examples.push_back("\"" + line + "\"");
+        if (!examples.empty())
+            recording_.notes.push_back(
+                "Any text passes in place of times, settings, and what changes from run to run: " + listed(examples) +
+                ".");
+        for (const std::string& name : unsteadyFiles_)
+            recording_.notes.push_back(name + " changes from run to run, so it is not compared.");
+        return recording_;
+    }
+
+private:
+    static void refuse(const std::string& what, const std::vector<Finding>& findings) {
+        if (findings.empty()) return;
+        throw std::runtime_error(what + "\n" + renderFinding(findings.front(), "", Style()));
+    }
+
+    void recordResults(const LabCase& one, const Observed& first) {
         const Observed second = observe(one);
-        const std::string printed = expectationOf(first.printed, second.printed, lab_.closeness.tolerance);
+        const std::string printed = expectationOf(first.printed, second.printed, lab_.closeness.tolerance,
+                                                  checksKernels_ ? program_.printedBeforeKernels(one) : "");
         const fs::path draft = one.folder / ".expected";
         fs::remove_all(draft);
         fs::create_directories(draft);
@@ -88,23 +123,6 @@ public:
         ++recording_.cases;
     }
 
-    Recording finish() {
-        std::vector<std::string> examples;
-        for (const auto& [shape, line] : openLines_) examples.push_back("\"" + line + "\"");
-        if (!examples.empty())
-            recording_.notes.push_back(
-                "Any text passes in place of a time, and of what changes from run to run: " + listed(examples) + ".");
-        for (const std::string& name : unsteadyFiles_)
-            recording_.notes.push_back(name + " changes from run to run, so it is not compared.");
-        return recording_;
-    }
-
-private:
-    static void refuse(const std::string& what, const std::vector<Finding>& findings) {
-        if (findings.empty()) return;
-        throw std::runtime_error(what + "\n" + renderFinding(findings.front(), "", Style()));
-    }
-
     Observed observe(const LabCase& one) {
         const Execution execution = program_.run(one);
         if (execution.wasCutShort() || execution.outcome.exitCode != 0) {
@@ -119,7 +137,7 @@ private:
         }
         recording_.referenceLeaks |= hasKind(execution.findings, FindingKind::leak);
         const std::map<std::string, fs::path> given = one.dataFiles(lab_);
-        Observed observed{execution.outcome.out};
+        Observed observed{execution.outcome.out, execution.log.count("global_loads")};
         for (const std::string& name : namesUnder(program_.workFolder())) {
             std::string bytes = readFile(program_.workFolder() / name);
             if (!given.contains(name) || readFile(given.at(name)) != bytes) observed.files[name] = std::move(bytes);
@@ -128,6 +146,7 @@ private:
     }
 
     const Lab& lab_;
+    bool checksKernels_;
     LabProgram program_;
     Recording recording_;
     std::map<std::string, std::string> openLines_; ///< One example for each wording.
@@ -136,7 +155,8 @@ private:
 
 } // namespace
 
-std::string expectationOf(const std::string& first, const std::string& second, double tolerance) {
+std::string expectationOf(const std::string& first, const std::string& second, double tolerance,
+                          const std::string& beforeKernels) {
     const std::vector<std::string> a = linesOf(first);
     const std::vector<std::string> b = linesOf(second);
     if (a.size() != b.size()) {
@@ -145,17 +165,18 @@ std::string expectationOf(const std::string& first, const std::string& second, d
                         "nothing to expect. Does it draw random numbers from the clock?",
                         counted(std::ssize(a), "line"), b.size()));
     }
+    const std::size_t early = std::ranges::count(beforeKernels, '\n');
     std::string text;
-    for (std::size_t i = 0; i < a.size(); ++i) text += expectedLine(a[i], b[i], tolerance) + "\n";
+    for (std::size_t i = 0; i < a.size(); ++i) text += expectedLine(a[i], b[i], tolerance, i < early) + "\n";
     return text;
 }
 
-Recording recordNewCases(const Installation& installation, const Unit& unit) {
+Recording recordNewCases(const Installation& installation, const Unit& unit, bool allAreNew) {
     const Exercise exercise = loadExercise(unit.exerciseFolder());
     if (!exercise.lab) return {};
     std::vector<LabCase> cases = casesIn(unit.exerciseFolder() / "cases", *exercise.lab);
     for (const LabCase& one : casesIn(unit.hiddenFolder() / "cases", *exercise.lab)) cases.push_back(one);
-    std::erase_if(cases, [](const LabCase& one) { return !namesUnder(one.expectedFolder()).empty(); });
+    std::erase_if(cases, [&](const LabCase& one) { return !allAreNew && !namesUnder(one.expectedFolder()).empty(); });
     if (cases.empty()) return {};
 
     const fs::path reference = unit.solutionFolder() / exercise.file.filename();

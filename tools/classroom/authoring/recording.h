@@ -13,10 +13,12 @@ struct Recording {
 };
 
 /// Fills in each case that expects nothing yet, hidden ones too. It does nothing for an exercise that is no lab. Throws
-/// std::runtime_error if the reference does not build, or does not run to its end.
-Recording recordNewCases(const Installation& installation, const Unit& unit);
+/// std::runtime_error if the reference does not build, or does not run to its end. It also marks those of the
+/// new cases whose results must come from kernels.
+Recording recordNewCases(const Installation& installation, const Unit& unit, bool allAreNew = false);
 
-/// The output of two runs, with a field in place of each time, and of whatever else differs between them.
-std::string expectationOf(const std::string& first, const std::string& second, double tolerance);
+/// The output of two runs, with a field in place of each time and setting, and of whatever else differs between them.
+std::string expectationOf(const std::string& first, const std::string& second, double tolerance,
+                          const std::string& beforeKernels = "");
 
 } // namespace warpwise

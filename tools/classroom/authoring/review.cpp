@@ -24,6 +24,7 @@ template <typename T>
 std::vector<T> sampleOf(const std::vector<T>& all, std::size_t most) {
     if (all.size() <= most) return all;
     std::vector<T> sample;
+    sample.reserve(most);
     for (std::size_t i = 0; i < most; ++i) sample.push_back(all[i * (all.size() - 1) / (most - 1)]);
     return sample;
 }
@@ -205,6 +206,8 @@ private:
                 all.emplace_back(name, mutant);
         }
         const auto tried = sampleOf(all, mostMutants);
+        if (!tried.empty())
+            say_({progress, "trying " + counted(std::ssize(tried), "mutant") + ", each of which is a whole check"});
         std::vector<Assessment> outcomes(tried.size());
         onAllCores(tried.size(),
                    [&](std::size_t i) { outcomes[i] = assessInstead({{tried[i].first, tried[i].second.text}}); });

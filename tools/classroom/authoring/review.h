@@ -10,7 +10,7 @@ namespace warpwise {
 
 struct Remark {
     /// A fault would give students a wrong verdict. A weakness may.
-    enum class Kind { fine, weak, fault };
+    enum class Kind { fine, weak, fault, progress };
 
     Kind kind;
     std::string text;

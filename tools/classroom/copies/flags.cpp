@@ -66,7 +66,7 @@ void flagLikenesses(std::vector<Flag>& flags, const AssignedExercise& exercise, 
     for (const auto& [alike, isLikeASolution] : likenessesAmong(answers, ground)) {
         Flag& flag = flags.emplace_back(Flag{exercise.unit.number(), {}, ""});
         for (const std::size_t answer : alike) flag.students.push_back(senders[answer]);
-        flag.reason = isLikeASolution ? "the same as the solution, but for names and layout"
+        flag.reason = isLikeASolution ? "nearly the same as the solution, but for names and layout"
                                       : "largely the same, but for names and layout";
     }
 }

@@ -62,7 +62,7 @@ std::string rowsForCases(const AssignedExercise& exercise, const Earned& earned,
     const double most = exercise.visiblePoints();
     const double won = shareOfPoints(most, cases.share());
     const std::string count = cases.total == 0 ? "" : fmt::format(": {:g} of {}", cases.passed, cases.total);
-    const std::string rows = creditRow(won, most, "passes the cases" + count) + reasonFor(Criterion::method, earned);
+    std::string rows = creditRow(won, most, "passes the cases" + count) + reasonFor(Criterion::method, earned);
     if (cases.passed == 0 || earned.criteria.contains(Criterion::tidy)) return rows;
     const double lost = won - shareOfPoints(most, visibleShareOf(exercise, earned));
     return rows + fmt::format("  {:>6} {:8} for a leak, or stray output\n", "-" + markText(lost), "") +
@@ -78,8 +78,10 @@ Graded forStudent(Graded graded) {
         text = withoutScratchNames(text);
     };
     for (Finding& finding : graded.report.findings) {
-        // A crash quotes standard error, where a program can copy the trial's inputs.
-        if (finding.kind == FindingKind::crash && !finding.trial.empty()) finding.excerpt.clear();
+        // A crash quotes standard error, where a program can copy the trial's inputs. A lab's visible cases are known
+        // anyway.
+        if (finding.kind == FindingKind::crash && !finding.trial.empty() && !graded.report.isLab)
+            finding.excerpt.clear();
         tidy(finding.message);
         std::ranges::for_each(finding.excerpt, tidy);
     }

@@ -142,7 +142,7 @@ std::map<std::string, std::string> filesOfVariant(const Unit& unit, const Choice
     const auto take = [&](const fs::path& file) {
         const std::string path = pathOf(file);
         const bool isCase = exercise.lab && contains(path, "/cases/");
-        if (isCase && contains(path, "/expected/")) return;
+        if (isCase && (contains(path, "/expected/") || file.filename() == "needs-kernels")) return;
         const std::string name = file.lexically_relative(unit.exerciseFolder());
         const bool isData =
             isCase ? file.filename() != "args" : exercise.lab && std::ranges::count(exercise.lab->data, name) > 0;
@@ -194,9 +194,10 @@ bool varies(const Assignment& assignment, const AssignedExercise& exercise) {
 }
 
 std::vector<Choices> variantsOf(const Unit& unit) {
+    const Parameters parameters(unit);
     std::vector<Choices> all;
-    for (const Parameters parameters(unit); const Json& values : parameters.combinations)
-        all.push_back({values.dump()});
+    all.reserve(parameters.combinations.size());
+    for (const Json& values : parameters.combinations) all.push_back({values.dump()});
     return all;
 }
 

@@ -50,7 +50,7 @@ int selfCheckCommand(const Installation& installation) {
     fmt::print("{}\n\n", unit.label());
     std::map<Remark::Kind, int> counts;
     reviewUnit(installation, unit, [&](const Remark& remark) {
-        constexpr std::array labels = {"ok", "weak", "FAIL"};
+        constexpr std::array labels = {"ok", "weak", "FAIL", "..."};
         constexpr std::size_t indent = 8;
         ++counts[remark.kind];
         fmt::print("  {:<6}{}{}", labels.at(static_cast<std::size_t>(remark.kind)),

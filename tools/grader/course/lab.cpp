@@ -45,6 +45,10 @@ void readFlags(const Table& table, Lab& lab) {
         const std::string named = words[i] == "-I" && i + 1 < words.size() ? words[++i] : words[i].substr(2);
         const std::string path = (fs::path(named) / "").lexically_normal().parent_path();
         if (path.empty() || path == ".") continue;
+        if (path.starts_with('/')) { // The toolkit in use brings its own headers.
+            if (!contains(path, "cuda")) lab.flags.push_back("-I" + path);
+            continue;
+        }
         if (!isPlainPath(path) || !fs::is_directory(lab.folder / path))
             table.reject("flags", "has -I" + named + ", which is no folder of this lab");
         lab.includeFolders.push_back(path);
@@ -151,7 +155,8 @@ std::map<std::string, fs::path> LabCase::dataFiles(const Lab& lab) const {
     std::map<std::string, fs::path> files;
     for (const std::string& name : lab.data) files[name] = lab.folder / name;
     for (const std::string& name : namesUnder(folder)) {
-        if (name != "args" && name != "stdin" && !name.starts_with("expected/")) files[name] = folder / name;
+        if (name != "args" && name != "stdin" && name != "needs-kernels" && !name.starts_with("expected/"))
+            files[name] = folder / name;
     }
     return files;
 }

@@ -39,6 +39,9 @@ struct LabCase {
     fs::path input() const { return folder / "stdin"; }
     fs::path expectedFolder() const { return folder / "expected"; }
     fs::path expectedOutput() const { return expectedFolder() / "stdout"; }
+    /// If this file exists, the results of this very case must come from kernels.
+    fs::path kernelsMarker() const { return folder / "needs-kernels"; }
+
     /// "case small (in.raw out.raw)"
     std::string title() const;
 

@@ -2,6 +2,8 @@
 #include "simulator/client/connection.h"
 
 #include <sys/time.h>
+#include <chrono>
+#include <cstdlib>
 #include <ctime>
 
 using namespace warpwise::client;
@@ -27,6 +29,18 @@ void noteReading() {
 EXPORTED int notedClockGetTime(clockid_t which, timespec* time) __asm__("clock_gettime");
 EXPORTED int notedGetTimeOfDay(timeval* time, void* zone) __asm__("gettimeofday");
 EXPORTED clock_t notedClock() __asm__("clock");
+EXPORTED time_t fixableTime(time_t* result) __asm__("time");
+
+// A lab's harness often seeds its inputs with the time, and must still give each answer the same ones.
+time_t fixableTime(time_t* result) {
+    static const auto next = original<decltype(fixableTime)>("time");
+    static const bool isFixed = std::getenv("WARPWISE_FIXED_DATE") != nullptr;
+    if (!isFixed) return next(result);
+    static const auto firstCall = std::chrono::steady_clock::now();
+    constexpr time_t date = 1'800'000'000;
+    const time_t now = date + (std::chrono::steady_clock::now() - firstCall) / std::chrono::seconds(1);
+    return result != nullptr ? *result = now : now;
+}
 
 int notedClockGetTime(clockid_t which, timespec* time) {
     static const auto next = original<decltype(notedClockGetTime)>("clock_gettime");
