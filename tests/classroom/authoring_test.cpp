@@ -75,6 +75,7 @@ TEST_CASE("A mistake in variants.toml is named") {
         {"places = ['@{k} * a']\n[parameters]\nk = [2, 2]", "a list of different values"},
         {"places = ['@{k} * z']\n[parameters]\nk = [2, 3]", "a place reads \"2 * z\""},
         {"places = ['@{j} * a']\n[parameters]\nk = [2, 3]", "has a mistake"},
+        {"places = ['@{-k} * a']\n[parameters]\nk = [2, 3]", "write 0 - k"},
         {"[parameters]\nk = [2, 3]", "places is missing"},
     }));
     writeFile(unit.solutionFolder() / "variants.toml", "format = 1\n" + text);

@@ -67,6 +67,8 @@ struct Parameters {
         environment.set_expression("@{", "}"); // Double braces mean something in C++, and in expected outputs.
         environment.set_line_statement("@@@");
         try {
+            // inja takes that minus for a request to trim spaces, and would drop it.
+            if (contains(place, "@{-")) throw std::runtime_error("it starts with a minus. For -k, write 0 - k.");
             return environment.render(place, values);
         } catch (const std::exception& problem) {
             throw std::runtime_error(
