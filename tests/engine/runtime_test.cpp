@@ -102,7 +102,7 @@ TEST_CASE_METHOD(EngineFixture, "A refused launch is a finding only if the progr
 }
 
 TEST_CASE("A block is refused when its threads need more registers than there are") {
-    EngineFixture engine({}, {std::nullopt, {{"k", {.registers = 127}}}});
+    EngineFixture engine({}, {{}, {{"k", {.registers = 127}}}});
     CHECK(EngineFixture::errorOf([&] { engine.launch("", nullptr, nullptr, nullptr, 512); }) == cudaSuccess);
     CHECK(EngineFixture::errorOf([&] { engine.launch("", nullptr, nullptr, nullptr, 544); }) ==
           cudaErrorLaunchOutOfResources);
