@@ -3,21 +3,29 @@
 import os
 import pty
 import select
+import signal
 import sys
+import termios
 import time
 
 child, terminal = pty.fork()
 if child == 0:
     os.execvpe(sys.argv[1], sys.argv[1:], {**os.environ, "TERM": "xterm"})
+signal.alarm(300)  # No wait below may hold up the suite. Our end hangs up the terminal, which ends the debugger.
+
+PROMPT = "(warpwise) "
 
 
-def press(keys: str, wanted: str, then: str = "(warpwise) ") -> None:
+def press(keys: str, wanted: str, then: str = PROMPT) -> None:
     os.write(terminal, keys.encode())
     shown = ""
     while then not in shown.partition(wanted)[2]:
         assert select.select([terminal], [], [], 120)[0], f"after {keys!r}, no {wanted!r} in {shown!r}"
         shown += os.read(terminal, 4096).decode(errors="replace")
     assert "Cannot read termcap" not in shown, shown
+    # libedit shows its prompt before it takes the terminal out of line mode, in which a Ctrl-D would be lost.
+    while then == PROMPT and termios.tcgetattr(terminal)[3] & termios.ICANON:
+        time.sleep(0.01)
 
 
 UP, LEFT, CTRL_C, CTRL_D = "\x1b[A", "\x1b[D", "\x03", "\x04"
