@@ -46,7 +46,7 @@ $(call simulator_batch,driver,client/driver/*)
 $(call simulator_batch,libraries,client/libraries/*)
 $(call simulator_batch,heap,client/host_heap client/clocks)
 
-# No batch should need much more than the 600 MB that common.sh allows a job.
+# No batch should need much more than the 900 MB that common.sh allows a job.
 $(call batch,course,grader/course/* base/markdown base/toml_table)
 AROUND_NVCC := build_cache compiler diagnostics entry_points nvcc_plan passes toolbox
 $(call batch,compiler,base/* base/sandbox/* $(AROUND_NVCC:%=grader/%))

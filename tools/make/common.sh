@@ -39,7 +39,7 @@ memory_limits() {
 
 # One job a core, unless memory runs out first, as it can in a virtual machine with many cores.
 job_count() {
-    local -r kilobytes_per_job=600000
+    local -r kilobytes_per_job=900000
     local cores kilobytes limit affordable
     cores=$(nproc)
     kilobytes=$(awk '/^MemAvailable:/ { print $2 }' /proc/meminfo)
