@@ -40,6 +40,8 @@ totals() {
     send right $solution
     send chatty $solution 's/^    int n, width;/&\n    puts("Hello");/'
     send host $solution '/^    for (int sum/i for (int i = 0; i < windows; i++) { h_sums[i] = 0; for (int k = 0; k < width; k++) h_sums[i] += h_values[i + k]; }'
+    send host-and-copy $solution 's/k < width/k < 1/; /cudaMemcpy(d_values/i for (int i = 0; i < windows; i++) for (int k = 1; k < width; k++) h_values[i] += h_values[i + k];'
+    send kernel-and-copy $solution '/movingSums<<</{p;s/d_values, d_sums, windows, width/d_sums, d_sums, windows, 1/}'
     send leak $solution '/cudaFree(d_sums)/d'
     send narrow $solution 's/k < width/k < width \&\& k < 32/'
     send one-block $solution 's/(windows + 127) \/ 128/1/'
@@ -49,7 +51,8 @@ totals() {
     send skeleton private/exercises/56-sums/moving_sums.cu
     succeeds grade
     # Three visible cases of 7 points, and two hidden ones of 4.5.
-    expect_equal "$(totals)" 'chatty=27.9 flood=0 host=0 leak=27.9 narrow=25.5 one-block=14 overrun=15 partly-host=18.5 right=30 skeleton=0'
+    expect_equal "$(totals)" 'chatty=27.9 flood=0 host=0 host-and-copy=0 kernel-and-copy=30 leak=27.9 narrow=25.5 one-block=14 overrun=15 partly-host=18.5 right=30 skeleton=0'
+    expect_contains "$(< out/feedback/host-and-copy.txt)" 'only copied them'
     expect_contains "$(< out/feedback/overrun.txt)" 'moving_sums.cu:10'
     expect_contains "$(< out/feedback/narrow.txt)" '4.5 of 9     hidden trials'
 }
@@ -103,6 +106,66 @@ END
     send wrong mine/solution/kernel.cu 's/+= x/-= x/'
     succeeds grade
     expect_equal "$(totals)" 'blocks=10 chatty=9 wrong=0'
+}
+
+# lab_of BODY: a lab whose main fills d_in with 300 numbers, calls the student's work(), and prints two of d_out's.
+lab_of() {
+    mkdir -p mine/{solution,inputs}
+    echo 7 > mine/inputs/mixed.args
+    echo 1 > mine/inputs/rising.args
+    cat > mine/main.cu << 'END'
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+constexpr int n = 300;
+#include "kernel.cu"
+int main(int, char **argv) {
+    int h[n], *d_in, *d_out;
+    for (int i = 0; i < n; i++) h[i] = (i * atoi(argv[1])) % n + 1000;
+    cudaMalloc(&d_in, sizeof h);
+    cudaMalloc(&d_out, sizeof h);
+    cudaMemcpy(d_in, h, sizeof h, cudaMemcpyHostToDevice);
+    work(d_in, d_out);
+    cudaMemcpy(h, d_out, sizeof h, cudaMemcpyDeviceToHost);
+    printf("%d\n%d\n", h[1], h[n - 1]);
+    cudaFree(d_in);
+    cudaFree(d_out);
+}
+END
+    kernel_of "$1" > mine/solution/kernel.cu
+    succeeds bring_in 59-mine "$PWD/mine"
+}
+
+# kernel_of BODY [HOST CODE]
+kernel_of() {
+    echo "__global__ void k(int *in, int *out, int x) { int i = threadIdx.x; $1 }"
+    echo "void work(int *in, int *out) { int h[n]; ${2:-k<<<1, n>>>(in, out, 0);} }"
+}
+
+@test "kernels that only copy the host's results earn nothing" {
+    local -r by_rank='int rank = 0; for (int j = 0; j < n; j++) rank += in[j] < in[i]; out[rank] = in[i];'
+    local -r on_host='cudaMemcpy(h, in, sizeof h, cudaMemcpyDeviceToHost); std::sort(h, h + n);'
+    lab_of "$by_rank"
+    succeeds in_course assign NAME=lab EXERCISES=59 "COURSE=$PWD/private"
+    mkdir -p sent/{arguments,copy,in-place,right}
+    kernel_of 'out[0] = x;' "$on_host for (int i = 0; i < n; i++) k<<<1, 1>>>(in, out + i, h[i]);" > sent/arguments/kernel.cu
+    kernel_of 'out[i] = in[i];' "$on_host cudaMemcpy(in, h, sizeof h, cudaMemcpyHostToDevice); k<<<1, n>>>(in, out, 0);" > sent/copy/kernel.cu
+    kernel_of 'out[i] += x;' "$on_host cudaMemcpy(out, h, sizeof h, cudaMemcpyHostToDevice); k<<<1, n>>>(in, out, 0);" > sent/in-place/kernel.cu
+    # In the case that is already sorted, this one's kernel has the effect of a copy too.
+    kernel_of "$by_rank" > sent/right/kernel.cu
+    succeeds grade
+    expect_equal "$(totals)" 'arguments=0 copy=0 in-place=0 right=10'
+}
+
+@test "a lab whose task is to copy passes kernels that only copy" {
+    lab_of 'out[i] = in[i];'
+    expect_contains "$output" 'kernels only copy'
+    succeeds in_course assign NAME=lab EXERCISES=59 "COURSE=$PWD/private"
+    mkdir -p sent/{backwards,memcpy}
+    kernel_of 'out[n - 1 - i] = in[n - 1 - i];' > sent/backwards/kernel.cu
+    kernel_of '' 'cudaMemcpy(out, in, sizeof h, cudaMemcpyDeviceToDevice); k<<<1, n>>>(in, out, 0);' > sent/memcpy/kernel.cu
+    succeeds grade
+    expect_equal "$(totals)" 'backwards=10 memcpy=0'
 }
 
 @test "a student checks resets and submits a lab of several files" {

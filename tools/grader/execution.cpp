@@ -98,7 +98,8 @@ EngineSettings engineSettingsFor(const Job& job, const Submission& submission) {
     engine.countsCosts = job.build.target == Target::costs;
     engine.traces = job.instrumentation == Instrumentation::trace;
     engine.recordsWriters = job.instrumentation == Instrumentation::writers;
-    engine.perturbsResults = job.instrumentation == Instrumentation::perturbResults;
+    engine.sparesCopyKernels = job.instrumentation == Instrumentation::perturbComputed;
+    engine.perturbsResults = job.instrumentation == Instrumentation::perturbResults || engine.sparesCopyKernels;
     if (job.instrumentation == Instrumentation::perturbCopies) engine.perturbsCopiesFrom = bulkBytes;
     engine.stepScale = job.allowance.stepScale;
     engine.dropsProducts = job.instrumentation == Instrumentation::dropProducts;

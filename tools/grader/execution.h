@@ -12,7 +12,16 @@
 namespace warpwise {
 
 /// What the simulator does besides checking.
-enum class Instrumentation { none, perturbResults, perturbCopies, dropProducts, trace, profile, writers };
+enum class Instrumentation {
+    none,
+    perturbResults,
+    perturbComputed,
+    perturbCopies,
+    dropProducts,
+    trace,
+    profile,
+    writers
+};
 
 /// Instrumentation::perturbCopies alters the copies to the host that have at least this many bytes.
 constexpr long long bulkBytes = 8192;

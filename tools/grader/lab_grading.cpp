@@ -76,6 +76,12 @@ private:
                 "Which values come back from the device, and are those the ones that the program hands on?"};
     }
 
+    static Finding onlyCopied() {
+        return {FindingKind::requirement, "the kernels only copy",
+                "The results were finished before they reached your kernels, which only copied them.",
+                "The lab is to compute on the device. Which loop on the host could become a kernel?"};
+    }
+
     /// It leaves in the rivals only those whose results the answer has given.
     Tried attempt(const LabCase& one, std::vector<Unit>& rivals) {
         Tried tried{program_.run(one)};
@@ -129,14 +135,21 @@ private:
         return share;
     }
 
+    /// One case is enough, since the right result of another may be its input, as when that is already sorted.
+    bool kernelsOnlyCopy() {
+        const auto computes = [&](const LabCase* one) { return resultsNeedMoreThanCopies(program_, *one, lab_); };
+        return !lab_.onlyCopies && hasShownKernelsWork_ && std::ranges::none_of(rightCases_, computes);
+    }
+
     bool kernelsWork() {
         if (!exercise_.kernelsDoTheWork) return true;
         const auto needsKernels = [&](const LabCase* one) { return resultsNeedKernels(program_, *one, lab_); };
-        const bool work = hasShownKernelsWork_ || std::ranges::any_of(rightCases_, needsKernels);
-        if (!work) assessment_.evidence.hostWorks = notFromKernels();
-        if (work && assessment_.evidence.hostWorks) return true; // Its cases have said which do not.
-        return step(Stage::requirements, "its results come from its kernels",
-                    work ? std::vector<Finding>{} : std::vector{notFromKernels()});
+        std::vector<Finding> objections;
+        if (!hasShownKernelsWork_ && std::ranges::none_of(rightCases_, needsKernels)) objections = {notFromKernels()};
+        else if (kernelsOnlyCopy()) objections = {onlyCopied()};
+        else if (assessment_.evidence.hostWorks) return true; // Its cases have said which do not.
+        if (!objections.empty()) assessment_.evidence.hostWorks = objections.front();
+        return step(Stage::requirements, "its results come from its kernels", objections);
     }
 
     /// They are asked of the case that started the most threads, since a small one may have no use for the method.

@@ -53,6 +53,11 @@ bool hasAsManyBareNumbers(const std::string& expected, const std::string& printe
     return countIn(expected) == 0 || countIn(printed) <= countIn(expected);
 }
 
+bool goesWrongWith(Instrumentation instrumentation, LabProgram& program, const LabCase& one, const Lab& lab) {
+    const Execution tampered = program.run(one, Target::findings, instrumentation);
+    return !compareResults(one, lab, tampered.outcome.out, program.workFolder()).hasValues;
+}
+
 } // namespace
 
 Comparison compareResults(const LabCase& one, const Lab& lab, const std::string& printed, const fs::path& work) {
@@ -71,8 +76,11 @@ Comparison compareResults(const LabCase& one, const Lab& lab, const std::string&
 }
 
 bool resultsNeedKernels(LabProgram& program, const LabCase& one, const Lab& lab) {
-    const Execution tampered = program.run(one, Target::findings, Instrumentation::perturbResults);
-    return !compareResults(one, lab, tampered.outcome.out, program.workFolder()).hasValues;
+    return goesWrongWith(Instrumentation::perturbResults, program, one, lab);
+}
+
+bool resultsNeedMoreThanCopies(LabProgram& program, const LabCase& one, const Lab& lab) {
+    return goesWrongWith(Instrumentation::perturbComputed, program, one, lab);
 }
 
 } // namespace warpwise

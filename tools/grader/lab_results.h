@@ -16,4 +16,7 @@ Comparison compareResults(const LabCase& one, const Lab& lab, const std::string&
 /// Whether results that were right go wrong when the simulator alters all that the kernels store.
 bool resultsNeedKernels(LabProgram& program, const LabCase& one, const Lab& lab);
 
+/// The same, but a kernel that does no more than cudaMemcpy is left alone.
+bool resultsNeedMoreThanCopies(LabProgram& program, const LabCase& one, const Lab& lab);
+
 } // namespace warpwise

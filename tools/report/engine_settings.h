@@ -33,6 +33,8 @@ struct EngineSettings {
 
     /// Alters all that kernels store in global memory. Output that stays the same did not come from them.
     bool perturbsResults = false;
+    /// With perturbsResults: leaves alone what a kernel only copied.
+    bool sparesCopyKernels = false;
     /// Tensor cores add nothing to their sums. Results that stay the same did not come from them.
     bool dropsProducts = false;
     /// Alters each copy to the host of at least this many bytes, until a trial's function returns.
@@ -70,6 +72,7 @@ struct EngineSettings {
         visit("WARPWISE_WRITERS", s.recordsWriters);
         visit("WARPWISE_TRUST_LIBRARIES", s.trustsLibraries);
         visit("WARPWISE_PERTURB_RESULTS", s.perturbsResults);
+        visit("WARPWISE_SPARE_COPY_KERNELS", s.sparesCopyKernels);
         visit("WARPWISE_DROP_PRODUCTS", s.dropsProducts);
         visit("WARPWISE_PERTURB_COPIES", s.perturbsCopiesFrom);
         visit("WARPWISE_STEP_SCALE", s.stepScale);

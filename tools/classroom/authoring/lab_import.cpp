@@ -84,6 +84,7 @@ public:
         writeManifest();
         const Recording recording = recordNewCases(installation, draft_, true);
         allowsLeaks_ = recording.referenceLeaks;
+        onlyCopies_ = recording.referenceOnlyCopies;
         guessElements();
         writeManifest();
         return notesWith(recording);
@@ -216,6 +217,7 @@ private:
         add("tolerance", true, fmt::format("{}", Closeness{}.tolerance));
         add("elements", !elements_.empty(), tomlString(elements_));
         add("allows", allowsLeaks_, tomlList({"leak"}));
+        add("only_copies", onlyCopies_, "true");
         placeFile(draft_.exerciseFolder() / "exercise.toml", text);
     }
 
@@ -227,6 +229,7 @@ private:
         notes.emplace_back("Read one case's expected/stdout. An answer must print all of it, so put {{text}} wherever "
                            "right answers may differ.");
         if (allowsLeaks_) notes.emplace_back("The reference solution leaks device memory, so leaks are allowed.");
+        if (onlyCopies_) notes.emplace_back("The reference solution's kernels only copy, so a student's may too.");
         if (hasBinaryResults_) {
             notes.push_back(elements_.empty()
                                 ? "Binary files must be equal, byte for byte. The keys elements and slack loosen that."
@@ -245,6 +248,7 @@ private:
     std::string elements_;
     bool hasBinaryResults_ = false;
     bool allowsLeaks_ = false;
+    bool onlyCopies_ = false;
 };
 
 } // namespace

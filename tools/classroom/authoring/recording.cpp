@@ -78,6 +78,11 @@ public:
     }
 
     Recording finish() {
+        const std::vector<LabCase> visible = casesIn(lab_.folder / "cases", lab_);
+        const auto needsKernels = [&](const LabCase& one) { return resultsNeedKernels(program_, one, lab_); };
+        const auto computes = [&](const LabCase& one) { return resultsNeedMoreThanCopies(program_, one, lab_); };
+        recording_.referenceOnlyCopies =
+            checksKernels_ && std::ranges::none_of(visible, computes) && std::ranges::any_of(visible, needsKernels);
         std::vector<std::string> examples;
         examples.reserve(openLines_.size());
         for (const auto& [shape, line] : openLines_) examples.push_back("\"" + line + "\"");

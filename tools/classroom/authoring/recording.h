@@ -10,6 +10,7 @@ struct Recording {
     int cases = 0;
     std::vector<std::string> notes; ///< What was left open, and why.
     bool referenceLeaks = false;
+    bool referenceOnlyCopies = false; ///< In every case that students see, with kernels that give its results.
 };
 
 /// Fills in each case that expects nothing yet, hidden ones too. It does nothing for an exercise that is no lab. Throws

@@ -100,8 +100,9 @@ std::vector<std::string> namesUnder(const fs::path& folder) {
 }
 
 std::optional<Lab> labIn(const Table& manifest, const fs::path& folder, const std::string& file) {
-    const std::optional<Table> table = manifest.table("lab", {"more_files", "given", "sources", "data", "flags", "args",
-                                                              "allows", "tolerance", "slack", "elements", "par"});
+    const std::optional<Table> table =
+        manifest.table("lab", {"more_files", "given", "sources", "data", "flags", "args", "allows", "only_copies",
+                               "tolerance", "slack", "elements", "par"});
     if (!table) return std::nullopt;
     Lab lab;
     lab.folder = folder;
@@ -119,6 +120,7 @@ std::optional<Lab> labIn(const Table& manifest, const fs::path& folder, const st
         const bool isFatal = kind == "hang" || kind == "limit" || kind == "unsupported";
         if (!findingKindNamed(kind) || isFatal) table->reject("allows", "cannot have \"" + kind + "\"");
     }
+    lab.onlyCopies = table->find<bool>("only_copies").value_or(false);
     lab.closeness = closenessIn(*table);
     const std::vector<std::string> costs(costNames.begin(), costNames.end());
     if (const std::optional<Table> par = table->table("par", costs)) {

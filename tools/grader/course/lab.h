@@ -31,6 +31,7 @@ struct Lab {
     std::vector<std::string> includeFolders;
     std::vector<std::string> arguments;
     std::vector<std::string> allows; ///< Kinds of finding that do not count.
+    bool onlyCopies = false;         ///< Whether kernels need do no more than cudaMemcpy.
     Closeness closeness;
     std::map<std::string, long long> par; ///< The reference's costs, over all the cases that students see.
 };

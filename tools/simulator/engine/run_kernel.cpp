@@ -4,6 +4,7 @@
 #include "simulator/engine/kernels.h"
 #include "simulator/engine/outcomes.h"
 #include "simulator/engine/parallel_blocks.h"
+#include "simulator/engine/perturbation.h"
 
 #include <algorithm>
 #include <chrono>
@@ -19,16 +20,6 @@ constexpr uint64_t coldStartNanoseconds = 100'000;
 
 Dimensions dimensionsOf(machine::Dim3 size) {
     return {size.x, size.y, size.z};
-}
-
-// Changing every byte changes a value of any type and size.
-void perturbResults(const checkers::Footprint& footprint) {
-    for (const checkers::Touch& touch : footprint) {
-        if (!touch.writes() || touch.region->released) continue;
-        for (const auto [start, end] : touch.intervals) {
-            for (uint64_t offset = start; offset < end; offset++) touch.region->data[offset] += 0x11;
-        }
-    }
 }
 
 } // namespace
@@ -71,6 +62,7 @@ public:
         options.keepGoing = [this](uint64_t blocksDone) { return keepGoing(blocksDone); };
         prepareTiming(options);
         addRecorders();
+        if (settings_.perturbsResults) perturbation_.emplace(runtime_);
         if (mayTakeShortcuts()) takeShortcuts(options);
         runtime_.device.memory.updateParts();
         return conclude(launch_.run(std::move(options)), 0, work);
@@ -237,7 +229,7 @@ private:
             if (!settings_.isGraded() && isALimit) result.show();
             throw Stopped();
         }
-        if (settings_.perturbsResults) perturbResults(result.footprint);
+        if (perturbation_) perturbation_->apply(result.footprint, request_.arguments);
         return result;
     }
 
@@ -309,6 +301,7 @@ private:
     std::unique_ptr<machine::Observer> writers_;
     std::unique_ptr<machine::Observer> inspection_;
     std::optional<ParallelBlocks> parallel_;
+    std::optional<Perturbation> perturbation_;
     struct Reading {
         uint64_t steps;
         uint64_t nanoseconds;

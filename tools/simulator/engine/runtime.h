@@ -117,6 +117,7 @@ public:
     std::map<std::string_view, uint64_t> callCounts;
     uint64_t launches = 0;
     uint64_t workNumber = 0; // counts all that may change memory: each kernel, copy and so on, as it starts or resumes
+    uint64_t snapshotBytes = 0; // that every Perturbation together has taken
     bool hasPrinted = false;
     checkers::Time raceClock = 0;
     std::optional<checkers::Finding> latestRefusal; // why, which CUDA's error code does not say
