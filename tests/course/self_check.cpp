@@ -54,6 +54,10 @@ std::string statedKindOf(const fs::path& answer) {
     return kind;
 }
 
+bool dependsOnTheGpu(const fs::path& answer) {
+    return contains(readFile(answer), "// A GPU may not show it");
+}
+
 std::vector<Quotation> quotationsOf(const Unit& unit, const std::string& marker, const Variant& variant) {
     std::vector<Quotation> found = Page(readFile(unit.lessonFolder() / "README.md")).quotations;
     std::erase_if(found, [&](const Quotation& one) { return one.marker != marker || one.subject != variant.name; });
@@ -214,6 +218,8 @@ void checkWrongAnswer(const Unit& unit, const fs::path& answer) {
     INFO(describe(report));
     INFO("If it passes, add a trial or a requirement that catches it. Its first line states its first error's kind.");
     CHECK(report.verdict() == Verdict::fail);
+    // The stated kind is the default profile's. On another, a later check may be the first to see such a mistake.
+    if (!chosenGpu().empty() && dependsOnTheGpu(answer)) return;
     CHECK(firstError(report) == statedKindOf(answer));
     if (unit.root != installation().root || !hasKind(report.findings, FindingKind::wrongResult)) return;
     INFO("In our own course, a trial that has any input says how to shrink it.");
@@ -256,7 +262,7 @@ void checkWrongAnswerOnGpu(const Unit& unit, const fs::path& answer) {
     // A GPU can confirm only wrong values, and only those of a program that is otherwise sound.
     if (!firstError(simulated).starts_with("wrong-") || hasKind(simulated.findings, FindingKind::uninitializedRead))
         return;
-    if (contains(readFile(answer), "// A GPU may not show it")) return;
+    if (dependsOnTheGpu(answer)) return;
     const Report real = graded(unit, answer, Backend::gpu);
     INFO(describe(real));
     CHECK(hasKind(real.findings, simulated.findings[0].kind));
