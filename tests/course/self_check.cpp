@@ -25,6 +25,12 @@ namespace {
 
 using Names = std::set<std::string>;
 
+/// GPU= checks the course on another profile. The pages quote the default one.
+std::string chosenGpu() {
+    const char* name = std::getenv("WARPWISE_OPT_GPU");
+    return name != nullptr && device::profileNamed(name) != &device::defaultProfile() ? name : "";
+}
+
 // ---- What a unit's folders hold
 
 /// Patches to the solution, and whole programs. Both kinds state in comments how they fail and what they earn.
@@ -46,16 +52,14 @@ std::vector<fs::path> rightAnswersOf(const Unit& unit) {
 }
 
 std::string statedKindOf(const fs::path& answer) {
-    constexpr std::string_view opening = "// Fails with ";
     const std::string text = readFile(answer);
-    const std::string kind = text.starts_with(opening) ? split(text.substr(opening.size()), ':')[0] : "";
+    const std::string onChosenGpu = "// On " + chosenGpu() + ", fails with ";
+    const std::string opening = contains(text, onChosenGpu) ? onChosenGpu : "// Fails with ";
+    const std::string stated = text.substr(opening == onChosenGpu ? text.find(opening) : 0);
+    const std::string kind = stated.starts_with(opening) ? split(stated.substr(opening.size()), ':')[0] : "";
     INFO("A wrong answer starts with a line such as: // Fails with out-of-bounds: there is no guard.");
     REQUIRE(findingKindNamed(kind));
     return kind;
-}
-
-bool dependsOnTheGpu(const fs::path& answer) {
-    return contains(readFile(answer), "// A GPU may not show it");
 }
 
 std::vector<Quotation> quotationsOf(const Unit& unit, const std::string& marker, const Variant& variant) {
@@ -65,12 +69,6 @@ std::vector<Quotation> quotationsOf(const Unit& unit, const std::string& marker,
 }
 
 // ---- On the simulator
-
-/// GPU= checks the course on another profile. The pages quote the default one.
-std::string chosenGpu() {
-    const char* name = std::getenv("WARPWISE_OPT_GPU");
-    return name != nullptr && device::profileNamed(name) != &device::defaultProfile() ? name : "";
-}
 
 void skipOnOlderGpu(const Unit& unit) {
     if (chosenGpu().empty()) return;
@@ -218,13 +216,13 @@ void checkWrongAnswer(const Unit& unit, const fs::path& answer) {
     INFO(describe(report));
     INFO("If it passes, add a trial or a requirement that catches it. Its first line states its first error's kind.");
     CHECK(report.verdict() == Verdict::fail);
-    // The stated kind is the default profile's. On another, a later check may be the first to see such a mistake.
-    if (!chosenGpu().empty() && dependsOnTheGpu(answer)) return;
     CHECK(firstError(report) == statedKindOf(answer));
     if (unit.root != installation().root || !hasKind(report.findings, FindingKind::wrongResult)) return;
     INFO("In our own course, a trial that has any input says how to shrink it.");
     REQUIRE(report.trialCase.has_value());
-    CHECK((report.trialCase->isShrunk || !contains(report.trialCase->title, " ")));
+    const std::string& title = report.trialCase->title;
+    const std::string call = title.substr(0, title.find(", on a device with ")); // The device is no input.
+    CHECK((report.trialCase->isShrunk || !contains(call, " ")));
 }
 
 // ---- On a GPU
@@ -262,7 +260,7 @@ void checkWrongAnswerOnGpu(const Unit& unit, const fs::path& answer) {
     // A GPU can confirm only wrong values, and only those of a program that is otherwise sound.
     if (!firstError(simulated).starts_with("wrong-") || hasKind(simulated.findings, FindingKind::uninitializedRead))
         return;
-    if (dependsOnTheGpu(answer)) return;
+    if (contains(readFile(answer), "// A GPU may not show it")) return;
     const Report real = graded(unit, answer, Backend::gpu);
     INFO(describe(real));
     CHECK(hasKind(real.findings, simulated.findings[0].kind));
